@@ -1,0 +1,1 @@
+"""An offline annotation workbench for English and Dutch."""

@@ -1,0 +1,1 @@
+"""Plain typed data: texts, items, sentences and layer schemas."""

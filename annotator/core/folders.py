@@ -1,0 +1,11 @@
+"""Where the program keeps what belongs to no project."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    """Pipelines, frame files and the log."""
+    return Path(os.environ.get("ANNOTATOR_DATA") or user_data_path("annotator", appauthor=False))

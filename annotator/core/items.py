@@ -1,0 +1,95 @@
+"""One annotation or suggestion, of any shape of layer."""
+
+import os
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from annotator.core.spans import Fragments, Span
+
+Status = Literal["suggested", "accepted", "rejected"]
+Ranking = tuple[tuple[str, float], ...]
+
+
+def new_id() -> str:
+    """An id that no other copy of a project will make."""
+    return os.urandom(12).hex()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class Suggestion(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a model proposed. It stays with the item, whatever a person then decides."""
+
+    model: str = ""
+    confidence: float | None = None
+    ranking: Ranking = ()
+    """The likeliest labels with their probabilities, best first."""
+    label: str = ""
+    fragments: Fragments = ()
+    """The label and the place as proposed; filled in when a person decides."""
+    prompted: bool = False
+    """Made only because a person marked this place: it ranks labels and carries parts, unseen itself."""
+
+
+class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """Shapes are built from flat items, so that each part has a status of its own.
+
+    An argument, a mention or a tree's node names its predicate, chain or mother as `parent`.
+    A link, or a judgement of a pair, names the other item or document as `target`.
+    A chain has no fragments. Anything else that a layer stores goes into `values`.
+    """
+
+    id: str
+    fragments: Fragments = ()
+    label: str = ""
+    parent: str = ""
+    target: str = ""
+    values: dict[str, Any] = {}
+    status: Status = "accepted"
+    suggestion: Suggestion | None = None
+    decided: str = ""
+    """When a person last decided on it, in ISO 8601."""
+    unsure: bool = False
+    note: str = ""
+
+    @property
+    def start(self) -> int:
+        return self.fragments[0][0] if self.fragments else 0
+
+    @property
+    def end(self) -> int:
+        return self.fragments[-1][1] if self.fragments else 0
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    def quote(self, text: str) -> str:
+        """The item's words on one line."""
+        return " … ".join(" ".join(text[start:end].split()) for start, end in self.fragments)
+
+
+def suggest(
+    fragments: Fragments,
+    ranking: Ranking,
+    model: str,
+    *,
+    parent: str = "",
+    values: dict[str, Any] | None = None,
+    prompted: bool = False,
+) -> Item:
+    """A suggestion of the first label in `ranking`."""
+    label, confidence = ranking[0]
+    return Item(
+        id=new_id(),
+        fragments=fragments,
+        label=label,
+        parent=parent,
+        values=values or {},
+        status="suggested",
+        suggestion=Suggestion(model, confidence, ranking, prompted=prompted),
+    )

@@ -1,0 +1,91 @@
+"""Layer definitions: shape, labels, keys, colours and guidelines, read from `schemas/layers`."""
+
+import tomllib
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from annotator.core.errors import AnnotatorError
+
+Shape = Literal["span", "link", "predicate", "chain", "tree", "rewrite", "judgement"]
+Hue = Literal["blue", "orange", "green", "purple", "red", "teal", "grey"]
+
+
+class Label(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    gloss: str
+    guideline: str = ""
+    examples: dict[str, str] = {}
+    """By language, with the item in square brackets."""
+    key: str = ""
+    """A key that always gives this label, whatever its rank."""
+    aliases: tuple[str, ...] = ()
+    """Other spellings, accepted on import."""
+    scored_as: str = ""
+    """The label that it counts as when a model is scored."""
+    languages: tuple[str, ...] = ("en", "nl")
+
+
+class Group(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    hue: Hue
+    labels: tuple[Label, ...]
+
+
+class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    name: str
+    title: str
+    shape: Shape
+    noun: str
+    """What one item is called."""
+    order: int = 100
+    groups: tuple[Group, ...] = ()
+    """The labels. In a layer of predicates they are the arguments'; a predicate's own is free text."""
+    flat: bool = False
+    """Whether items may not overlap."""
+    remarks: dict[str, str] = {}
+    """By language, what a user should know about the scheme."""
+
+    @cached_property
+    def labels(self) -> dict[str, Label]:
+        return {label.name: label for group in self.groups for label in group.labels}
+
+    @cached_property
+    def hues(self) -> dict[str, Hue]:
+        return {label.name: group.hue for group in self.groups for label in group.labels}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {
+            spelling.lower(): label.name
+            for label in self.labels.values()
+            for spelling in (*label.aliases, label.name)
+        }
+
+    def canonical(self, label: str) -> str:
+        """The scheme's spelling of a label. One that the scheme lacks is kept as it came."""
+        label = label.strip()
+        if self.shape == "predicate" and label[:2].upper() in ("C-", "R-"):
+            return label[:2].upper() + self.canonical(label[2:])
+        return self._spellings.get(label.lower(), label)
+
+    def scored_as(self, label: str) -> str:
+        known = self.labels.get(label)
+        return (known and known.scored_as) or label
+
+
+@cache
+def builtin_layers() -> dict[str, Layer]:
+    definitions = (files("annotator") / "schemas" / "layers").iterdir()
+    layers = [msgspec.convert(tomllib.loads(path.read_text("utf-8")), Layer) for path in definitions]
+    return {layer.name: layer for layer in sorted(layers, key=lambda layer: layer.order)}
+
+
+def get_layer(name: str) -> Layer:
+    layers = builtin_layers()
+    if name.lower() not in layers:
+        raise AnnotatorError(f"There is no layer named {name!r}. Choose from: {', '.join(layers)}.")
+    return layers[name.lower()]

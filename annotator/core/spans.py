@@ -1,0 +1,42 @@
+"""Spans of code points, end exclusive, and sets of them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+Span = tuple[int, int]
+Fragments = tuple[Span, ...]
+
+
+def overlaps(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def union(spans: Iterable[Span]) -> list[Span]:
+    """The same stretch of text as sorted spans that do not touch."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def intersection(these: Sequence[Span], those: Sequence[Span]) -> list[Span]:
+    """What two results of `union` share."""
+    shared = []
+    here = there = 0
+    while here < len(these) and there < len(those):
+        if overlaps(these[here], those[there]):
+            shared.append((max(these[here][0], those[there][0]), min(these[here][1], those[there][1])))
+        if these[here][1] < those[there][1]:
+            here += 1
+        else:
+            there += 1
+    return shared
+
+
+def covers(stretches: Sequence[Span], span: Span) -> bool:
+    """Whether `span` lies within one of `stretches`, a result of `union`."""
+    index = bisect_right(stretches, span[0], key=lambda stretch: stretch[0]) - 1
+    return index >= 0 and span[1] <= stretches[index][1]

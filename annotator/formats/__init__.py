@@ -1,0 +1,49 @@
+"""The registry of file formats. A format's module is imported only when it is used."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+from annotator.core.documents import Document
+from annotator.core.errors import AnnotatorError
+
+Reader = Callable[[Path], Iterator[Document]]
+"""Raises InputError with the file and the line. A layer that the file covers is listed in `reviewed`."""
+Writer = Callable[[Iterable[Document], Path], list[str]]
+"""Returns a sentence for each kind of thing that the format could not hold."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    """The first is the one that is written."""
+    reader: str = ""
+    writer: str = ""
+    """As "module:function"."""
+    holds: Literal["text", "sentences", "vectors"] = "text"
+    """A writer of sentences gets documents whose `sentences` cover the text, each with a tree."""
+
+    def load(self, function: str) -> object:
+        module, name = function.split(":")
+        return getattr(import_module(f"annotator.formats.{module}"), name)
+
+
+FORMATS = {
+    entry.name: entry
+    for entry in (
+        Format("text", "Plain text", (".txt", ".text", ".md"), reader="plain:read"),
+        Format("jsonl", "JSON Lines", (".jsonl", ".ndjson", ".json"), "jsonl:read", "jsonl:write"),
+        Format("conllu", "CoNLL-U", (".conllu",), "conllu:read", "conllu:write", "sentences"),
+    )
+}
+
+
+def get_format(name: str) -> Format:
+    writable = [entry.name for entry in FORMATS.values() if entry.writer]
+    if name.lower() not in writable:
+        raise AnnotatorError(f"There is no export format named {name!r}. Choose from: {', '.join(writable)}.")
+    return FORMATS[name.lower()]

@@ -1,0 +1,64 @@
+"""Reading and writing files: what every format needs."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from annotator.core.errors import AnnotatorError, InputError
+
+LARGEST_FILE = 512 * 2**20
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError.at(
+                path, None, f"larger than {LARGEST_FILE // 2**20} MB. Split it into smaller files."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError.at(
+            path, None, f"cannot be read ({error.strerror}). Check its name and permissions."
+        ) from error
+
+
+def read_text(path: Path) -> str:
+    """The file's text without a byte-order mark; line ends stay as they are."""
+    import chardet
+
+    data = read_bytes(path)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise InputError.at(path, None, "this is a binary file, not text. Save it as plain text (UTF-8).")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        problem = f"damaged at byte {error.start}: that is not {encoding}. Save it again as UTF-8."
+        raise InputError.at(path, None, problem) from error
+    if not text.strip():
+        raise InputError.at(path, None, "the file is empty. Choose one that holds text.")
+    return text
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all, so that a failure leaves the old one as it was."""
+    try:
+        if path.exists() and not path.is_file():  # Such as a pipe, which cannot be replaced.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+        try:
+            with draft.open("wb") as stream:
+                yield stream
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise AnnotatorError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error

@@ -1,0 +1,1 @@
+"""Learners, model files and metrics, shared by every layer."""

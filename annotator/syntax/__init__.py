@@ -1,0 +1,1 @@
+"""spaCy pipelines, one dependency scheme (UD) and Alpino phrase trees."""
