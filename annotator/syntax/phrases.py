@@ -58,7 +58,7 @@ def _beside_predicate(tree: Tree, head: int, children: list[int], predicate: Seq
         children = [child for child in children if not _belongs_to_clause(tree, child, head, copulas)]
     if supports:
         return children
-    # What follows the predicate's clause is no part of the noun it hangs from, and nor is the noun's preposition.
+    # A noun's preposition, and what lies beyond the predicate's clause, belong to the outer clause.
     first = min(predicate)
     return [
         child
