@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from annotator.core.items import Item
+from annotator.core.items import Item, with_status
 from annotator.core.sentences import Sentence
-from annotator.core.spans import Span
+from annotator.core.spans import Span, bridged, covers
 
 
 class Document(Struct, kw_only=True):
@@ -35,13 +35,37 @@ class Example(NamedTuple):
     items: list[Item]
 
 
+def anchors(items: Iterable[Item]) -> dict[str, int]:
+    """By id, the position under which an item is filed: its own start or, for an argument, its predicate's."""
+    by_id = {item.id: item for item in items}
+    return {
+        item.id: parent.start if (parent := by_id.get(item.parent)) and parent.fragments else item.start
+        for item in by_id.values()
+    }
+
+
+def deal(starts: Sequence[int], items: Sequence[Item]) -> list[list[Item]]:
+    """The items of each stretch of text, given where those start."""
+    dealt: list[list[Item]] = [[] for _ in starts]
+    positions = anchors(items)
+    for item in items if starts else ():
+        dealt[max(0, bisect_right(starts, positions[item.id]) - 1)].append(item)
+    return dealt
+
+
 def by_sentence(sentences: Sequence[Sentence], items: Iterable[Item]) -> list[Example]:
     """Deal items out to the sentence in which they start; an argument goes with its predicate."""
-    examples = [Example(sentence, []) for sentence in sentences]
-    starts = [sentence.start for sentence in sentences]
-    by_id = {item.id: item for item in items}
-    for item in by_id.values() if examples else ():
-        parent = by_id.get(item.parent)
-        start = parent.start if parent and parent.fragments else item.start
-        examples[max(0, bisect_right(starts, start) - 1)].items.append(item)
-    return examples
+    return list(map(Example, sentences, deal([sentence.start for sentence in sentences], list(items))))
+
+
+def within(items: Sequence[Item], stretches: Sequence[Span]) -> list[Item]:
+    """The items that are filed in these sorted stretches."""
+    starts = anchors(items)
+    return [item for item in items if covers(stretches, (starts[item.id], starts[item.id] + 1))]
+
+
+def reviewed_examples(document: Document, layer: str) -> list[Example]:
+    """What a model may learn from: sentences reviewed throughout, with their accepted items."""
+    reviewed = bridged(document.reviewed.get(layer, ()), document.text)
+    examples = by_sentence(document.sentences, with_status(document.layers.get(layer, ()), "accepted"))
+    return [example for example in examples if covers(reviewed, example.sentence.span)]

@@ -3,9 +3,14 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_data_path, user_documents_path
 
 
 def data_folder() -> Path:
     """Pipelines, frame files and the log."""
     return Path(os.environ.get("ANNOTATOR_DATA") or user_data_path("annotator", appauthor=False))
+
+
+def projects_folder() -> Path:
+    """The sample project, and the one for texts that are opened without a project."""
+    return Path(os.environ.get("ANNOTATOR_PROJECTS") or user_documents_path() / "Annotator")

@@ -1,6 +1,7 @@
 """One annotation or suggestion, of any shape of layer."""
 
 import os
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from annotator.core.spans import Fragments, Span
 
 Status = Literal["suggested", "accepted", "rejected"]
 Ranking = tuple[tuple[str, float], ...]
+Place = tuple[Fragments, Fragments]
 
 
 def new_id() -> str:
@@ -93,3 +95,35 @@ def suggest(
         status="suggested",
         suggestion=Suggestion(model, confidence, ranking, prompted=prompted),
     )
+
+
+def places(items: Iterable[Item]) -> list[tuple[Place, Item]]:
+    """Each item with what identifies it to another person or model: its parent's fragments and its own."""
+    by_id = {item.id: item for item in items}
+    return [
+        ((by_id[item.parent].fragments if item.parent in by_id else (), item.fragments), item)
+        for item in by_id.values()
+    ]
+
+
+def with_status(items: Iterable[Item], *statuses: Status) -> list[Item]:
+    """Those items, without the parts of any that are left out. Parents must come before their parts."""
+    kept: dict[str, Item] = {}
+    for item in items:
+        if item.status in statuses and (not item.parent or item.parent in kept):
+            kept[item.id] = item
+    return list(kept.values())
+
+
+def in_reading_order(items: Iterable[Item]) -> list[Item]:
+    """By place in the text, each item followed by its parts."""
+    ordered = sorted(items, key=lambda item: (item.start, -item.end))
+    known = {item.id for item in ordered}
+    parts: dict[str, list[Item]] = {}
+    for item in ordered:
+        parts.setdefault(item.parent if item.parent in known else "", []).append(item)
+    result, waiting = [], parts.get("", [])[::-1]
+    while waiting:
+        result.append(item := waiting.pop())
+        waiting += reversed(parts.get(item.id, ()))
+    return result

@@ -12,6 +12,8 @@ from annotator.core.errors import AnnotatorError
 
 Shape = Literal["span", "link", "predicate", "chain", "tree", "rewrite", "judgement"]
 Hue = Literal["blue", "orange", "green", "purple", "red", "teal", "grey"]
+DUMMY = "dummy"
+"""The roleset of a predicate that no frame fits."""
 
 
 class Label(Struct, frozen=True, forbid_unknown_fields=True):

@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from annotator.core.spans import Fragments, Span, overlaps
+from annotator.core.spans import Fragments, Span, gaps, overlaps
+from annotator.core.words import INVISIBLE
 
 ROOT = -1
 
@@ -46,6 +47,9 @@ class Sentence(Struct, omit_defaults=True):
     @property
     def span(self) -> Span:
         return self.start, self.end
+
+    def lacks_tree(self) -> bool:
+        return self.source == "tokens" and not all(token.rel for token in self.tokens)
 
     def indices(self, fragments: Fragments) -> list[int]:
         """The tokens that `fragments` touch."""
@@ -118,3 +122,10 @@ def find_cycle(tokens: Sequence[Token]) -> int | None:
         if index != ROOT and walk_of[index] == walk:
             return index
     return None
+
+
+def uncovered(text: str, offset: int, sentences: Sequence[Sentence]) -> list[tuple[str, int]]:
+    """The words of a passage that lie outside its sentences, each stretch with its offset."""
+    left = gaps((offset, offset + len(text)), [sentence.span for sentence in sentences])
+    stretches = ((text[start - offset : end - offset], start) for start, end in left)
+    return [(words, start) for words, start in stretches if "".join(words.split()).strip(INVISIBLE)]

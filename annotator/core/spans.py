@@ -40,3 +40,26 @@ def covers(stretches: Sequence[Span], span: Span) -> bool:
     """Whether `span` lies within one of `stretches`, a result of `union`."""
     index = bisect_right(stretches, span[0], key=lambda stretch: stretch[0]) - 1
     return index >= 0 and span[1] <= stretches[index][1]
+
+
+def bridged(spans: Iterable[Span], text: str) -> list[Span]:
+    """Like `union`, but white space does not keep spans apart."""
+    joined: list[Span] = []
+    for start, end in union(spans):
+        if joined and text[joined[-1][1] : start].isspace():
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
+
+
+def gaps(span: Span, inside: Iterable[Span]) -> list[Span]:
+    """What is left of `span` without the sorted spans `inside`."""
+    left, position = [], span[0]
+    for start, end in inside:
+        left.append((position, min(start, span[1])))
+        position = max(position, end)
+    return [(start, end) for start, end in [*left, (position, span[1])] if start < end]
+
+
+def touch(these: Fragments, those: Fragments) -> bool:
+    return any(one[0] < other[1] and other[0] < one[1] for one in these for other in those)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
@@ -23,27 +23,44 @@ class Format:
     """The first is the one that is written."""
     reader: str = ""
     writer: str = ""
-    """As "module:function"."""
+    """As "module:function". Vectors are written by `timbl.write_vectors`."""
     holds: Literal["text", "sentences", "vectors"] = "text"
     """A writer of sentences gets documents whose `sentences` cover the text, each with a tree."""
 
-    def load(self, function: str) -> object:
-        module, name = function.split(":")
-        return getattr(import_module(f"annotator.formats.{module}"), name)
+    def read(self, path: Path) -> Iterator[Document]:
+        reader: Reader = _load(self.reader)
+        return reader(path)
+
+    def write(self, documents: Iterable[Document], path: Path) -> list[str]:
+        writer: Writer = _load(self.writer)
+        return writer(documents, path)
+
+
+def _load(function: str) -> Any:
+    module, name = function.split(":")
+    return getattr(import_module(f"annotator.formats.{module}"), name)
 
 
 FORMATS = {
     entry.name: entry
     for entry in (
         Format("text", "Plain text", (".txt", ".text", ".md"), reader="plain:read"),
-        Format("jsonl", "JSON Lines", (".jsonl", ".ndjson", ".json"), "jsonl:read", "jsonl:write"),
+        Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), "jsonl:read", "jsonl:write"),
         Format("conllu", "CoNLL-U", (".conllu",), "conllu:read", "conllu:write", "sentences"),
+        Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),
+        Format("timbl-c45", "TiMBL vectors, C4.5", (".data",), holds="vectors"),
+        Format("timbl-columns", "TiMBL vectors, Columns", (".col",), holds="vectors"),
+        Format("timbl-arff", "TiMBL vectors, ARFF", (".arff",), holds="vectors"),
     )
 }
 
 
+def export_formats() -> list[Format]:
+    return [entry for entry in FORMATS.values() if entry.writer or entry.holds == "vectors"]
+
+
 def get_format(name: str) -> Format:
-    writable = [entry.name for entry in FORMATS.values() if entry.writer]
+    writable = [entry.name for entry in export_formats()]
     if name.lower() not in writable:
         raise AnnotatorError(f"There is no export format named {name!r}. Choose from: {', '.join(writable)}.")
     return FORMATS[name.lower()]

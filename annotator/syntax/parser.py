@@ -15,6 +15,7 @@ from spacy.tokens import Span as SpacySpan
 
 from annotator.core.errors import MissingPipelineError
 from annotator.core.sentences import ROOT, Sentence, Token
+from annotator.core.words import one_character_a_letter
 from annotator.syntax.english import to_universal
 from annotator.syntax.installer import pipeline_path
 
@@ -36,11 +37,13 @@ def pipeline(lang: str) -> Language:
 
 def tokenise(text: str, offset: int, lang: str) -> list[Token]:
     """Tokens without white space, which would only confuse the parser."""
-    return [
-        Token(offset + token.idx, offset + token.idx + len(token), token.text)
-        for token in pipeline(lang).tokenizer(text)
-        if not token.is_space
-    ]
+    plain, starts = one_character_a_letter(text)
+    spans = (
+        (starts[word.idx], starts[word.idx + len(word)])
+        for word in pipeline(lang).tokenizer(plain)
+        if not word.is_space
+    )
+    return [Token(offset + start, offset + end, text[start:end]) for start, end in spans]
 
 
 def parse(passages: Iterable[tuple[str, int]], lang: str) -> Iterator[list[Sentence]]:

@@ -1,0 +1,156 @@
+"""Items in JSON Lines, where parts nest inside their predicate or chain. Any layer reads this way."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from annotator.core.items import Item, Ranking, Status, Suggestion, in_reading_order, new_id
+from annotator.core.schema import Layer, builtin_layers
+from annotator.core.spans import Fragments, Span, union
+
+DEEPEST = 100
+_PARTS = ("arguments", "mentions")
+
+
+def checked_span(span: Span, text: str, what: str) -> Span:
+    if not 0 <= span[0] <= span[1] <= len(text):
+        raise ValueError(
+            f"{what} runs from {span[0]} to {span[1]}, but the text has {len(text)} characters. "
+            "Offsets count code points from 0, end exclusive."
+        )
+    return span
+
+
+def read_items(layer: str, entries: list[dict[str, Any]], text: str) -> list[Item]:
+    ids: dict[str, str] = {}
+    try:
+        items = [item for entry in entries for item in _read(entry, layer, text, "", ids, 1)]
+    except msgspec.ValidationError as error:
+        raise ValueError(
+            f'an item of "{layer}" has the wrong form ({error}). Correct or remove it.'
+        ) from error
+    return [replace(item, target=ids[item.target]) if item.target in ids else item for item in items]
+
+
+def _take(entry: dict[str, Any], key: str, kind: Any, default: Any) -> Any:
+    """One of our optional fields. If it has another type it is the user's own, and stays in `entry`."""
+    if key not in entry:
+        return default
+    try:
+        value = msgspec.convert(entry[key], kind)
+    except msgspec.ValidationError:
+        return default
+    del entry[key]
+    return value
+
+
+def _fragments(entry: dict[str, Any], layer: str, text: str) -> Fragments:
+    span = entry.pop("start", None), entry.pop("end", None)
+    given = entry.pop("fragments", None) or ([] if span == (None, None) else [span])
+    spans = msgspec.convert(given, list[Span], strict=False)
+    return tuple(union(checked_span(span, text, f'an item of "{layer}"') for span in spans))
+
+
+def _read(
+    entry: dict[str, Any], layer: str, text: str, parent: str, ids: dict[str, str], depth: int
+) -> Iterator[Item]:
+    if depth > DEEPEST:
+        raise ValueError(f'the items of "{layer}" nest more than {DEEPEST} deep. Flatten them.')
+    entry, schema = dict(entry), builtin_layers().get(layer)
+    parts = [
+        part for key in _PARTS for part in msgspec.convert(entry.pop(key, None) or [], list[dict[str, Any]])
+    ]
+    fragments = _fragments(entry, layer, text)
+    label = msgspec.convert(entry.pop("label", None) or "", str)
+    if schema:
+        label = _known_label(schema, label, fragments, is_part=bool(parent))
+    status = str(entry.pop("status", None) or "accepted").strip().lower()
+    if status not in get_args(Status):
+        raise ValueError(
+            f'an item of "{layer}" has the status "{status}". Use {", ".join(get_args(Status))}.'
+        )
+    suggestion = Suggestion(
+        _take(entry, "model", str, ""),
+        _take(entry, "confidence", float, None),
+        _take(entry, "ranking", Ranking, ()),
+        _take(entry, "suggested_label", str, ""),
+        _take(entry, "suggested_fragments", Fragments, ()),
+    )
+    is_proposed = status == "suggested" or suggestion != Suggestion()
+    if is_proposed and status != "suggested":
+        suggestion = replace(
+            suggestion, label=suggestion.label or label, fragments=suggestion.fragments or fragments
+        )
+    decided = _take(entry, "decided", datetime, None)
+    item = Item(
+        id=new_id(),
+        fragments=fragments,
+        label=label,
+        parent=parent,
+        target=_take(entry, "target", str, ""),
+        status=msgspec.convert(status, Status),
+        suggestion=suggestion if is_proposed else None,
+        decided=decided.astimezone(UTC).isoformat(timespec="milliseconds") if decided else "",
+        unsure=_take(entry, "unsure", bool, False),
+        note=_take(entry, "note", str, ""),
+        values=entry,
+    )
+    if name := _take(entry, "id", str, ""):
+        ids[name] = item.id
+    yield item
+    for part in parts:
+        # A part that states no status has its parent's: the arguments of a suggestion are suggestions.
+        inherited = {"status": status} if status == "suggested" else {}
+        yield from _read(inherited | part, layer, text, item.id, ids, depth + 1)
+
+
+def _known_label(schema: Layer, label: str, fragments: Fragments, *, is_part: bool) -> str:
+    if not fragments or any(start == end for start, end in fragments):
+        raise ValueError(f'an item of "{schema.name}" covers no text. Give it a "start" and a greater "end".')
+    if not label.strip():
+        raise ValueError(f'the item of "{schema.name}" at {fragments[0][0]} has no "label". Add one.')
+    return label.strip() if schema.shape == "predicate" and not is_part else schema.canonical(label)
+
+
+def write_items(layer: str, items: Sequence[Item]) -> list[dict[str, Any]]:
+    schema = builtin_layers().get(layer)
+    targets = {item.target for item in items}
+    written: dict[str, tuple[Item, dict[str, Any]]] = {}
+    top = []
+    for item in in_reading_order(items) if any(item.parent for item in items) else items:
+        entry = _entry(item, item.id in targets)
+        written[item.id] = item, entry
+        if item.parent in written:
+            parent, holder = written[item.parent]
+            holder.setdefault("arguments" if parent.fragments else "mentions", []).append(entry)
+        else:
+            top.append(entry)
+            if schema and schema.shape == "predicate":
+                entry["arguments"] = []
+    return top
+
+
+def _entry(item: Item, is_target: bool) -> dict[str, Any]:
+    entry: dict[str, Any] = {"start": item.start, "end": item.end} if item.fragments else {}
+    proposal = item.suggestion or Suggestion()
+    optional = {
+        "fragments": item.fragments if len(item.fragments) > 1 else (),
+        "label": item.label,
+        "status": item.status,
+        "id": item.id if is_target else "",
+        "target": item.target,
+        "model": proposal.model,
+        "ranking": proposal.ranking,
+        "suggested_label": proposal.label if proposal.label != item.label else "",
+        "suggested_fragments": proposal.fragments if proposal.fragments != item.fragments else (),
+        "decided": item.decided,
+        "unsure": item.unsure,
+        "note": item.note,
+    }
+    entry |= {key: value for key, value in optional.items() if value}
+    if proposal.confidence is not None:
+        entry["confidence"] = proposal.confidence
+    return entry | {key: value for key, value in item.values.items() if key not in entry}

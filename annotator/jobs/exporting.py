@@ -1,0 +1,180 @@
+"""Documents and projects out to files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from annotator.core.documents import Document, by_sentence, reviewed_examples
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import Status, with_status
+from annotator.core.progress import Progress, silent, stage
+from annotator.core.schema import builtin_layers, get_layer
+from annotator.core.wording import counted
+from annotator.formats import Format, get_format
+from annotator.jobs.predicting import analysed, bring_up_to_date
+from annotator.jobs.reading import Location, checked
+from annotator.store.database import is_project
+from annotator.store.project import Entry, Project
+from annotator.store.reading import as_document, pooled_document
+from annotator.store.sheet import Sheet
+
+
+def write(
+    documents: Iterable[Document],
+    path: Location,
+    format: str = "jsonl",
+    *,
+    layer: str | None = None,
+    suggestions: bool | None = None,
+    progress: Progress = silent,
+) -> list[str]:
+    """Write documents, parsing them if the format needs it, and return notes on what was left out.
+
+    Unless `suggestions` says otherwise, they go into every format but TiMBL's, whose rows are for training.
+    """
+    entry, path, notes = get_format(format), Path(path), list[str]()
+    if is_project(path) if path.is_file() else False:
+        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    documents = (_only(checked(document), layer) for document in documents)
+    if suggestions is None:
+        suggestions = entry.holds != "vectors"
+    if entry.holds == "text":
+        return entry.write(documents, path)
+    standing = list(_standing(documents, suggestions, notes))
+    if entry.holds == "vectors":
+        return _write_vectors(standing, path, entry, layer, suggestions, progress) + notes
+    return entry.write(_parsed(standing, progress), path) + notes
+
+
+def export(
+    project: Project,
+    path: Location,
+    format: str = "jsonl",
+    *,
+    layer: str | None = None,
+    annotator: str | None = None,
+    suggestions: bool = False,
+    progress: Progress = silent,
+) -> list[str]:
+    """Write a project's documents. `suggestions` predicts all that is unreviewed, and writes that too.
+
+    Without an `annotator`, JSON Lines gets a line for each document and person; other formats get
+    each stretch of text once, from the person who reviewed most of its document.
+    """
+    entry, entries, notes = get_format(format), project.entries(), list[str]()
+    if not entries:
+        raise AnnotatorError(f"{project.path} holds no documents. Import a text first.")
+    if annotator:
+        project.require_annotator(annotator)
+    elif entry.holds != "text" and len(project.annotators()) > 1:
+        notes.append(
+            "Where several people reviewed the same text, the one who did most of its document was taken."
+        )
+    if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
+        layer = get_layer(layer).name
+    if suggestions:
+        sheets = [Sheet(project, each, "") for each in entries]
+        bring_up_to_date(
+            sheets, [name for name in builtin_layers() if layer in (None, name)], stage(progress, 0, 0.8)
+        )
+        progress = stage(progress, 0.8, 1)
+
+    def documents() -> Iterator[Document]:
+        for number, each in enumerate(entries):
+            progress("Gathering documents", number / len(entries) / 4)
+            yield from _versions(project, each, annotator, entry)
+
+    return (
+        write(
+            documents(), path, format, layer=layer, suggestions=suggestions, progress=stage(progress, 0.25, 1)
+        )
+        + notes
+    )
+
+
+def _versions(project: Project, entry: Entry, annotator: str | None, format: Format) -> Iterator[Document]:
+    if format.holds == "text":
+        people = (
+            [annotator] if annotator else sorted({person for _, person in project.contributions(entry.uid)})
+        )
+        yield from (as_document(Sheet(project, entry, person)) for person in people or [""])
+        return
+    sheet = Sheet(project, entry, annotator or "")
+    document = as_document(sheet) if annotator else pooled_document(project, entry)
+    yield replace(document, sentences=sheet.known_sentences())
+
+
+def _only(document: Document, layer: str | None) -> Document:
+    if layer is None:
+        return document
+    return replace(
+        document,
+        layers={name: items for name, items in document.layers.items() if name == layer.lower()},
+        reviewed={name: spans for name, spans in document.reviewed.items() if name == layer.lower()},
+    )
+
+
+def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]) -> Iterator[Document]:
+    """Without rejected items and, unless they are wanted, suggestions."""
+    statuses: tuple[Status, ...] = ("accepted", "suggested") if suggestions else ("accepted",)
+    left_out = 0
+    for document in documents:
+        layers = {}
+        for name, items in document.layers.items():
+            standing = with_status(items, "accepted", "suggested")
+            kept = with_status(standing, *statuses)
+            left_out += len(standing) - len(kept)
+            if kept or document.reviewed.get(name):
+                layers[name] = kept
+        reviewed = {name: spans for name, spans in document.reviewed.items() if name in layers}
+        yield replace(document, layers=layers, reviewed=reviewed)
+    if left_out:
+        notes.append(f"Left out: {counted(left_out, 'suggestion')} that nobody has accepted.")
+
+
+def _parsed(documents: list[Document], progress: Progress) -> Iterator[Document]:
+    size = sum(len(document.text) for document in documents)
+    for document, result in analysed(documents, [], progress=progress, size=size):
+        yield replace(document, sentences=result.sentences)
+
+
+def _write_vectors(
+    documents: list[Document],
+    path: Path,
+    format: Format,
+    layer: str | None,
+    suggestions: bool,
+    progress: Progress,
+) -> list[str]:
+    present = [name for name in builtin_layers() if any(document.layers.get(name) for document in documents)]
+    if len(present) > 1:
+        raise AnnotatorError(
+            f"TiMBL vectors are of one layer. Choose one with --layer: {', '.join(present)}."
+        )
+    nothing = AnnotatorError(
+        f"There are no reviewed {get_layer(layer).name if layer else 'annotations'} to make vectors of. "
+        "Review some sentences, or ask for suggestions to be included (--suggestions)."
+    )
+    if not present:
+        raise nothing
+    from annotator.formats.timbl import side_file, write_vectors
+    from annotator.jobs.engine import predictor
+
+    (name,) = present
+    documents = [document for document in documents if name in document.layers]
+    vectors = [
+        (document, vector)
+        for document in _parsed(documents, progress)
+        for vector in predictor(name, document.lang).vectors(
+            by_sentence(document.sentences, document.layers[name])
+            if suggestions
+            else reviewed_examples(document, name)
+        )
+    ]
+    if not vectors:
+        raise nothing
+    rows = write_vectors(vectors, predictor(name, documents[0].lang).feature_names, path, format.name)
+    return [
+        f"{side_file(path).name} names the features and traces the {counted(rows, 'row')} to their sentences."
+    ]

@@ -1,0 +1,52 @@
+"""Documents and files into a project."""
+
+import getpass
+import warnings
+from collections.abc import Iterable, Sequence
+
+from annotator.core.documents import Document
+from annotator.core.progress import Progress, silent, stage
+from annotator.jobs.reading import Location, checked, read
+from annotator.store.importing import Imported, store_documents
+from annotator.store.project import Project
+
+Intake = tuple[Imported, list[str]]
+"""What came in, and a message for each problem."""
+
+
+def login_name() -> str:
+    """Who is annotating, until they say."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "annotator"
+
+
+def import_documents(
+    project: Project,
+    documents: Iterable[Document | str],
+    annotator: str | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    """One undoable step. Annotations become `annotator`'s; without one, those of whom each document names."""
+    ready = [checked(document, number) for number, document in enumerate(documents, 1)]
+    name = (annotator or "").strip()
+    return store_documents(project, ready, name or login_name(), keep_owners=not name, progress=progress)
+
+
+def take_in(
+    project: Project, paths: Sequence[Location], annotator: str, progress: Progress = silent
+) -> Intake:
+    """For the window, where one bad file must not keep the others out."""
+    problems: list[str] = []
+    with warnings.catch_warnings(record=True) as remarks:
+        warnings.simplefilter("always", UserWarning)
+        documents = read(
+            *paths, on_error=lambda error: problems.append(str(error)), progress=stage(progress, 0, 0.4)
+        )
+    report = store_documents(
+        project, documents, annotator, keep_owners=True, progress=stage(progress, 0.4, 1)
+    )
+    return report, problems + [
+        str(remark.message) for remark in remarks if issubclass(remark.category, UserWarning)
+    ]

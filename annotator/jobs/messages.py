@@ -1,0 +1,83 @@
+"""What the window and the command line ask of a worker process, and what comes back: a line of JSON each."""
+
+import os
+import sys
+
+from msgspec import Raw, Struct
+
+from annotator.jobs.tasks import Task
+
+
+class Request(Struct, tag=True):
+    pass
+
+
+class Analyse(Request):
+    project: str
+    tasks: list[Task]
+
+
+class Import(Request):
+    project: str
+    paths: list[str]
+    annotator: str
+
+
+class Export(Request):
+    project: str
+    path: str
+    format: str
+    layer: str | None
+    annotator: str | None
+    suggestions: bool
+
+
+class Train(Request):
+    project: str
+    layer: str
+    lang: str
+
+
+class Compare(Request):
+    project: str
+    layer: str
+    annotators: list[str]
+
+
+class InstallPipelines(Request):
+    source: str | None
+
+
+class InstallFrames(Request):
+    source: str | None
+
+
+AnyRequest = Analyse | Import | Export | Train | Compare | InstallPipelines | InstallFrames
+
+
+class Progressed(Struct, tag=True):
+    message: str
+    share: float
+
+
+class Done(Struct, tag=True):
+    value: Raw
+
+
+class Failed(Struct, tag=True):
+    message: str
+    lacks_pipeline: bool = False
+
+
+Reply = Progressed | Done | Failed
+
+
+def worker_command() -> list[str]:
+    # -P: a user's own json.py in the current folder must not be imported.
+    return [sys.executable, "-P", "-m", "annotator.jobs.worker"]
+
+
+def use_one_core() -> None:
+    """Call before NumPy loads. Its threads only get in each other's way on matrices this small."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")

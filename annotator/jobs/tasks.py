@@ -1,0 +1,102 @@
+"""A passage to parse and predict, as plain data that can go to another process."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from annotator.core.items import Item
+from annotator.core.schema import builtin_layers
+from annotator.core.sentences import Sentence, uncovered
+from annotator.core.version import VERSION
+from annotator.store import cache
+from annotator.store.models import active_model
+from annotator.store.project import Entry, Project
+from annotator.store.sheet import Sheet
+
+T = TypeVar("T")
+
+
+class Task(Struct):
+    lang: str
+    start: int
+    text: str
+    sentences: list[Sentence]
+    """Those that are given or known. The parser does the rest of the text."""
+    models: dict[str, str]
+    """The layers to predict, each with the id of the project's model, or "" for the starter."""
+    prompts: dict[str, list[Item]] = {}
+    """Predicates that people marked."""
+
+    def is_parsed(self) -> bool:
+        has_trees = not any(sentence.lacks_tree() for sentence in self.sentences)
+        return has_trees and not uncovered(self.text, self.start, self.sentences)
+
+
+class Result(Struct):
+    sentences: list[Sentence]
+    suggestions: dict[str, list[Item]]
+
+
+def stamp(lang: str, model: str) -> str:
+    """Starter models change with the program's version."""
+    return f"{VERSION}/{lang}/{model}"
+
+
+def active_models(project: Project, lang: str, layers: Iterable[str]) -> dict[str, str]:
+    return {layer: active_model(project, layer, lang) for layer in layers}
+
+
+def due_layers(
+    project: Project, entry: Entry, starts: Sequence[int], layers: Iterable[str]
+) -> list[dict[str, str]]:
+    """For each passage, the layers whose suggestions are missing or out of date, with the models to use."""
+    due: list[dict[str, str]] = [{} for _ in starts]
+    for layer, model in active_models(project, entry.lang, layers).items():
+        made_by, fresh = cache.stamps(project, entry.uid, layer), (stamp(entry.lang, model), cache.IMPORTED)
+        for models, start in zip(due, starts, strict=True):
+            if made_by.get(start) not in fresh:
+                models[layer] = model
+    return due
+
+
+def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
+    start, end = sheet.passages[index]
+    prompts = {
+        layer: list(
+            {
+                item.start: Item(id=item.id, fragments=item.fragments, label=item.label)
+                for item in sheet.project.items(sheet.entry.uid, layer, None, sheet.reach(index))
+                if not item.parent and item.status == "accepted"
+            }.values()
+        )
+        for layer in models
+        if builtin_layers()[layer].shape == "predicate"
+    }
+    known = sheet.sentences(index) or sheet.given(index)
+    return Task(sheet.entry.lang, start, sheet.text[start:end], known, models, prompts)
+
+
+def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
+    project, entry = sheet.project, sheet.entry
+    with project.db.transaction():
+        if sheet.sentences(index) is None:
+            cache.save_parse(project, entry, task.start, result.sentences)
+        for layer, items in result.suggestions.items():
+            cache.save_suggestions(
+                project, entry.uid, layer, task.start, stamp(task.lang, task.models[layer]), items
+            )
+    sheet.forget(index)
+
+
+def batches(entries: Iterable[tuple[T, Task]], size: int = 30_000) -> Iterator[list[tuple[T, Task]]]:
+    """Runs of about `size` characters: enough for an efficient parse, few enough to keep memory flat."""
+    batch, length = [], 0
+    for entry in entries:
+        batch.append(entry)
+        length += len(entry[1].text) + 10
+        if length >= size:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,95 @@
+"""A worker process: answers requests on standard input until that closes."""
+
+import gc
+import os
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import msgspec
+
+from annotator.core.errors import AnnotatorError, MissingPipelineError
+from annotator.core.progress import Progress
+from annotator.jobs import messages
+from annotator.store.project import Project
+
+
+def perform(request: messages.AnyRequest, progress: Progress) -> object:
+    """Each branch imports only what it needs: most jobs can do without spaCy's seconds."""
+    match request:
+        case messages.Analyse(path, tasks):
+            from annotator.jobs.engine import analyse
+
+            return analyse(tasks, Path(path))
+        case messages.InstallPipelines(source):
+            from annotator.syntax.installer import install_pipelines
+
+            return install_pipelines(Path(source) if source else None, progress)
+        case messages.InstallFrames(source):
+            from annotator.formats.frames import install_frames
+
+            return install_frames(Path(source) if source else None, progress)
+    with Project(request.project) as project:
+        match request:
+            case messages.Import(_, paths, annotator):
+                from annotator.jobs.intake import take_in
+
+                return take_in(project, paths, annotator, progress)
+            case messages.Export(_, path, format, layer, person, suggestions):
+                from annotator.jobs.exporting import export
+
+                return export(
+                    project,
+                    path,
+                    format,
+                    layer=layer,
+                    annotator=person,
+                    suggestions=suggestions,
+                    progress=progress,
+                )
+            case messages.Train(_, trained, lang):
+                from annotator.jobs.training import train
+
+                return train(project, trained, lang, progress)
+            case messages.Compare(_, compared, annotators):
+                from annotator.analysis.agreement import measure_agreement
+
+                return measure_agreement(project, compared, annotators, progress)
+
+
+def main() -> None:
+    messages.use_one_core()
+    if hasattr(os, "nice"):
+        os.nice(10)  # The window goes first.
+    gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    last_report = 0.0
+
+    def reply(message: messages.Reply) -> None:
+        try:
+            replies.write(msgspec.json.encode(message) + b"\n")
+            replies.flush()
+        except OSError:
+            sys.exit()  # Nobody is listening any more.
+
+    def progress(message: str, share: float) -> None:
+        nonlocal last_report
+        if time.monotonic() - last_report > 0.1:
+            last_report = time.monotonic()
+            reply(messages.Progressed(message, share))
+
+    for line in sys.stdin.buffer:
+        try:
+            value = perform(msgspec.json.decode(line, type=messages.AnyRequest), progress)
+            reply(messages.Done(msgspec.Raw(msgspec.json.encode(value))))
+        except AnnotatorError as error:
+            reply(messages.Failed(str(error), isinstance(error, MissingPipelineError)))
+        except Exception as error:
+            traceback.print_exc()
+            reply(messages.Failed(f"An unexpected error stopped the job ({error!r}). Your work is safe."))
+    os._exit(0)  # The download library can crash in the interpreter's own clean-up.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,149 @@
+"""The SQLite connection: durability, format versions, and errors in a user's words."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from annotator.core.errors import AnnotatorError
+
+APPLICATION_ID = 0x414E4E4F  # "ANNO"
+SUFFIX = ".annotator"
+
+_DAMAGED = "is damaged. Nothing was changed; restore it from a backup."
+_READ_ONLY = "cannot be written: it or its folder is read-only. Copy it to a folder of your own."
+_PROBLEMS = {
+    "SQLITE_NOTADB": "is not an Annotator project, or is damaged. Nothing was changed; choose another file.",
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_READONLY_DBMOVED": "was moved, replaced or deleted while it was open. Open it again.",
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": "cannot be opened or created. Check that it and its folder are not read-only.",
+    "SQLITE_FULL": "cannot grow: the disk is full. Earlier work is safe; free some space and try again.",
+    "SQLITE_BUSY": "is being written by another program. Try again when that has finished.",
+}
+
+
+def migrations() -> list[str]:
+    """The script that leads to each format version, from 1."""
+    scripts = sorted((files("annotator") / "schemas" / "sql").iterdir(), key=lambda script: script.name)
+    return [script.read_text("utf-8") for script in scripts]
+
+
+def is_project(path: Path) -> bool:
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with path.open("rb") as stream:
+            return stream.read(16) == b"SQLite format 3\0"
+    except OSError:
+        return False
+
+
+class Database:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        if not create and not path.is_file():
+            raise AnnotatorError(
+                f"There is no project {path}. Check the name, or create it with `annotator import`."
+            )
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise AnnotatorError(
+                f"{path} cannot be created ({error.strerror}). Choose another folder."
+            ) from error
+        with self._explaining():
+            self._connection = sqlite3.connect(path.absolute(), isolation_level=None, timeout=20)
+        try:
+            # The default rollback journal, not WAL: the one file is whole after every decision.
+            self.query("PRAGMA synchronous = EXTRA")
+            self.query("PRAGMA cache_size = -65536")
+            self._migrate(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        """All rows at once, so that no reader keeps a writer waiting."""
+        with self._explaining():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        rows = self.query(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._explaining():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk when it ends. An inner one joins the outer."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.query("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.query("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            raise
+
+    def require_writable(self) -> None:
+        """Fail now rather than at the first decision."""
+        self.query("BEGIN IMMEDIATE")
+        try:
+            self.query(f"PRAGMA application_id = {APPLICATION_ID}")
+        finally:
+            self._connection.rollback()
+
+    def damaged(self) -> AnnotatorError:
+        return AnnotatorError(f"{self.path} {_DAMAGED}")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            known = (problem for code, problem in _PROBLEMS.items() if name.startswith(code))
+            problem = next(known, f"could not be read or written ({error}). Earlier work is as it was.")
+            raise AnnotatorError(f"{self.path} {problem}") from error
+
+    def _migrate(self, create: bool) -> None:
+        scripts = migrations()
+        is_blank = not self.value("SELECT count(*) FROM sqlite_schema")
+        if is_blank and not create:
+            raise AnnotatorError(f"{self.path} is empty, so it is no project. Choose another file.")
+        if not is_blank and self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise AnnotatorError(f"{self.path} is another program's database, not an Annotator project.")
+        version = self.value("PRAGMA user_version")
+        if version > len(scripts):
+            raise AnnotatorError(
+                f"{self.path} was saved by a newer Annotator (format {version}; this one reads up to "
+                f"{len(scripts)}). Nothing was changed; update Annotator to open it."
+            )
+        if version < len(scripts):
+            with self.transaction():
+                # Read again under the lock: another process may have got here first.
+                for script in scripts[self.value("PRAGMA user_version") :]:
+                    for statement in _statements(script):
+                        self.query(statement)
+                self.query(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.query(f"PRAGMA user_version = {len(scripts)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    # Not executescript, which would commit the transaction that makes an upgrade all or nothing.
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

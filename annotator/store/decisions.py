@@ -1,0 +1,126 @@
+"""A person's decisions. Each function is one command: one transaction, one step of undo.
+
+An argument is given with its `parent`, since it is stored in its predicate's passage.
+"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from annotator.core.items import Item, new_id, with_status
+from annotator.core.schema import Layer
+from annotator.core.sentences import Sentence
+from annotator.core.spans import Fragments, Span
+from annotator.core.wording import counted
+from annotator.store import cache
+from annotator.store.draft import Draft, open_items
+from annotator.store.history import Change, Command
+from annotator.store.project import tree_id
+from annotator.store.sheet import Sheet
+
+
+def _quoted(sheet: Sheet, item: Item) -> str:
+    words = item.quote(sheet.text)
+    return f"“{words if len(words) < 30 else words[:28] + '…'}”"
+
+
+def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, **changes: Any) -> Item:
+    """Accept an item, with another `label` or other `fragments` if need be."""
+    draft = Draft(sheet, layer, (parent or item).start)
+    decided = draft.put(item, status="accepted", **changes)
+    is_moved = decided.fragments != item.fragments
+    if is_moved or item.status == "rejected":
+        draft.clear_way(decided)
+    draft.review_if_finished()
+    verb = "Resize" if is_moved else "Relabel" if decided.label != item.label else "Accept"
+    draft.commit(f"{verb} {_quoted(sheet, item)}", draft.place(item))
+    return decided
+
+
+def reject(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None) -> Item:
+    """The rejection is kept, so that no later model brings the item back."""
+    draft = Draft(sheet, layer, (parent or item).start)
+    decided = draft.put(item, status="rejected")
+    draft.review_if_finished()
+    draft.commit(f"{'Reject' if item.suggestion else 'Delete'} {_quoted(sheet, item)}", draft.place(item))
+    return decided
+
+
+def annotate(sheet: Sheet, layer: Layer, item: Item, parent: Item | None, *, unsure: bool, note: str) -> Item:
+    """Flag an item or write a note on it, without deciding it."""
+    draft = Draft(sheet, layer, (parent or item).start)
+    changed = draft.put(item, unsure=unsure, note=note)
+    verb = "Note on" if unsure == item.unsure else "Flag" if unsure else "Unflag"
+    draft.commit(f"{verb} {_quoted(sheet, item)}", draft.place(item))
+    return changed
+
+
+def add(
+    sheet: Sheet, layer: Layer, fragments: Fragments, label: str, parent: Item | None = None, **values: Any
+) -> Item:
+    item = Item(
+        id=new_id(), fragments=fragments, label=label, parent=parent.id if parent else "", values=values
+    )
+    draft = Draft(sheet, layer, (parent or item).start)
+    for shown in draft.shown.values():
+        if (shown.parent, shown.fragments) == (item.parent, fragments):
+            return accept(sheet, layer, shown, parent, label=label)
+    added = draft.put(item)
+    draft.clear_way(added)
+    with sheet.project.db.transaction():
+        if layer.shape == "predicate" and not parent:
+            # Its arguments have yet to be suggested and looked at.
+            draft.mark_unreviewed(sheet.sentence_span(item.start))
+            cache.outdate(sheet.project, sheet.entry.uid, sheet.passages[draft.index][0])
+        else:
+            draft.review_if_finished()
+        draft.commit(f"Add {_quoted(sheet, item)}", draft.place(item))
+    return added
+
+
+def confirm(sheet: Sheet, layer: Layer, sentence: Span) -> None:
+    """Accept what is still open in a sentence, and record that it was reviewed."""
+    draft = Draft(sheet, layer, sentence[0])
+    waiting = open_items(draft.view.items, sentence)
+    for item in waiting:
+        draft.put(item, status="accepted")
+    draft.mark_reviewed(sentence)
+    draft.commit("Confirm sentence", draft.place(waiting[0]) if waiting else ((), (sentence,)))
+
+
+def reopen(sheet: Sheet, layer: Layer, sentence: Span) -> None:
+    """Take a sentence out of training and agreement; the decisions in it stay."""
+    draft = Draft(sheet, layer, sentence[0])
+    draft.mark_unreviewed(sentence)
+    draft.commit("Reopen sentence", ((), (sentence,)))
+
+
+def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
+    """Accept the document's confident suggestions. Nobody read their sentences, so those stay unreviewed."""
+    changes: list[Change] = []
+    count = 0
+    for start, _ in sheet.passages:
+        draft = Draft(sheet, layer, start)
+        for item in with_status(draft.view.items, "suggested", "accepted"):
+            confidence = (item.suggestion and item.suggestion.confidence) or 0
+            if item.status == "suggested" and not item.unsure and confidence > threshold:
+                draft.put(item, status="accepted")
+                count += 1
+        changes += draft.changes()
+    command = Command(f"Accept {counted(count, 'suggestion')}", sheet.entry.uid, layer.name)
+    sheet.project.history.commit(sheet.annotator, command, changes)
+    sheet.forget()
+    return count
+
+
+def correct_tree(sheet: Sheet, sentence: Sentence, title: str) -> None:
+    """Trees are shared: everyone's suggestions and exports follow the correction."""
+    entry, index, start = sheet.entry, sheet.passage_at(sentence.start), sentence.start
+    corrected = replace(sentence, source="corrected")
+    change = Change(tree_id(entry.uid, start), "tree", entry.uid, corrected, "", start, entry.revision)
+    with sheet.project.db.transaction():
+        sheet.project.history.commit(
+            sheet.annotator, Command(title, entry.uid, "", ((), (sentence.span,))), [change]
+        )
+        cache.outdate(sheet.project, entry.uid, sheet.passages[index][0])
+    sheet.forget(index)

@@ -1,0 +1,113 @@
+"""Changes to one passage of one layer, gathered so that they commit as one command."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from annotator.core.documents import anchors
+from annotator.core.items import Item, Place, Suggestion, new_id, now, with_status
+from annotator.core.schema import Layer
+from annotator.core.spans import Span, bridged, covers, gaps, overlaps, touch
+from annotator.store.history import Change, Command
+from annotator.store.sheet import Sheet
+
+
+def open_items(items: list[Item], sentence: Span) -> list[Item]:
+    """The suggestions in a sentence that wait for a decision."""
+    standing = with_status(items, "suggested", "accepted")
+    starts = anchors(standing)
+    return [
+        item
+        for item in standing
+        if item.status == "suggested" and sentence[0] <= starts[item.id] < sentence[1]
+    ]
+
+
+class Draft:
+    def __init__(self, sheet: Sheet, layer: Layer, position: int) -> None:
+        self.sheet, self.layer, self.position = sheet, layer, position
+        self.index = sheet.passage_at(position)
+        self.view = sheet.view(layer.name, self.index)
+        self.shown = {item.id: item for item in self.view.items}
+        self._own = {item.id: item for item in self.view.own}
+        self._copies: dict[str, str] = {}
+        self._changed: dict[str, Item] = {}
+        self._reviews: list[Change] = []
+        self._reviewed = sheet.reviewed(layer.name)
+
+    def place(self, item: Item) -> Place:
+        return self.shown[item.parent].fragments if item.parent in self.shown else (), item.fragments
+
+    def put(self, item: Item, **changes: Any) -> Item:
+        """A suggestion becomes the person's own copy, which remembers what was proposed."""
+        earlier = self._own.get(self._copies.get(item.id, item.id))
+        if earlier is None and item.status == "suggested":
+            proposal = replace(item.suggestion or Suggestion(), label=item.label, fragments=item.fragments)
+            self._copies[item.id] = new_id()
+            item = replace(item, id=self._copies[item.id], suggestion=proposal)
+        if earlier is None and item.parent in self.shown:
+            item = replace(item, parent=self.put(self.shown[item.parent]).id)
+        item = replace(earlier or item, **changes)
+        if item != earlier:
+            item = self._own[item.id] = self._changed[item.id] = replace(item, decided=now())
+        return item
+
+    def clear_way(self, item: Item) -> None:
+        """Drop the person's earlier items that cannot stand beside this one."""
+        rivals = {
+            other.id
+            for other in self._own.values()
+            if other.id != item.id
+            and other.parent == item.parent
+            and (
+                other.fragments == item.fragments
+                or (self.layer.flat and other.status != "rejected" and touch(other.fragments, item.fragments))
+            )
+        }
+        for other in list(self._own.values()):
+            if other.id in rivals or other.parent in rivals:
+                self._changed[other.id] = self._own.pop(other.id)
+
+    def review_if_finished(self) -> None:
+        """Deciding a sentence's last suggestion is what reviews it."""
+        sentence = self.sheet.sentence_span(self.position)
+        if open_items(self.view.items, sentence):
+            after = self.sheet.compose(self.layer.name, list(self._own.values()), self.view.suggested)
+            if not open_items(after.items, sentence):
+                self.mark_reviewed(sentence)
+
+    def mark_reviewed(self, span: Span) -> None:
+        if span[0] < span[1] and not covers(self._reviewed, span):
+            self._review(new_id(), span, span[0])
+            self._reviewed = bridged([*self._reviewed, span], self.sheet.text)
+
+    def mark_unreviewed(self, span: Span) -> None:
+        stretches = self.sheet.project.reviews(self.sheet.entry.uid, self.layer.name, self.sheet.annotator)
+        for record, stretch in stretches.items():
+            if overlaps(stretch, span):
+                self._review(record, None, stretch[0])
+                for rest in gaps(stretch, [span]):
+                    self._review(new_id(), rest, rest[0])
+        self._reviewed = [rest for stretch in self._reviewed for rest in gaps(stretch, [span])]
+
+    def _review(self, record: str, span: Span | None, position: int) -> None:
+        entry = self.sheet.entry
+        self._reviews.append(
+            Change(record, "review", entry.uid, span, self.layer.name, position, entry.revision)
+        )
+
+    def changes(self) -> list[Change]:
+        entry, starts = self.sheet.entry, anchors([*self._changed.values(), *self._own.values()])
+        return self._reviews + [
+            Change(
+                *(record, "item", entry.uid, self._own.get(record), self.layer.name),
+                *(starts[record], entry.revision, item.values.get("lemma")),
+            )
+            for record, item in self._changed.items()
+        ]
+
+    def commit(self, title: str, place: Place) -> None:
+        command = Command(title, self.sheet.entry.uid, self.layer.name, place)
+        self.sheet.project.history.commit(self.sheet.annotator, command, self.changes())
+        lemmas = {lemma for item in self._changed.values() if (lemma := item.values.get("lemma"))}
+        self.sheet.note_decision(self.layer.name, self.index, self._reviewed, lemmas)

@@ -1,0 +1,54 @@
+"""How a person's decisions lie over the suggestions that everyone shares."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from annotator.core.items import Item, in_reading_order
+from annotator.core.spans import Span, covers, touch
+
+
+def overlay(
+    own: Sequence[Item], suggested: Sequence[Item], reviewed: Sequence[Span], exclusive: bool
+) -> tuple[list[Item], dict[str, Item]]:
+    """The person's items with the suggestions that are still open, and the suggestion behind each own item.
+
+    A decision hides a suggestion by its place, not its id, so it also hides what later models
+    propose there. Where items are `exclusive`, an overlap is the same place.
+    """
+    siblings: dict[str, list[Item]] = {}
+    exact = {}
+    for item in own:
+        siblings.setdefault(item.parent, []).append(item)
+        if item.suggestion:
+            exact[item.parent, item.suggestion.fragments] = item
+    exact |= {(item.parent, item.fragments): item for item in own}
+
+    shown, behind = list(own), dict[str, Item]()
+    stand_in = {"": ""}
+    for item in suggested:
+        if (parent := stand_in.get(item.parent)) is None:
+            continue
+        decision = exact.get((parent, item.fragments)) if item.fragments else None
+        if decision is None and exclusive:
+            decision = _overlapping(siblings.get(parent, ()), item)
+        if decision:
+            behind.setdefault(decision.id, item)
+            if decision.status != "rejected":
+                stand_in[item.id] = decision.id
+        elif not (item.suggestion and item.suggestion.prompted) and not (
+            item.fragments and covers(reviewed, item.span)
+        ):
+            shown.append(item if parent == item.parent else replace(item, parent=parent))
+            stand_in[item.id] = item.id
+    return in_reading_order(shown), behind
+
+
+def _overlapping(siblings: Sequence[Item], suggestion: Item) -> Item | None:
+    start, end = suggestion.span
+    for item in siblings:
+        # A span that was drawn and deleted again says nothing about the suggestions under it.
+        is_near = item.start < end and start < item.end and (item.status != "rejected" or item.suggestion)
+        if is_near and touch(item.fragments, suggestion.fragments):
+            return item
+    return None

@@ -1,0 +1,179 @@
+"""A project file and what can be asked of it."""
+
+import zlib
+from collections import Counter
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import Item
+from annotator.core.sentences import Sentence
+from annotator.core.spans import Span
+from annotator.store.database import Database
+from annotator.store.history import Change, Command, History
+
+T = TypeVar("T")
+EVERYWHERE: Span = (0, 2**62)
+_LIVE = "document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"
+
+
+class Entry(Struct, frozen=True):
+    """A document in the project's list."""
+
+    uid: str
+    id: str
+    name: str
+    lang: str
+    meta: dict[str, Any]
+    revision: int = 1
+
+
+class Found(NamedTuple):
+    document: str
+    layer: str
+    annotator: str
+    item: Item
+
+
+class Project:
+    """One SQLite file. Every change is on disk when the call that makes it returns."""
+
+    def __init__(self, path: str | PathLike[str], *, create: bool = False) -> None:
+        self.path = Path(path)
+        self.db = Database(self.path, create=create)
+        self.history = History(self.db)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def decode(self, stored: str | bytes, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(
+                zlib.decompress(stored) if isinstance(stored, bytes) else stored, type=kind
+            )
+        except (msgspec.DecodeError, zlib.error) as error:
+            raise self.db.damaged() from error
+
+    def _bodies(self, kind: type[list[T]], where: str, *parameters: object) -> list[T]:
+        rows = self.db.query(f"SELECT body FROM records WHERE body IS NOT NULL AND {where}", *parameters)
+        return self.decode(f"[{','.join(body for (body,) in rows)}]", kind)
+
+    def entries(self) -> list[Entry]:
+        """The documents, in the order in which they came."""
+        return self._bodies(list[Entry], "kind = 'document' ORDER BY rowid")
+
+    def entry(self, uid: str) -> Entry | None:
+        return next(iter(self._bodies(list[Entry], "id = ?", uid)), None)
+
+    def text(self, entry: Entry) -> tuple[str, list[Span]]:
+        """The text and its passages."""
+        rows = self.db.query(
+            "SELECT text, passages FROM texts WHERE document = ? AND revision = ?", entry.uid, entry.revision
+        )
+        if not rows:
+            raise self.db.damaged()
+        return rows[0][0], self.decode(rows[0][1], list[Span])
+
+    def items(self, uid: str, layer: str, annotator: str | None, within: Span = EVERYWHERE) -> list[Item]:
+        """One person's items or, with None, everyone's."""
+        where = """kind = 'item' AND document = ? AND layer = ? AND position >= ? AND position < ?
+        AND annotator = coalesce(?, annotator)"""
+        return self._bodies(list[Item], where, uid, layer, *within, annotator)
+
+    def reviews(self, uid: str, layer: str, annotator: str) -> dict[str, Span]:
+        rows = self.db.query(
+            """SELECT id, body FROM records WHERE kind = 'review' AND document = ? AND layer = ?
+            AND annotator = ? AND body IS NOT NULL""",
+            *(uid, layer, annotator),
+        )
+        spans = self.decode(f"[{','.join(body for _, body in rows)}]", list[Span])
+        return {record: span for (record, _), span in zip(rows, spans, strict=True)}
+
+    def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:
+        """Sentences that were imported or corrected."""
+        where = "id >= ? AND id < ? ORDER BY id"
+        return self._bodies(list[Sentence], where, tree_id(uid, within[0]), tree_id(uid, within[1]))
+
+    def contributions(self, uid: str) -> list[tuple[str, str]]:
+        """Each layer and person with work on a document."""
+        return self.db.query(
+            """SELECT DISTINCT layer, annotator FROM records WHERE kind IN ('item', 'review') AND document = ?
+            AND body IS NOT NULL ORDER BY layer, annotator""",
+            uid,
+        )
+
+    def annotators(self, layer: str | None = None) -> list[str]:
+        """Those who have reviewed something on a layer or, without one, decided anything."""
+        where = "kind = 'review' AND layer = ?" if layer else "kind IN ('item', 'review')"
+        rows = self.db.query(
+            f"SELECT DISTINCT annotator FROM records WHERE {where} AND body IS NOT NULL AND {_LIVE}",
+            *([layer] if layer else []),
+        )
+        return sorted((name for (name,) in rows), key=str.casefold)
+
+    def require_annotator(self, name: str) -> None:
+        if name not in (known := self.annotators()):
+            people = f"It holds work by: {', '.join(known)}." if known else "It holds nobody's work yet."
+            raise AnnotatorError(f"{self.path} holds no work by {name!r}. {people}")
+
+    def _found(self, index: str, where: str, *parameters: object) -> list[Found]:
+        rows = self.db.query(
+            f"""SELECT document, layer, annotator, body FROM records INDEXED BY {index}
+            WHERE {where} AND {_LIVE} ORDER BY document, position""",
+            *parameters,
+        )
+        return [Found(uid, layer, who, self.decode(body, Item)) for uid, layer, who, body in rows]
+
+    def unsure(self, annotator: str) -> list[Found]:
+        return self._found("records_unsure", "annotator = ? AND json_extract(body, '$.unsure')", annotator)
+
+    def verb_uses(self, layer: str, lang: str, lemma: str | None = None) -> dict[str, Counter[str]]:
+        """The shared verb list: how often everyone has given each lemma each roleset."""
+        rows = self.db.query(
+            f"""SELECT verb.lemma, json_extract(verb.body, '$.label'), count(*)
+            FROM records AS verb INDEXED BY records_by_lemma JOIN records AS entry ON entry.id = verb.document
+            WHERE verb.layer = ? AND verb.lemma {"IS NOT NULL" if lemma is None else "= ?"}
+            AND json_extract(entry.body, '$.lang') = ? AND verb.body IS NOT NULL
+            AND json_extract(verb.body, '$.status') IS NULL GROUP BY 1, 2""",
+            *([layer, lang] if lemma is None else [layer, lemma, lang]),
+        )
+        uses: dict[str, Counter[str]] = {}
+        for verb, roleset, count in rows:
+            uses.setdefault(verb, Counter())[roleset or ""] = count
+        return uses
+
+    def verb_cases(self, layer: str, lemma: str, roleset: str) -> list[Found]:
+        cases = self._found("records_by_lemma", "layer = ? AND lemma = ? AND body IS NOT NULL", layer, lemma)
+        return [case for case in cases if case.item.status == "accepted" and case.item.label == roleset]
+
+    def update_entry(self, entry: Entry, annotator: str, title: str, **changes: str) -> None:
+        changed = Change(entry.uid, "document", entry.uid, replace(entry, **changes))
+        self.history.commit(annotator, Command(title, entry.uid), [changed])
+
+    def remove(self, uids: list[str], annotator: str, title: str) -> None:
+        """Annotations stay in the file, so undo or a new import brings the documents back whole."""
+        changes = [Change(uid, "document", uid, None) for uid in uids]
+        self.history.commit(annotator, Command(title, uids[0]), changes)
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        stored = self.db.value("SELECT value FROM state WHERE key = ?", key)
+        return None if stored is None else self.decode(stored, kind)
+
+    def remember(self, key: str, value: object) -> None:
+        self.db.query("REPLACE INTO state VALUES (?, ?)", key, msgspec.json.encode(value).decode())
+
+
+def tree_id(uid: str, start: int) -> str:
+    """The same in every copy, so that two corrections of one sentence meet in a merge; sorts by place."""
+    return f"{uid}:{start:019}"

@@ -1,0 +1,67 @@
+"""Documents out of a project, as one person has them."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from annotator.core.documents import Document, within
+from annotator.core.items import Item, in_reading_order, with_status
+from annotator.core.spans import Span, bridged, gaps, intersection
+from annotator.store import cache
+from annotator.store.project import Entry, Project
+from annotator.store.sheet import Sheet
+
+
+def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document:
+    """The person's decisions, what is still suggested to them, and the trees that were given."""
+    project, entry = sheet.project, sheet.entry
+    worked_on = [layer for layer, person in project.contributions(entry.uid) if person == sheet.annotator]
+    present = sorted({*worked_on, *cache.suggested_layers(project, entry.uid)})
+    wanted = [layer for layer in present if layers is None or layer in layers]
+    return Document(
+        id=entry.id,
+        text=sheet.text,
+        lang=entry.lang,
+        name=entry.name if entry.name != entry.id else "",
+        meta=entry.meta,
+        annotator=sheet.annotator if worked_on else "",
+        layers={layer: in_reading_order(sheet.all_items(layer)) for layer in wanted},
+        reviewed={layer: sheet.reviewed(layer) for layer in wanted},
+        sentences=project.trees(entry.uid),
+    )
+
+
+def accepted_items(project: Project, entry: Entry, layer: str, annotator: str) -> list[Item]:
+    return with_status(in_reading_order(project.items(entry.uid, layer, annotator)), "accepted")
+
+
+def reviewers(project: Project, entry: Entry, layer: str, text: str) -> dict[str, list[Span]]:
+    """What each person reviewed of a document, the one who did most first."""
+    people = [person for worked_on, person in project.contributions(entry.uid) if worked_on == layer]
+    stretches = {
+        person: bridged(project.reviews(entry.uid, layer, person).values(), text) for person in people
+    }
+    return dict(sorted(stretches.items(), key=lambda pair: sum(start - end for start, end in pair[1])))
+
+
+def pooled_document(project: Project, entry: Entry, layers: Collection[str] | None = None) -> Document:
+    """One version out of everyone's: each stretch from whoever reviewed most of the document."""
+    pooled = as_document(Sheet(project, entry, ""), layers)
+    whole = (0, len(pooled.text))
+    for layer in sorted(
+        {layer for layer, _ in project.contributions(entry.uid) if layers is None or layer in layers}
+    ):
+        people = reviewers(project, entry, layer, pooled.text)
+        reviewed = bridged([span for spans in people.values() for span in spans], pooled.text)
+        items: list[Item] = []
+        free = [whole]
+        for rank, (person, stretches) in enumerate(people.items()):
+            # The first person also speaks for what nobody reviewed.
+            share = intersection(free, stretches) + ([] if rank else gaps(whole, reviewed))
+            version = Sheet(project, entry, person).all_items(layer)
+            items += version if len(people) == 1 else within(version, sorted(share))
+            free = intersection(free, gaps(whole, stretches))
+        pooled = replace(
+            pooled, layers=pooled.layers | {layer: items}, reviewed=pooled.reviewed | {layer: reviewed}
+        )
+    return pooled

@@ -1,0 +1,161 @@
+"""One person's view of one document, read a passage at a time so that its length does not matter."""
+
+from bisect import bisect_right
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from annotator.core.items import Item, Suggestion
+from annotator.core.schema import DUMMY, builtin_layers
+from annotator.core.sentences import Sentence, uncovered
+from annotator.core.spans import Span, bridged, overlaps
+from annotator.core.words import rough_words
+from annotator.store import cache
+from annotator.store.overlay import overlay
+from annotator.store.project import EVERYWHERE, Entry, Project
+
+
+class View(NamedTuple):
+    items: list[Item]
+    behind: dict[str, Item]
+    """By the id of a person's item, what the present model suggests in its place."""
+    own: list[Item]
+    suggested: list[Item]
+
+
+class Sheet:
+    def __init__(self, project: Project, entry: Entry, annotator: str) -> None:
+        self.project, self.entry, self.annotator = project, entry, annotator
+        self.text, passages = project.text(entry)
+        self.passages = passages or [(0, 0)]
+        self._starts = [start for start, _ in self.passages]
+        self._views: dict[int, dict[str, View]] = {}
+        self._sentences: dict[int, list[Sentence] | None] = {}
+        self._reviewed: dict[str, list[Span]] = {}
+        self._verbs: dict[tuple[str, str], Counter[str]] = {}
+
+    def forget(self, index: int | None = None) -> None:
+        """Read a passage, or everything, afresh when it is next asked for."""
+        if index is None:
+            for known in (self._views, self._sentences, self._reviewed, self._verbs):
+                known.clear()
+        else:
+            self._views.pop(index, None)
+            self._sentences.pop(index, None)
+
+    def note_decision(self, layer: str, index: int, reviewed: list[Span], lemmas: set[str]) -> None:
+        """Keep up with an edit without reading more than it touched."""
+        self._reviewed[layer] = reviewed
+        self._views.get(index, {}).pop(layer, None)
+        if [lemma for lemma in lemmas if self._verbs.pop((layer, lemma), None) is not None]:
+            for views in self._views.values():
+                views.pop(layer, None)
+
+    def passage_at(self, position: int) -> int:
+        return max(0, bisect_right(self._starts, position) - 1)
+
+    def reach(self, index: int) -> Span:
+        """The passage with the space after it: together they leave no position out."""
+        following = self._starts[index + 1] if index + 1 < len(self._starts) else EVERYWHERE[1]
+        return self._starts[index] if index else 0, following
+
+    def reviewed(self, layer: str) -> list[Span]:
+        if layer not in self._reviewed:
+            stretches = self.project.reviews(self.entry.uid, layer, self.annotator).values()
+            self._reviewed[layer] = bridged(stretches, self.text)
+        return self._reviewed[layer]
+
+    def view(self, layer: str, index: int) -> View:
+        views = self._views.setdefault(index, {})
+        if layer not in views:
+            own = self.project.items(self.entry.uid, layer, self.annotator, self.reach(index))
+            suggested = cache.load_suggestions(self.project, self.entry.uid, layer, self._starts[index])
+            views[layer] = self.compose(layer, own, suggested)
+        return views[layer]
+
+    def compose(self, layer: str, own: list[Item], suggested: list[Item]) -> View:
+        schema = builtin_layers().get(layer)
+        has_predicates = bool(schema and schema.shape == "predicate")
+        offered = suggested
+        if has_predicates and self.entry.lang == "nl":
+            offered = [self._by_verb_list(layer, item) for item in suggested]
+        exclusive = has_predicates or bool(schema and schema.flat)
+        return View(*overlay(own, offered, self.reviewed(layer), exclusive), own, suggested)
+
+    def items(self, layer: str, index: int) -> list[Item]:
+        """Decisions, rejections included, and open suggestions, in reading order."""
+        return self.view(layer, index).items
+
+    def all_items(self, layer: str) -> list[Item]:
+        return [item for index in range(len(self.passages)) for item in self.items(layer, index)]
+
+    def verb_uses(self, layer: str, lemma: str) -> Counter[str]:
+        if (layer, lemma) not in self._verbs:
+            uses = self.project.verb_uses(layer, self.entry.lang, lemma)
+            self._verbs[layer, lemma] = uses.get(lemma, Counter())
+        return self._verbs[layer, lemma]
+
+    def _by_verb_list(self, layer: str, item: Item) -> Item:
+        """Dutch has no frames of its own: what the team has chosen for a verb goes before the model."""
+        uses = self.verb_uses(layer, lemma) if (lemma := item.values.get("lemma")) else Counter()
+        best = next((roleset for roleset, _ in uses.most_common() if roleset != DUMMY), item.label)
+        if best == item.label:
+            return item
+        suggestion = replace(item.suggestion or Suggestion(), model="verb list", confidence=None)
+        return replace(item, label=best, suggestion=suggestion)
+
+    def given(self, index: int) -> list[Sentence]:
+        return self.project.trees(self.entry.uid, self.reach(index))
+
+    def sentences(self, index: int) -> list[Sentence] | None:
+        """The passage's trees, with imported and corrected ones in the parser's place; None until parsed."""
+        if index not in self._sentences:
+            given = self.given(index)
+            trees = [sentence for sentence in given if sentence.source != "tokens"]
+            unparsed = {sentence.span for sentence in given if sentence.source == "tokens"}
+            trees += [
+                sentence
+                for sentence in cache.load_parse(self.project, self.entry, self._starts[index])
+                if (sentence.source == "tokens" and sentence.span in unparsed)
+                or (
+                    sentence.source == "parser"
+                    and not any(overlaps(sentence.span, other.span) for other in given)
+                )
+            ]
+            trees.sort(key=lambda sentence: sentence.start)
+            start, end = self.passages[index]
+            self._sentences[index] = None if uncovered(self.text[start:end], start, trees) else trees
+        return self._sentences[index]
+
+    def known_sentences(self) -> list[Sentence]:
+        """Of the whole document, as far as they are given or parsed."""
+        return [
+            each for index in range(len(self.passages)) for each in self.sentences(index) or self.given(index)
+        ]
+
+    def sentence_at(self, position: int) -> Sentence | None:
+        sentences = self.sentences(self.passage_at(position))
+        if not sentences:
+            return None
+        return sentences[max(0, bisect_right(sentences, position, key=lambda sentence: sentence.start) - 1)]
+
+    def sentence_span(self, position: int) -> Span:
+        """The whole passage stands in for a sentence that is not parsed yet."""
+        sentence = self.sentence_at(position)
+        return sentence.span if sentence else self.passages[self.passage_at(position)]
+
+    def words(self, index: int) -> list[Span]:
+        if sentences := self.sentences(index):
+            return list(
+                dict.fromkeys((token.start, token.end) for each in sentences for token in each.tokens)
+            )
+        start, end = self.passages[index]
+        return rough_words(self.text[start:end], start)
+
+    def snap(self, start: int, end: int) -> Span | None:
+        """The whole words that a stretch touches, within the passage of the first."""
+        for index in range(self.passage_at(start), self.passage_at(end) + 1):
+            if touched := [word for word in self.words(index) if overlaps(word, (start, end))]:
+                return touched[0][0], touched[-1][1]
+        return None
