@@ -1,28 +1,43 @@
 """CoNLL-U. The reader also takes CoNLL-U Plus and the role columns of Universal Propositions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from annotator.core.documents import Document
 from annotator.core.sentences import Sentence
-from annotator.formats.columns.blocks import Block, read_blocks, split_comment
+from annotator.formats.columns.blocks import Block, read_blocks, split_comment, write_lines
 from annotator.formats.columns.comments import is_newdoc, read_header, read_notes
 from annotator.formats.columns.drafts import Draft
 from annotator.formats.columns.propositions import ROLES, as_items, from_items, same_roles
 from annotator.formats.columns.spacing import Layout, between
-from annotator.formats.columns.universal import KEPT_COLUMNS, Table, as_sentence, read_table
+from annotator.formats.columns.universal import (
+    DECLARATION,
+    KEPT_COLUMNS,
+    KEPT_TRAILER,
+    Table,
+    as_sentence,
+    read_table,
+)
 from annotator.formats.columns.universal_roles import read_roles, role_cells, write_roles
+from annotator.formats.columns.universal_writer import document_lines
 
-DECLARATION = "global.columns"
-KEPT_TRAILER = "conllu.trailer"
+
+def write(documents: Iterable[Document], path: Path) -> list[str]:
+    losses: set[str] = set()
+    write_lines(document_lines(documents, (), losses), path)
+    return sorted(losses)
 
 
 def read(path: Path) -> Iterator[Document]:
+    return read_from(read_blocks(path), path)
+
+
+def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
     columns: list[str] = []
     draft: Draft | None = None
     previous: Layout | None = None
     count = 0
-    for block in read_blocks(path):
+    for block in blocks:
         if not block.lines:
             if draft:
                 draft.document.sentences[-1].original[KEPT_TRAILER] = block.text

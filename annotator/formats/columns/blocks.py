@@ -33,8 +33,13 @@ class Block:
     def text(self) -> str:
         return "\n".join(self.comments + self.lines)
 
-    def rows(self) -> list[list[str]]:
-        return [_cells(line) for line in self.lines]
+    def rows(self, least: int | None = None) -> list[list[str]]:
+        """Empty cells at the end, as spreadsheets add them, are dropped down to `least` columns."""
+        rows = [_cells(line) for line in self.lines]
+        for row in rows if least else ():
+            while len(row) > (least or 0) and not row[-1]:
+                row.pop()
+        return rows
 
     def error(self, row: int, problem: str) -> InputError:
         """Rows count from 0; the comments lie before that."""
@@ -131,6 +136,11 @@ def check_id(block: Block, row: int, cell: str, expected: int) -> None:
         raise block.error(row, f"the word's number is {cell!r} where {expected} should follow. {cure}")
 
 
+def check_form(block: Block, row: int, cell: str) -> None:
+    if not cell:
+        raise block.error(row, "the word's form is empty. Fill it in, or take the line out.")
+
+
 def attach(block: Block, tokens: Sequence[Token], heads: Sequence[str], rows: Sequence[int]) -> bool:
     """Give the tokens, which stand in `rows`, their heads. Says whether that makes a whole tree."""
     missing = []
@@ -151,5 +161,5 @@ def attach(block: Block, tokens: Sequence[Token], heads: Sequence[str], rows: Se
     return not missing
 
 
-def head_cell(token: Token, has_tree: bool) -> str:
-    return str(token.head + 1) if has_tree or token.rel == "root" or token.head != ROOT else "_"
+def head_cell(token: Token, source: str) -> str:
+    return str(token.head + 1) if source != "tokens" or token.rel == "root" or token.head != ROOT else "_"

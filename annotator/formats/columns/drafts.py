@@ -40,14 +40,17 @@ class Draft:
         """The last sentence was gone through on this layer, whether or not it has items."""
         self._covered.setdefault(layer, []).append(len(self.document.sentences) - 1)
 
-    def add_notes(self, notes: Notes, comments: Block | None = None) -> None:
-        """Notes that come from `comments` are checked once the whole document is known."""
+    def cover_all(self, layer: str) -> None:
+        self.document.reviewed[layer] = [(0, self._length)]
+
+    def add_notes(self, notes: Notes, block: Block) -> None:
+        """They are checked once the whole document is known."""
         for name, items in notes.layers.items():
             self.document.layers.setdefault(name, []).extend(items)
         for name, spans in (notes.reviewed or {}).items():
             self.document.reviewed.setdefault(name, []).extend(spans)
-        if comments and notes.layers:
-            self._to_check.append((comments, notes))
+        if notes.layers:
+            self._to_check.append((block, notes))
 
     def finish(self) -> Document:
         document = self.document

@@ -8,6 +8,7 @@ from annotator.core.sentences import Sentence, Token
 from annotator.formats.columns.blocks import (
     Block,
     attach,
+    check_form,
     check_id,
     filled,
     kept_block,
@@ -19,7 +20,9 @@ from annotator.formats.columns.spacing import Layout, Unit, lay_out
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(STANDARD))
+DECLARATION = "global.columns"
 KEPT = "conllu"
+KEPT_TRAILER = "conllu.trailer"
 KEPT_COLUMNS = "conllu.columns"
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d{1,9}\.\d{1,9}")
@@ -68,11 +71,8 @@ class Table:
 
 def read_table(block: Block, columns: Sequence[str]) -> Table:
     """`columns` is what `# global.columns` declares, if anything."""
-    rows = block.rows()
     width = len(columns or STANDARD)
-    for row in rows:
-        while len(row) > width and not row[-1]:
-            row.pop()
+    rows = block.rows(least=width)
     extra = [name for name in columns if name not in STANDARD]
     if columns:
         block.check_width(rows, width, "# global.columns")
@@ -95,8 +95,7 @@ def _check_rows(block: Block, rows: Sequence[Sequence[str]]) -> None:
     words = sum(row[ID].isdecimal() for row in rows)
     count = covered = 0
     for index, row in enumerate(rows):
-        if not row[FORM]:
-            raise block.error(index, "the word's form is empty. Fill it in, or take the line out.")
+        check_form(block, index, row[FORM])
         if not row[ID].isdecimal() and (match := _RANGE.fullmatch(row[ID])):
             if not covered < count + 1 == int(match[1]) <= int(match[2]) <= words:
                 cure = "Put it just before its first word, and let it end within the sentence."
