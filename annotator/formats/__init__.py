@@ -64,6 +64,8 @@ FORMATS = {
             "conll2012:write",
             "sentences",
         ),
+        Format("alpino", "Alpino XML", (".zip", ".xml"), "alpino:read", "alpino:write", "sentences"),
+        Format("alpino-sonar", "Alpino XML, SoNaR style", (".zip",), "", "alpino:write_sonar", "sentences"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),
         Format("timbl-c45", "TiMBL vectors, C4.5", (".data",), holds="vectors"),
         Format("timbl-columns", "TiMBL vectors, Columns", (".col",), holds="vectors"),

@@ -69,9 +69,14 @@ class Node:
         return node.full.word
 
 
+def as_text(text: str) -> str:
+    """Without what XML cannot hold, and without double bars, at which GrETEL splits its results."""
+    return re.sub(r"\|\|+", lambda bars: "¦" * len(bars[0]), ILLEGAL.sub("\ufffd", text))
+
+
 def as_word(form: str) -> str:
-    """A token as consumers can take it: they split sentences at spaces and results at double bars."""
-    return re.sub(r"\|(?=\|)|(?<=\|)\|", "¦", re.sub(r"\s", "_", ILLEGAL.sub("\ufffd", form))) or "_"
+    """Consumers count the words of a sentence by its spaces."""
+    return re.sub(r"\s", "_", as_text(form)) or "_"
 
 
 def to_xml(top: Node, lang: str) -> Element:
@@ -126,3 +131,14 @@ def _word_attributes(word: Word, rel: str, lang: str) -> dict[str, str]:
         "pos": alpino_pos(word.tag, word.lemma, rel),
         **word.tag,
     }
+
+
+def is_full(node: Element) -> bool:
+    """Not a bare index."""
+    return node.get("word") is not None or node.find("node") is not None
+
+
+def leaves(top: Element) -> list[Element]:
+    """The words, in the order of the sentence."""
+    words = (node for node in top.iter("node") if node.get("word") is not None)
+    return sorted(words, key=lambda leaf: int(leaf.get("begin", "0")))

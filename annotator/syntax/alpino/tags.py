@@ -47,6 +47,7 @@ _ORDER = {
     "tsw": "",
     "let": "",
 }
+PARTS = {pt: (*names.split(), "dial") for pt, names in _ORDER.items()}
 _BY_UPOS = {
     "ADJ": "ADJ(vrij,basis,zonder)",
     "ADP": "VZ(init)",
@@ -115,7 +116,7 @@ def split_tag(tag: str) -> dict[str, str]:
     pt, *parts = [part for part in _SEPARATORS.split(tag.lower()) if part] or [""]
     if pt not in _ORDER:
         return {}
-    names, found = [*_ORDER[pt].split(), "dial"], {}
+    names, found = PARTS[pt], {}
     for part in parts:
         place = next((place for place, name in enumerate(names) if part in _VALUES[name]), None)
         if place is not None:
@@ -151,7 +152,8 @@ def _from_universal(upos: str, feats: dict[str, str]) -> str:
         form, tense = feats.get("VerbForm", "Fin"), feats.get("Tense")
         if form == "Fin":
             return f"WW(pv,{'verl' if tense == 'Past' else 'tgw'},{number})"
-        return f"WW({'inf' if form == 'Inf' else 'od' if form == 'Ger' or tense == 'Pres' else 'vd'},vrij,zonder)"
+        participle = "od" if form == "Ger" or tense == "Pres" else "vd"
+        return f"WW({'inf' if form == 'Inf' else participle},vrij,zonder)"
     if upos in ("PRON", "DET"):
         kind = "refl" if "Reflex" in feats else _PRONOUNS.get(feats.get("PronType", "")[:3], "onbep")
         return "VNW(bez,det)" if "Poss" in feats else f"VNW({kind},{upos.lower()})"
