@@ -12,7 +12,7 @@ from annotator.formats.columns.blocks import (
     check_form,
     check_id,
     filled,
-    head_cell,
+    head_cells,
     kept_block,
     read_blocks,
     usual_width,
@@ -105,8 +105,8 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
 
 def _fields(sentence: Sentence) -> list[list[str]]:
     return [
-        [token.lemma, token.xpos or token.upos, token.feats, head_cell(token, sentence.source), token.rel]
-        for token in sentence.tokens
+        [token.lemma, token.xpos or token.upos, token.feats, head, token.rel]
+        for token, head in zip(sentence.tokens, head_cells(sentence), strict=True)
     ]
 
 

@@ -14,7 +14,6 @@ from annotator.core.sentences import Sentence, Token, Tree
 from annotator.formats.columns.bare import as_word, as_xpos, note_foreign, with_propositions
 from annotator.formats.columns.blocks import (
     Block,
-    check_form,
     kept_block,
     number,
     one_line,
@@ -71,7 +70,7 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
         check_balance(cells, "coreference")
         unbroken = len(tables) == 1 and tables[0].layout == "short"
         for table in _cut(tables[0]) if unbroken else tables:
-            tokens = [Token(0, 0, row[WORD], xpos=_xpos(row)) for row in table.rows]
+            tokens = [Token(0, 0, row[WORD] or "_", xpos=_xpos(row)) for row in table.rows]
             sentence = Sentence(tokens, "tokens", {KEPT: table.block.text})
             if unbroken:
                 sentence.original[KEPT_ENDING] = ""
@@ -128,7 +127,8 @@ def _table(block: Block) -> Table:
             )
     previous = -1
     for index, row in enumerate(table.rows):
-        check_form(block, index, row[WORD])
+        if not row[WORD]:
+            block.warn(index, "the word is empty, and is shown as _.")
         if (current := number(row[NUMBER])) is None or current <= previous:
             cure = "Number the words in order, and put a blank line after each sentence."
             raise block.error(index, f"the word's number is {row[NUMBER]!r}, which cannot stand here. {cure}")
@@ -247,7 +247,7 @@ def _lines(
     for index, (row, token) in enumerate(zip(rows, sentence.tokens, strict=True)):
         if place:
             row[:WORD] = *place, str(index)
-        row[WORD] = row[WORD] if row[WORD] == token.form else as_word(token.form)
+        row[WORD] = row[WORD] if (row[WORD] or "_") == token.form else as_word(token.form)
         if not kept or (sentence.source == "corrected" and token.xpos != _xpos(row)):
             row[POS] = as_word(token.xpos or token.upos, "-")
         if not kept:

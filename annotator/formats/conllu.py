@@ -102,7 +102,7 @@ def _annotate(draft: Draft, block: Block, table: Table, sentence: Sentence) -> N
             if not same_roles(noted, propositions) and write_roles(sentence, noted) != cells:
                 block.warn(0, "the role columns differ from the comment on roles; the columns count.")
                 del notes.layers[ROLES]
-        if ROLES not in notes.layers:
+        if propositions and ROLES not in notes.layers:
             draft.document.layers.setdefault(ROLES, []).extend(as_items(sentence, propositions))
         if notes.reviewed is None:
             draft.cover(ROLES)

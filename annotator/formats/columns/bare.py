@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from annotator.core.documents import Document, by_sentence
 from annotator.core.sentences import Sentence
-from annotator.core.spans import covers, union
+from annotator.core.spans import bridged, covers
 from annotator.formats.columns.propositions import ROLES, Proposition, from_items
 
 NO_WORDS = "Documents without words were left out."
@@ -55,7 +55,7 @@ def as_word(value: str, empty: str = "_") -> str:
 def with_propositions(document: Document, losses: set[str]) -> Iterator[tuple[Sentence, list[Proposition]]]:
     """Each sentence with its roles. All else in the document is added to `losses`."""
     items = document.layers.get(ROLES, [])
-    reviewed = union(document.reviewed.get(ROLES, []))
+    reviewed = bridged(document.reviewed.get(ROLES, []), document.text)
     tokens = [token for sentence in document.sentences for token in sentence.tokens]
     others = [name for name, found in document.layers.items() if found and name != ROLES]
     losses.update(f"The {name} layer was left out: this format holds only roles." for name in others)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median_low
 
 from annotator.core.errors import InputError
-from annotator.core.sentences import ROOT, Token, find_cycle
+from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
 from annotator.formats.files import read_text, writing
 
 LONGEST_SENTENCE = 5_000
@@ -156,10 +156,14 @@ def attach(block: Block, tokens: Sequence[Token], heads: Sequence[str], rows: Se
     if (index := find_cycle(tokens)) is not None:
         problem = f"the tree has a cycle: word {index + 1} ({tokens[index].form}) depends on itself."
         raise block.error(rows[index], f"{problem} Correct its head, or that of a word above it.")
+    for token in tokens if missing else ():
+        token.head, token.rel = ROOT, ""
     if 0 < len(missing) < len(tokens):
         block.warn(missing[0], "this word has no head, so the parser will replace the sentence's tree.")
     return not missing
 
 
-def head_cell(token: Token, source: str) -> str:
-    return str(token.head + 1) if source != "tokens" or token.rel == "root" or token.head != ROOT else "_"
+def head_cells(sentence: Sentence) -> list[str]:
+    if sentence.lacks_tree():
+        return ["_"] * len(sentence.tokens)
+    return [str(token.head + 1) for token in sentence.tokens]

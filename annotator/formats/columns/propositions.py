@@ -17,7 +17,7 @@ VERB = "V"
 REST_OF_VERB = "C-V"
 NO_ROLESET = "dummy"
 _GIVEN_HEAD = "given_head"
-"""In an item's values, a head that the tree would not choose: its offset in the item, and the item's length."""
+"""In an item's values, a head that the tree would not choose, as its offset and the item's length."""
 
 
 class Part(NamedTuple):

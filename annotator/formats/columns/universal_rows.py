@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from annotator.core.documents import Document
 from annotator.core.sentences import Sentence
-from annotator.formats.columns.blocks import as_cell, filled, head_cell, split_comment
+from annotator.formats.columns.blocks import as_cell, filled, head_cells, split_comment
 from annotator.formats.columns.spacing import PARAGRAPH, attribute, between, is_glued, with_attributes
 from annotator.formats.columns.universal import DEPREL, DEPS, FORM, HEAD, ID, LEMMA, MISC, STANDARD, Table
 
@@ -16,14 +16,17 @@ def build_table(document: Document, sentence: Sentence, kept: Table | None, loss
         [
             str(index),
             *map(as_cell, (token.form, token.lemma, token.upos, token.xpos, token.feats)),
-            head_cell(token, sentence.source),
+            head,
             *map(as_cell, (token.rel, token.deps, token.misc)),
         ]
-        for index, token in enumerate(sentence.tokens, 1)
+        for index, (token, head) in enumerate(zip(sentence.tokens, head_cells(sentence), strict=True), 1)
     ]
     old_words = kept.words() if kept else []
     aligned = len(old_words) == len(words)
-    if aligned:
+    if aligned and sentence.lacks_tree():
+        for old_row, row in zip(old_words, words, strict=True):
+            row[HEAD:DEPS] = old_row[HEAD:DEPS]
+    elif aligned:
         _update_enhanced(old_words, words, losses)
     elif kept or sentence.source == "corrected":
         if any(filled(row[DEPS]) for row in old_words + words):

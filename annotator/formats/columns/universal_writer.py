@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
-from typing import Any
+
+from msgspec.structs import replace
 
 from annotator.core.documents import Document, by_sentence
 from annotator.core.items import Item
@@ -61,8 +62,8 @@ def document_lines(
 
 
 def _has_newdoc(document: Document) -> bool:
-    kept = document.sentences and kept_table(document.sentences[0])
-    return bool(kept) and any(is_newdoc(split_comment(line)[0]) for line in kept[1].comments)
+    kept = kept_table(document.sentences[0]) if document.sentences else None
+    return kept is not None and any(is_newdoc(split_comment(line)[0]) for line in kept[1].comments)
 
 
 def _lines(document: Document, columns: Sequence[str], may_be_nameless: bool, losses: set[str]) -> list[str]:
@@ -191,11 +192,10 @@ def _write_roles(sentence: Sentence, table: Table, kept: tuple[Block, Table] | N
         notes.reviewed = None
 
 
-def _outline(items: Sequence[Item]) -> list[Any]:
+def _outline(items: Sequence[Item]) -> list[object]:
     """All that matters of these items, but for their ids and dates."""
     places = {item.id: item.fragments for item in items}
     return [
-        (places.get(item.parent), item.fragments, item.label, item.values, item.status, item.suggestion)
-        + (item.note, item.unsure, item.target)
+        (places.get(item.parent), replace(item, id="", parent="", decided=""))
         for item in sorted(items, key=lambda item: (places.get(item.parent, ()), item.fragments, item.label))
     ]
