@@ -102,6 +102,10 @@ def test_the_text_comment_counts_only_if_it_spells_the_words(load):
     assert load("# text = De hond slaapt\n" + BARE)[0].text == "De kat slaapt"
 
 
+def test_a_stated_language_is_passed_on_even_if_unknown(load):
+    assert [load(f"# lang = {lang}\n{BARE}")[0].lang for lang in ("nl-BE", "af")] == ["nl", "af"]
+
+
 def test_files_that_are_joined_stay_separate_documents(load, dump):
     text, _ = dump(*load(BARE, "a.conllu"), *load(BARE, "b.conllu"))
     assert [document.id for document in load(text)] == ["a", "b"]
@@ -137,6 +141,15 @@ def test_half_a_tree_is_reported(load):
     with pytest.warns(UserWarning, match="line 1: this word has no head"):
         [document] = load(BARE.replace("2\tdet", "_\tdet"))
     assert document.sentences[0].lacks_tree()
+
+
+def test_a_script_can_read_past_a_cycle(tmp_path, dump):
+    text = BARE.replace("3\tnsubj", "2\tnsubj") + BARE
+    (tmp_path / "in.conllu").write_bytes(text.encode())
+    with pytest.warns(UserWarning, match="line 2: the tree has a cycle"):
+        [document] = conllu.read(tmp_path / "in.conllu", strict=False)
+    assert [sentence.lacks_tree() for sentence in document.sentences] == [True, False]
+    assert dump(document)[0] == text
 
 
 def test_a_correction_shows_and_takes_stale_edges_with_it(load, dump):

@@ -112,6 +112,8 @@ def _fields(sentence: Sentence) -> list[list[str]]:
 
 def _lines(sentence: Sentence, propositions: Sequence[Proposition], losses: set[str]) -> list[str]:
     note_foreign(sentence, KEPT, losses)
+    if any(token.upos != universal_tag(token.xpos or token.upos, token.rel) for token in sentence.tokens):
+        losses.add("CoNLL-2009 has one column of tags, so the universal tags were left out.")
     fields = _fields(sentence)
     rows = [
         [str(index), "", *(as_word(value) for value in values for _ in ("gold", "predicted"))]

@@ -146,7 +146,7 @@ def _cut(table: Table) -> Iterator[Table]:
     for end, word in enumerate([*words, None]):
         if word is None or (closed and not re.fullmatch(r"[.!?”’)\]]+|''", word)):
             comments = [] if start else block.comments
-            part = Block(block.path, comments, block.lines[start:end])
+            part = Block(block.path, comments=comments, lines=block.lines[start:end])
             yield Table(part, table.layout, table.rows[start:end], [], table.coreference[start:end])
             start, closed = end, False
         closed = closed or word in (".", "!", "?")

@@ -28,8 +28,9 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
     return sorted(losses)
 
 
-def read(path: Path) -> Iterator[Document]:
-    return read_from(read_blocks(path), path)
+def read(path: Path, *, strict: bool = True) -> Iterator[Document]:
+    """Unless `strict`, a sentence with a cycle gets a warning and comes without its tree."""
+    return read_from(read_blocks(path, strict), path)
 
 
 def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotator.core.documents import Document, by_sentence
+from annotator.core.languages import guess_language
 from annotator.core.sentences import Sentence
 from annotator.core.spans import bridged, covers
 from annotator.formats.columns.propositions import ROLES, Proposition, from_items
@@ -63,6 +64,10 @@ def with_propositions(document: Document, losses: set[str]) -> Iterator[tuple[Se
         losses.add(NO_WORDS)
     elif document.text != " ".join(as_word(token.form) for token in tokens):
         losses.add("The text's own spacing was left out, so offsets differ when the file is read again.")
+    if document.lang not in ("", guess_language(document.text)):
+        losses.add(
+            "The language was left out, and would be guessed wrongly: name it when you import the file."
+        )
     if document.meta:
         losses.add("The documents' metadata was left out.")
     if any(item.status == "suggested" for item in items):

@@ -24,6 +24,8 @@ class InputWarning(UserWarning):
 class Block:
     path: Path | None
     """None for a block kept from an earlier import, whose faults were reported then."""
+    strict: bool = False
+    """Whether a cycle is an error, or only costs the sentence its tree."""
     comments: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
@@ -70,10 +72,11 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     return median_low(map(len, rows))
 
 
-def read_blocks(path: Path) -> Iterator[Block]:
+def read_blocks(path: Path, strict: bool = True) -> Iterator[Block]:
     """The file's sentences. Comments after the last come as a block without rows."""
     found = False
     for block in _split(read_text(path), path):
+        block.strict = strict
         found = found or bool(block.lines)
         yield block
     if not found:
@@ -155,12 +158,16 @@ def attach(block: Block, tokens: Sequence[Token], heads: Sequence[str], rows: Se
             token.head = head - 1
     if (index := find_cycle(tokens)) is not None:
         problem = f"the tree has a cycle: word {index + 1} ({tokens[index].form}) depends on itself."
-        raise block.error(rows[index], f"{problem} Correct its head, or that of a word above it.")
-    for token in tokens if missing else ():
-        token.head, token.rel = ROOT, ""
-    if 0 < len(missing) < len(tokens):
+        if block.strict:
+            raise block.error(rows[index], f"{problem} Correct its head, or that of a word above it.")
+        block.warn(rows[index], f"{problem} The parser will replace this tree.")
+    elif not missing:
+        return True
+    elif len(missing) < len(tokens):
         block.warn(missing[0], "this word has no head, so the parser will replace the sentence's tree.")
-    return not missing
+    for token in tokens:
+        token.head, token.rel = ROOT, ""
+    return False
 
 
 def head_cells(sentence: Sentence) -> list[str]:

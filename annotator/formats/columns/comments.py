@@ -67,7 +67,8 @@ def read_header(block: Block) -> Header:
                 given = msgspec.json.decode(value, type=Header)
             except _FAULTS as error:
                 raise block.error(row, _damaged(key, error)) from error
-    lang = language_code(given.lang or stated.lang) or ""
+    lang = given.lang or stated.lang
+    lang = language_code(lang) or lang
     return Header(given.id or stated.id, lang, given.name, given.annotator, stated.meta | given.meta)
 
 
