@@ -1,0 +1,1 @@
+"""PropBank roles: predicates, their rolesets and their arguments."""

@@ -1,0 +1,80 @@
+"""The starter model's layout: one LSTM reads each sentence, and another reads it again for each predicate."""
+
+import numpy as np
+
+from annotator.layers.roles.pairs import Edges, Pairs
+from annotator.layers.roles.rolesets import NUMBERED, Inventory, Senses
+from annotator.layers.roles.words import Words
+from annotator.learning.codes import Codes
+from annotator.learning.recurrent import Steps, Tensor
+
+
+class Network:
+    def __init__(self, steps: Steps, inventory: Inventory) -> None:
+        self.steps, self.inventory = steps, inventory
+
+    def read(self, words: Words, vectors: Tensor, rows: Codes) -> Tensor:
+        """A state for each word, given the word vectors and each word's row among them."""
+        do = self.steps
+        inputs = do.join(
+            do.take(do.dense("vectors", vectors), rows),
+            do.embed("lexical", words.lexical_features()),
+            do.embed("syntactic", words.syntactic_features()),
+        )
+        states = do.activate(do.dense("words", do.join(inputs, do.recur("sentence", inputs, words.lengths))))
+        below = do.pool(do.activate(do.dense("dependent", states)), words.head, len(words.head))
+        above = do.take(do.activate(do.dense("governor", states)), words.head)
+        return states + do.activate(do.dense("tree", do.join(states, below, above)))
+
+    def predicates(self, states: Tensor) -> Tensor:
+        """For each word, a score for being no predicate and one for being a verbal one."""
+        return self.steps.dense("predicate", states)
+
+    def senses(self, states: Tensor, senses: Senses) -> Tensor:
+        do = self.steps
+        around = [senses.dependents[rel] for rel in ("nsubj", "obj", "obl", "xcomp")]
+        parts = [do.take(states, np.where(at >= 0, at, senses.predicates)) for at in around]
+        contexts = do.dense("context", do.take(states, senses.predicates)) + do.dense(
+            "around", do.join(*parts)
+        )
+        whole, _ = self.inventory.describe(senses.names)
+        sparse = np.column_stack([senses.features(), senses.crossed()])
+        fit = do.dot(do.take(contexts, senses.owner), do.embed("sense", whole))
+        return fit + do.embed("evidence", sparse)[:, 0]
+
+    def pairs(self, states: Tensor, pairs: Pairs, features: Codes, rolesets: list[str]) -> Tensor:
+        """A state for each word as seen from each predicate."""
+        do = self.steps
+        whole, _ = self.inventory.describe(rolesets)
+        verbs = do.dense("verb", do.join(do.take(states, pairs.predicates), do.embed("frame", whole)))
+        inputs = do.activate(
+            do.take(verbs, pairs.owner)
+            + do.take(do.dense("candidate", states), pairs.word)
+            + do.dense("route", do.embed("pair", features))
+        )
+        return do.activate(do.dense("pairs", do.join(inputs, do.recur("clause", inputs, pairs.lengths))))
+
+    def roles(self, states: Tensor, pairs: Pairs, rolesets: list[str]) -> Tensor:
+        """A score for each label. The numbered roles come first, and are matched with their definitions."""
+        do = self.steps
+        _, parts = self.inventory.describe(rolesets)
+        definitions = do.embed("role", parts).reshape(len(rolesets), NUMBERED, -1)
+        fit = do.dot(do.take(definitions, pairs.owner), do.dense("filler", states)[:, None])
+        scores = do.dense("labels", states)
+        return do.join(scores[:, :NUMBERED] + fit, scores[:, NUMBERED:])
+
+    def edges(self, states: Tensor, edges: Edges) -> Tensor:
+        do = self.steps
+        ends = edges.run % 2
+
+        def project(name: str, inputs: Tensor) -> Tensor:
+            """Two rows for each: one for starts and one for ends."""
+            return do.dense(name, inputs).reshape(2 * len(inputs), -1)
+
+        hidden = (
+            do.take(project("head", do.take(states, edges.heads)), edges.run)
+            + do.take(project("inner", states), 2 * edges.pair + ends)
+            + do.take(project("outer", states), 2 * edges.outer + ends)
+            + do.embed("edge", edges.features())
+        )
+        return do.dense("boundary", do.activate(hidden))[:, 0]

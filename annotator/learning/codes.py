@@ -1,0 +1,59 @@
+"""Features as integer codes, combined a whole array at a time, so that no string is built for each."""
+
+from functools import lru_cache
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+Codes = NDArray[np.int64]
+"""Hashes below 2**31 - 1. Zero stands for a feature that does not apply."""
+
+_PRIME = 2**31 - 1
+
+
+@lru_cache(maxsize=2**16)
+def code(text: str) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass")) % (_PRIME - 1) + 1
+
+
+def cross(name: str, *parts: Any) -> Codes:
+    """The code of a conjunction of codes, counts or flags, which broadcast together."""
+    mixed: Any = np.int64(code(name))
+    for part in parts:
+        mixed = (mixed * 1_103_515_245 + part + 12_345) % _PRIME
+    return np.asarray(mixed)
+
+
+def table(*columns: Any) -> Codes:
+    return np.stack(columns, axis=-1)
+
+
+def rows_in(vocabulary: NDArray[np.int32], codes: Codes) -> Codes:
+    """Each code's place in a sorted vocabulary that opens with zero, where unknown codes go too."""
+    narrow = codes.astype(np.int32)
+    places = np.minimum(np.searchsorted(vocabulary, narrow), len(vocabulary) - 1)
+    return np.where(vocabulary[places] == narrow, places, 0)
+
+
+def as_hashed(codes: Codes) -> csr_matrix:
+    """In the form that `hash_features` gives, for the linear learner."""
+    present = codes != 0
+    pointers = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
+    values = np.ones(pointers[-1], np.float32)
+    return csr_matrix((values, codes[present], pointers), shape=(len(codes), _PRIME))
+
+
+def runs(starts: Codes, lengths: Codes) -> tuple[Codes, Codes]:
+    """Ranges laid end to end: for each member, which range it is in, and the member itself."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) + (starts - (np.cumsum(lengths) - lengths))[owners]
+
+
+def normalise_runs(scores: NDArray[np.float32], lengths: Codes) -> NDArray[np.float32]:
+    """Log probabilities within each of the runs, none of them empty, that are laid end to end."""
+    firsts = np.cumsum(lengths) - lengths
+    scores = scores - np.repeat(np.maximum.reduceat(scores, firsts), lengths)
+    return np.asarray(scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), firsts)), lengths))
