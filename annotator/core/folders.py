@@ -14,3 +14,7 @@ def data_folder() -> Path:
 def projects_folder() -> Path:
     """The sample project, and the one for texts that are opened without a project."""
     return Path(os.environ.get("ANNOTATOR_PROJECTS") or user_documents_path() / "Annotator")
+
+
+def settings_file() -> Path:
+    return Path(os.environ.get("ANNOTATOR_SETTINGS") or data_folder() / "settings.json")

@@ -56,7 +56,7 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return {label.name: label for group in self.groups for label in group.labels}
 
     @cached_property
-    def hues(self) -> dict[str, Hue]:
+    def _hues(self) -> dict[str, Hue]:
         return {label.name: group.hue for group in self.groups for label in group.labels}
 
     @cached_property
@@ -66,6 +66,9 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
             for label in self.labels.values()
             for spelling in (*label.aliases, label.name)
         }
+
+    def hue(self, label: str) -> Hue:
+        return self._hues.get(label[2:] if label[:2] in ("C-", "R-") else label, "grey")
 
     def canonical(self, label: str) -> str:
         """The scheme's spelling of a label. One that the scheme lacks is kept as it came."""

@@ -12,8 +12,9 @@ from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import builtin_layers, get_layer
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
-from annotator.jobs.predicting import analysed, bring_up_to_date
+from annotator.jobs.predicting import analysed, fill_cache
 from annotator.jobs.reading import Location, checked
+from annotator.jobs.tasks import due_passages
 from annotator.store.database import is_project
 from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
@@ -75,9 +76,9 @@ def export(
         layer = get_layer(layer).name
     if suggestions:
         sheets = [Sheet(project, each, "") for each in entries]
-        bring_up_to_date(
-            sheets, [name for name in builtin_layers() if layer in (None, name)], stage(progress, 0, 0.8)
-        )
+        names = [name for name in builtin_layers() if layer in (None, name)]
+        work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
+        fill_cache(project, work, stage(progress, 0, 0.8))
         progress = stage(progress, 0.8, 1)
 
     def documents() -> Iterator[Document]:

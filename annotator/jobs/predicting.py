@@ -19,7 +19,7 @@ from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import builtin_layers, get_layer
 from annotator.jobs.reading import checked
-from annotator.jobs.tasks import Result, Task, active_models, batches, due_layers, save_result, sheet_task
+from annotator.jobs.tasks import Result, Task, active_models, batches, save_result, sheet_task
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
@@ -119,25 +119,11 @@ def predict(
         yield replace(document, layers=result.suggestions, reviewed={name: [] for name in names})
 
 
-def bring_up_to_date(
-    sheets: Sequence[Sheet],
-    layers: Sequence[str],
-    progress: Progress = silent,
-    *,
-    only: set[tuple[str, int]] | None = None,
+def fill_cache(
+    project: Project, work: Sequence[tuple[Sheet, int, dict[str, str]]], progress: Progress
 ) -> None:
-    """Parse, and predict `layers` for, the passages that need it (or `only` these), and cache it all."""
-    work = [
-        (sheet, index, models)
-        for sheet in sheets
-        for index, models in enumerate(
-            due_layers(sheet.project, sheet.entry, [start for start, _ in sheet.passages], layers)
-        )
-        if (only is None or (sheet.entry.uid, index) in only) and (models or sheet.sentences(index) is None)
-    ]
+    """Parse these passages of a project, predict the layers given with each, and keep the results."""
     tasks = (((sheet, index), sheet_task(sheet, index, models)) for sheet, index, models in work)
-    for number, ((sheet, index), task, result) in enumerate(
-        run_tasks(tasks, sheets[0].project.path) if work else ()
-    ):
-        progress("Predicting" if layers else "Parsing", number / len(work))
+    for number, ((sheet, index), task, result) in enumerate(run_tasks(tasks, project.path)):
+        progress("Predicting" if task.models else "Parsing", number / len(work))
         save_result(sheet, index, task, result)

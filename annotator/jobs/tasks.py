@@ -1,6 +1,6 @@
 """A passage to parse and predict, as plain data that can go to another process."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from annotator.core.sentences import Sentence, uncovered
 from annotator.core.version import VERSION
 from annotator.store import cache
 from annotator.store.models import active_model
-from annotator.store.project import Entry, Project
+from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
 T = TypeVar("T")
@@ -47,17 +47,19 @@ def active_models(project: Project, lang: str, layers: Iterable[str]) -> dict[st
     return {layer: active_model(project, layer, lang) for layer in layers}
 
 
-def due_layers(
-    project: Project, entry: Entry, starts: Sequence[int], layers: Iterable[str]
-) -> list[dict[str, str]]:
-    """For each passage, the layers whose suggestions are missing or out of date, with the models to use."""
-    due: list[dict[str, str]] = [{} for _ in starts]
+def due_passages(sheet: Sheet, layers: Iterable[str]) -> dict[int, dict[str, str]]:
+    """The passages that lack a parse or fresh suggestions, each with the layers to predict and their models."""
+    project, entry = sheet.project, sheet.entry
+    parsed = cache.parsed_passages(project, entry)
+    due: dict[int, dict[str, str]] = {
+        index: {} for index, (start, _) in enumerate(sheet.passages) if start not in parsed
+    }
     for layer, model in active_models(project, entry.lang, layers).items():
         made_by, fresh = cache.stamps(project, entry.uid, layer), (stamp(entry.lang, model), cache.IMPORTED)
-        for models, start in zip(due, starts, strict=True):
+        for index, (start, _) in enumerate(sheet.passages):
             if made_by.get(start) not in fresh:
-                models[layer] = model
-    return due
+                due.setdefault(index, {})[layer] = model
+    return dict(sorted(due.items()))
 
 
 def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
@@ -80,7 +82,8 @@ def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
 def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
     project, entry = sheet.project, sheet.entry
     with project.db.transaction():
-        if sheet.sentences(index) is None:
+        # The parser's own version of a corrected sentence stays in the cache, for undo.
+        if sheet.sentences(index) is None or not cache.is_parsed(project, entry, task.start):
             cache.save_parse(project, entry, task.start, result.sentences)
         for layer, items in result.suggestions.items():
             cache.save_suggestions(

@@ -12,7 +12,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer, get_layer
 from annotator.core.spans import bridged
-from annotator.jobs.predicting import bring_up_to_date, predict
+from annotator.jobs.predicting import fill_cache, predict
 from annotator.layers import load_predictor
 from annotator.layers.base import Predictor
 from annotator.learning.metrics import Scores
@@ -61,13 +61,15 @@ def _material(
         and any(name == layer.name for name, _ in project.contributions(entry.uid))
     ]
     pairs = [(Sheet(project, entry, ""), pooled_document(project, entry, [layer.name])) for entry in entries]
-    needed = {
-        (sheet.entry.uid, index)
+    needed = dict.fromkeys(
+        (sheet, index)
         for sheet, document in pairs
         for start, end in document.reviewed[layer.name]
         for index in range(sheet.passage_at(start), sheet.passage_at(end) + 1)
-    }
-    bring_up_to_date([sheet for sheet, _ in pairs], [], progress, only=needed)
+    )
+    fill_cache(
+        project, [(sheet, index, {}) for sheet, index in needed if sheet.sentences(index) is None], progress
+    )
     material: dict[str, list[tuple[Document, Example]]] = {}
     for sheet, document in pairs:
         examples = reviewed_examples(replace(document, sentences=sheet.known_sentences()), layer.name)

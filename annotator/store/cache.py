@@ -34,6 +34,18 @@ def save_parse(project: Project, entry: Entry, passage: int, sentences: Sequence
     )
 
 
+def is_parsed(project: Project, entry: Entry, passage: int) -> bool:
+    where = "document = ? AND passage = ? AND lang = ?"
+    return bool(project.db.value(f"SELECT 1 FROM parses WHERE {where}", entry.uid, passage, entry.lang))
+
+
+def parsed_passages(project: Project, entry: Entry) -> set[int]:
+    rows = project.db.query(
+        "SELECT passage FROM parses WHERE document = ? AND lang = ?", entry.uid, entry.lang
+    )
+    return {passage for (passage,) in rows}
+
+
 def load_suggestions(project: Project, uid: str, layer: str, passage: int) -> list[Item]:
     stored = project.db.value(
         "SELECT body FROM suggestions WHERE document = ? AND layer = ? AND passage = ?", uid, layer, passage

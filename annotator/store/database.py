@@ -103,6 +103,10 @@ class Database:
         finally:
             self._connection.rollback()
 
+    def outside_changes(self) -> int:
+        """A number that changes whenever another connection has written."""
+        return int(self.value("PRAGMA data_version"))
+
     def damaged(self) -> AnnotatorError:
         return AnnotatorError(f"{self.path} {_DAMAGED}")
 

@@ -118,9 +118,7 @@ def correct_tree(sheet: Sheet, sentence: Sentence, title: str) -> None:
     entry, index, start = sheet.entry, sheet.passage_at(sentence.start), sentence.start
     corrected = replace(sentence, source="corrected")
     change = Change(tree_id(entry.uid, start), "tree", entry.uid, corrected, "", start, entry.revision)
-    with sheet.project.db.transaction():
-        sheet.project.history.commit(
-            sheet.annotator, Command(title, entry.uid, "", ((), (sentence.span,))), [change]
-        )
-        cache.outdate(sheet.project, entry.uid, sheet.passages[index][0])
+    sheet.project.history.commit(
+        sheet.annotator, Command(title, entry.uid, "", ((), (sentence.span,))), [change]
+    )
     sheet.forget(index)

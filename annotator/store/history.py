@@ -82,6 +82,10 @@ class History:
                     *(annotator, now(), _json(command), _json(reverse)),
                 )
 
+    def edition(self) -> tuple[object, ...]:
+        """Differs whenever the records may."""
+        return tuple(self._db.query("SELECT count(*), sum(undone), max(time) FROM commands")[0])
+
     def next_undo(self, annotator: str) -> Command | None:
         return found[1] if (found := self._next(annotator, undone=False)) else None
 

@@ -133,9 +133,6 @@ def _trees(project: Project, entry: Entry, document: Document) -> Iterator[Chang
                 sentence.start,
                 entry.revision,
             )
-    project.db.query(
-        "UPDATE suggestions SET stamp = '' WHERE document = ? AND stamp != ?", entry.uid, cache.IMPORTED
-    )
 
 
 def _owned(items: list[Item]) -> set[str]:

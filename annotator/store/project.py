@@ -85,6 +85,9 @@ class Project:
             raise self.db.damaged()
         return rows[0][0], self.decode(rows[0][1], list[Span])
 
+    def item(self, record: str) -> Item | None:
+        return next(iter(self._bodies(list[Item], "id = ?", record)), None)
+
     def items(self, uid: str, layer: str, annotator: str | None, within: Span = EVERYWHERE) -> list[Item]:
         """One person's items or, with None, everyone's."""
         where = """kind = 'item' AND document = ? AND layer = ? AND position >= ? AND position < ?
@@ -113,14 +116,15 @@ class Project:
             uid,
         )
 
-    def annotators(self, layer: str | None = None) -> list[str]:
+    def annotators(self, layer: str | None = None, lang: str | None = None) -> list[str]:
         """Those who have reviewed something on a layer or, without one, decided anything."""
         where = "kind = 'review' AND layer = ?" if layer else "kind IN ('item', 'review')"
         rows = self.db.query(
-            f"SELECT DISTINCT annotator FROM records WHERE {where} AND body IS NOT NULL AND {_LIVE}",
+            f"SELECT DISTINCT annotator, document FROM records WHERE {where} AND body IS NOT NULL",
             *([layer] if layer else []),
         )
-        return sorted((name for (name,) in rows), key=str.casefold)
+        live = {entry.uid for entry in self.entries() if lang in (None, entry.lang)}
+        return sorted({name for name, uid in rows if uid in live}, key=str.casefold)
 
     def require_annotator(self, name: str) -> None:
         if name not in (known := self.annotators()):

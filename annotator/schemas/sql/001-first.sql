@@ -58,8 +58,19 @@ CREATE TABLE suggestions (
     passage  INTEGER NOT NULL,
     stamp    TEXT NOT NULL,      -- what made them, to tell when they are out of date
     body     BLOB NOT NULL,
-    PRIMARY KEY (document, layer, passage)
+    PRIMARY KEY (document, passage, layer)
 );
+CREATE INDEX suggestions_by_stamp ON suggestions (document, layer, passage, stamp);
+
+-- Suggestions follow the trees, also through undo.
+CREATE TRIGGER tree_added AFTER INSERT ON records WHEN new.kind = 'tree' BEGIN
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage =
+        (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position);
+END;
+CREATE TRIGGER tree_changed AFTER UPDATE ON records WHEN new.kind = 'tree' BEGIN
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage =
+        (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position);
+END;
 
 -- Such as where each person left off.
 CREATE TABLE state (

@@ -1,0 +1,199 @@
+"""Everything that the window can do: one table feeds the menus, the keys and the command palette."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from annotator.gui.settings import Settings
+from annotator.gui.widgets import guarded
+
+
+class Spec(NamedTuple):
+    name: str
+    title: str
+    keys: tuple[str, ...] = ()
+
+
+DIGITS = "1234567890"
+IN_THE_TEXT = ("Annotate", "Go", "Labels")
+"""The keys of these menus work while the text has the keyboard, and leave other fields alone."""
+
+MENUS: dict[str, list[list[Spec]]] = {
+    "File": [
+        [
+            Spec("new", "New project…", ("Ctrl+N",)),
+            Spec("open", "Open project…", ("Ctrl+O",)),
+            Spec("sample", "Open the sample project"),
+        ],
+        [
+            Spec("import", "Add files…", ("Ctrl+I",)),
+            Spec("import_folder", "Add a folder…", ("Ctrl+Shift+I",)),
+            Spec("paste", "Paste as a new document", ("Ctrl+V",)),
+            Spec("export", "Export…", ("Ctrl+E",)),
+        ],
+        [
+            Spec("download_frames", "Download the PropBank frames"),
+            Spec("install_frames", "Install the PropBank frames from an archive…"),
+        ],
+        [Spec("close", "Close project", ("Ctrl+W",)), Spec("quit", "Quit", ("Ctrl+Q",))],
+    ],
+    "Edit": [
+        [Spec("undo", "Undo", ("Ctrl+Z",)), Spec("redo", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"))],
+        [
+            Spec("copy", "Copy", ("Ctrl+C",)),
+            Spec("find", "Find in the text", ("Ctrl+F",)),
+            Spec("find_next", "Find next", ("F3",)),
+            Spec("find_previous", "Find previous", ("Shift+F3",)),
+        ],
+        [Spec("rename", "Rename document…", ("F2",)), Spec("remove", "Remove document…")],
+        [Spec("annotator", "Say who is annotating…"), Spec("keys", "Change keys…")],
+    ],
+    "Annotate": [
+        [
+            Spec("accept", "Accept", ("Return", "Enter")),
+            Spec("reject", "Reject or delete", ("Del", "Backspace")),
+            Spec("type_label", "Find a label", ("/",)),
+            Spec("unsure", "Flag as unsure", ("Ctrl+U",)),
+            Spec("note", "Write a note", ("Ctrl+M",)),
+        ],
+        [
+            Spec("confirm", "Confirm the sentence", ("Space",)),
+            Spec("reopen", "Reopen the sentence", ("Ctrl+R",)),
+            Spec("accept_above", "Accept confident suggestions…"),
+        ],
+        [
+            Spec("end_right", "Move the end right", ("Shift+Right",)),
+            Spec("end_left", "Move the end left", ("Shift+Left",)),
+            Spec("start_left", "Move the start left", ("Shift+Up", "Ctrl+Shift+Left")),
+            Spec("start_right", "Move the start right", ("Shift+Down", "Ctrl+Shift+Right")),
+        ],
+        [
+            Spec("grow", "Take the phrase, or grow it", ("+", "=")),
+            Spec("shrink", "Shrink the phrase", ("-",)),
+            Spec("new_predicate", "Make it a predicate", ("Ctrl+Return",)),
+        ],
+    ],
+    "Go": [
+        [
+            Spec("next", "Next suggestion", ("Tab",)),
+            Spec("previous", "Previous suggestion", ("Shift+Tab",)),
+            Spec("next_item", "Next item", ("Ctrl+Right",)),
+            Spec("previous_item", "Previous item", ("Ctrl+Left",)),
+            Spec("next_sentence", "Next sentence", ("Ctrl+Down",)),
+            Spec("previous_sentence", "Previous sentence", ("Ctrl+Up",)),
+        ],
+        [
+            Spec("next_word", "Next word", ("Right",)),
+            Spec("previous_word", "Previous word", ("Left",)),
+            Spec("line_down", "Line down", ("Down",)),
+            Spec("line_up", "Line up", ("Up",)),
+            Spec("deselect", "Let go of the selection", ("Esc",)),
+        ],
+    ],
+    "View": [
+        [Spec("palette", "Find a command…", ("Ctrl+K",))],
+        [
+            Spec("annotate", "Annotate workspace", ("Ctrl+1",)),
+            Spec("agreement", "Agreement workspace", ("Ctrl+2",)),
+            Spec("models", "Models workspace", ("Ctrl+3",)),
+        ],
+        [
+            Spec("next_document", "Next document", ("Ctrl+PgDown",)),
+            Spec("previous_document", "Previous document", ("Ctrl+PgUp",)),
+            Spec("list_unsure", "List unsure items", ("Ctrl+Shift+U",)),
+            Spec("list_verbs", "List Dutch verbs and dummies"),
+            Spec("next_panel", "Next panel", ("F6",)),
+        ],
+        [
+            Spec("next_layer", "Next layer", ("Ctrl+L",)),
+            Spec("hide_layer", "Hide or show this layer", ("Ctrl+Shift+H",)),
+            Spec("syntax", "Show or hide the syntax", ("Ctrl+T",)),
+        ],
+        [
+            Spec("zoom_in", "Zoom in", ("Ctrl++", "Ctrl+=")),
+            Spec("zoom_out", "Zoom out", ("Ctrl+-",)),
+            Spec("zoom_reset", "Normal size", ("Ctrl+0",)),
+        ],
+        [
+            Spec("theme_system", "Theme of the system"),
+            Spec("theme_light", "Light theme"),
+            Spec("theme_dark", "Dark theme"),
+        ],
+    ],
+    "Labels": [[Spec(f"label_{digit}", f"Label {digit}", (digit,)) for digit in DIGITS]],
+}
+SPECS = {spec.name: spec for groups in MENUS.values() for group in groups for spec in group}
+
+
+class Actions:
+    def __init__(self, window: QMainWindow, settings: Settings) -> None:
+        self._settings = settings
+        self._handlers: dict[str, Callable[[], object]] = {}
+        self._actions = {name: QAction(spec.title, window, enabled=False) for name, spec in SPECS.items()}
+        self.in_the_text: list[QAction] = []
+        for title, groups in MENUS.items():
+            menu = window.menuBar().addMenu(f"&{title}")
+            if title == "Edit":
+                self.edit_menu = menu
+            menu.menuAction().setVisible(title != "Labels")
+            for group in groups:
+                menu.addSeparator()
+                for spec in group:
+                    action = self._actions[spec.name]
+                    action.triggered.connect(lambda _=False, name=spec.name: guarded(self._handlers[name])())
+                    menu.addAction(action)
+                    if title in IN_THE_TEXT:
+                        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                        self.in_the_text.append(action)
+        self._apply_keys()
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def bind(self, handlers: Mapping[str, Callable[[], object]]) -> None:
+        self._handlers |= handlers
+        for name in handlers:
+            self._actions[name].setEnabled(True)
+
+    def bind_only(self, handlers: Mapping[str, Callable[[], object]]) -> None:
+        self._handlers.clear()
+        for action in self._actions.values():
+            action.setEnabled(False)
+        self.bind(handlers)
+
+    def key(self, name: str) -> str:
+        """As it is written on the user's keyboard."""
+        return (
+            self._actions[name]
+            .shortcut()
+            .toString(QKeySequence.SequenceFormat.NativeText)
+            .replace("Return", "Enter")
+        )
+
+    def rebind(self, name: str, key: QKeySequence) -> str | None:
+        """Returns the title of the action that had to give the key up."""
+        loser = None
+        for other, action in self._actions.items():
+            if other != name and not key.isEmpty() and key in action.shortcuts():
+                left = [sequence for sequence in action.shortcuts() if sequence != key]
+                self._settings.keys[other] = left[0].toString() if left else ""
+                loser = SPECS[other].title
+        self._settings.keys[name] = key.toString()
+        self._keep()
+        return loser
+
+    def reset_keys(self) -> None:
+        self._settings.keys.clear()
+        self._keep()
+
+    def _keep(self) -> None:
+        self._settings.save()
+        self._apply_keys()
+
+    def _apply_keys(self) -> None:
+        for name, action in self._actions.items():
+            keys = [self._settings.keys[name]] if name in self._settings.keys else SPECS[name].keys
+            action.setShortcuts([QKeySequence(key) for key in keys if key])

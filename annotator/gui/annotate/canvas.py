@@ -1,0 +1,224 @@
+"""The text with its labels, and what the mouse does on it."""
+
+import re
+
+from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from annotator.core.items import Item
+from annotator.core.schema import builtin_layers
+from annotator.core.spans import Fragments, overlaps
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.layout import Mark, PassageLayout
+from annotator.gui.annotate.pages import Pages
+from annotator.gui.annotate.painting import Emphasis, handles, paint_passage
+from annotator.gui.annotate.selecting import Selector
+from annotator.gui.settings import Settings
+from annotator.gui.theme import colour
+from annotator.gui.widgets import guarded
+
+_GRIP = 7
+_LONGEST_LABEL = 24
+
+
+class Canvas(Pages):
+    typed = Signal(str)
+    zoomed = Signal(int)
+
+    def __init__(self, editor: Editor, selector: Selector, settings: Settings) -> None:
+        super().__init__()
+        self.setAccessibleName("Text")
+        self.viewport().setMouseTracking(True)
+        self._editor, self._selector, self._settings = editor, selector, settings
+        self.search: re.Pattern[str] | None = None
+        self._pressed: tuple[QPointF, int] | None = None
+        self._dragged_end: bool | None = None
+        self._preview: Fragments = ()
+        editor.changed.connect(self.viewport().update)
+        editor.moved.connect(self._reveal_focus)
+        editor.session.passage_changed.connect(self._passage_changed)
+
+    def _passage_changed(self, uid: str, index: int) -> None:
+        sheet = self._editor.session.sheet
+        if sheet and uid == sheet.entry.uid and any(index == shown for shown, _, _ in self.visible()):
+            self.viewport().update()
+
+    def _reveal_focus(self) -> None:
+        if fragments := self._editor.focus.fragments:
+            self.reveal(fragments[0][0])
+
+    def decorate(self, index: int, layout: PassageLayout) -> None:
+        editor = self._editor
+        shown = [name for name in builtin_layers() if name not in self._settings.hidden_layers]
+        views = [editor.sheet.items(name, index) for name in shown]
+        predicate = editor.focus.predicate
+        is_here = (
+            predicate
+            and predicate.status != "rejected"
+            and layout.span[0] <= predicate.start < layout.span[1]
+        )
+        # The views are kept with their ids, so that no other list can come to have one of those.
+        state = (
+            shown,
+            list(map(id, views)),
+            editor.layer.name,
+            predicate.id if predicate and is_here else "",
+        )
+        if not isinstance(layout.source, tuple) or layout.source[0] != state:
+            layout.source = state, views
+            layout.place(
+                [
+                    mark
+                    for name, items in zip(shown, views, strict=True)
+                    for item in items
+                    if (mark := self._mark(name, item, state[-1]))
+                ]
+            )
+
+    def _mark(self, layer: str, item: Item, predicate: str) -> Mark | None:
+        if layer != self._editor.layer.name:
+            return None if item.parent or item.status == "rejected" else Mark(item, "", "grey")
+        # What was deleted is gone; a rejected suggestion stays, struck through, so that it can be taken back.
+        if item.parent not in ("", predicate) or (item.status == "rejected" and not item.suggestion):
+            return None
+        text = item.label if len(item.label) <= _LONGEST_LABEL else item.label[: _LONGEST_LABEL - 1] + "…"
+        sign = " ?" if item.unsure else " •" if item.note else ""
+        return Mark(item, (text or "?") + sign, self._editor.layer.hue(item.label))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour("paper"))
+            editor = self._editor
+            if not editor.session.sheet:
+                return
+            focus, sentence = editor.focus, editor.sentence
+            reviewed = (
+                ()
+                if editor.layer.name in self._settings.hidden_layers
+                else editor.sheet.reviewed(editor.layer.name)
+            )
+            for _, layout, y in self.visible():
+                hits = (
+                    [hit.span() for hit in self.search.finditer(editor.sheet.text, *layout.span)]
+                    if self.search
+                    else []
+                )
+                emphasis = Emphasis(
+                    focus.item.id
+                    if focus.item and not self._preview and focus.item.id in layout.tags
+                    else "",
+                    focus.predicate.id if focus.predicate else "",
+                    tuple(span for span in self._preview or focus.fragments if overlaps(span, layout.span)),
+                    sentence if sentence and overlaps(sentence, layout.span) else None,
+                    reviewed,
+                    hits,
+                )
+                painter.save()
+                painter.translate(self.left, y)
+                paint_passage(painter, layout, -y, self.viewport().height() - y, emphasis)
+                painter.restore()
+
+    def step_line(self, direction: int) -> None:
+        if not (fragments := self._editor.focus.fragments):
+            self._selector.step_word(1)
+            return
+        index = self.index_of(start := fragments[0][0])
+        layout = self.passage(index)
+        number = layout.line_of(start)
+        x, number = layout.x_of(number, start) + 2, number + direction
+        if not 0 <= number < len(layout.lines):
+            if not 0 <= index + direction < len(self._editor.sheet.passages):
+                return
+            layout, number = self.passage(index + direction), 0 if direction > 0 else -1
+        if word := self._selector.word_at(layout.position_at(QPointF(x, layout.lines[number].text_top))):
+            self._selector.land_on(word)
+
+    def _grip_at(self, layout: PassageLayout, point: QPointF) -> bool | None:
+        """True for the end of what is in focus, False for its start."""
+        fragments = tuple(span for span in self._editor.focus.fragments if overlaps(span, layout.span))
+        distances = [QLineF(grip, point).length() for grip in handles(layout, fragments) or ()]
+        return distances[1] <= distances[0] if distances and min(distances) <= _GRIP else None
+
+    def _item_at(self, layout: PassageLayout, point: QPointF) -> Item | None:
+        return next(
+            (
+                tag.mark.item
+                for tag in layout.line_at(point.y()).tags
+                if tag.box.adjusted(-1, -2, 1, 2).contains(point)
+            ),
+            None,
+        )
+
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not (found := self.locate(event.position())):
+            return
+        layout, point = found
+        position = layout.position_at(point)
+        if item := self._item_at(layout, point):
+            self._editor.focus_item(item, reveal=False)
+        elif event.button() != Qt.MouseButton.LeftButton:
+            if not any(start <= position < end for start, end in self._editor.focus.fragments):
+                self._selector.click(position)
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._selector.toggle_word(position)
+        else:
+            self._dragged_end = self._grip_at(layout, point)
+            self._pressed = event.position(), layout.position_at(point, between=True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (found := self.locate(event.position())):
+            return
+        layout, point = found
+        if self._pressed is None:
+            shapes = Qt.CursorShape
+            over = shapes.PointingHandCursor if self._item_at(layout, point) else shapes.IBeamCursor
+            self.viewport().setCursor(over if self._grip_at(layout, point) is None else shapes.SizeHorCursor)
+        elif (
+            self._preview
+            or (event.position() - self._pressed[0]).manhattanLength() >= QApplication.startDragDistance() / 2
+        ):
+            self._preview = self._dragged(layout, point, self._pressed[1])
+            self.viewport().update()
+
+    def _dragged(self, layout: PassageLayout, point: QPointF, origin: int) -> Fragments:
+        sheet, position = self._editor.sheet, layout.position_at(point, between=True)
+        if self._dragged_end is None:
+            span = sheet.snap(min(origin, position), max(origin, position))
+            return (span,) if span else ()
+        words = sheet.words(sheet.passage_at(self._editor.focus.fragments[0][0]))
+        edge = min((word[self._dragged_end] for word in words), key=lambda edge: abs(edge - position))
+        return self._selector.with_boundary(self._dragged_end, edge)
+
+    @guarded
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, preview, self._pressed, self._preview = self._pressed, self._preview, None, ()
+        self.viewport().update()
+        if preview and self._dragged_end is not None:
+            self._editor.reshape(preview)
+        elif preview:
+            self._selector.select_stretch(*preview[0])
+        elif pressed and (found := self.locate(pressed[0])):
+            self._selector.click(found[0].position_at(found[1]))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Just the word, where a click would take its phrase."""
+        if (found := self.locate(event.position())) and not self._item_at(*found):
+            position = found[0].position_at(found[1])
+            self._selector.select_stretch(position, position + 1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        elif event.angleDelta().y():
+            self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_command = event.modifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+        )
+        if event.text().isalnum() and not is_command:
+            self.typed.emit(event.text())
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,303 @@
+"""What is in focus in the text, and the decisions that can be made on it. No widgets."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from annotator.core.items import Item, Place, places
+from annotator.core.schema import Layer, builtin_layers
+from annotator.core.spans import Fragments, Span, covers
+from annotator.core.wording import counted
+from annotator.gui.annotate.stepping import following_item
+from annotator.gui.session import Session
+from annotator.store import decisions
+from annotator.store.draft import open_items
+from annotator.store.sheet import Sheet
+
+
+class Focus(NamedTuple):
+    fragments: Fragments = ()
+    """Those of the item, or the words that are selected."""
+    item: Item | None = None
+    predicate: Item | None = None
+    """The one whose arguments are shown; the item itself if that is a predicate."""
+
+    @property
+    def parent(self) -> Item | None:
+        """The predicate of which the item, or the selection, is an argument."""
+        return None if self.item and not self.item.parent else self.predicate
+
+    @property
+    def place(self) -> Place:
+        return self.parent.fragments if self.parent else (), self.fragments
+
+    @property
+    def position(self) -> int:
+        return self.predicate.start if self.predicate else self.fragments[0][0] if self.fragments else 0
+
+
+class Editor(QObject):
+    leaving = Signal()
+    changed = Signal()
+    moved = Signal()
+    """The keyboard moved the focus, which must now be scrolled into view."""
+
+    def __init__(self, session: Session, is_pending: Callable[[str, int], bool]) -> None:
+        super().__init__(session)
+        self.session, self._is_pending = session, is_pending
+        self.layer: Layer = next(iter(builtin_layers().values()))
+        self.focus = Focus()
+        self.origin = 0
+        """Where stepping starts while nothing is in focus: the top of the page."""
+        self._awaited: Callable[[], object] | None = None
+        session.sheet_changed.connect(self._start_afresh)
+        session.reloaded.connect(self.refresh)
+        session.passage_changed.connect(self._passage_changed)
+
+    @property
+    def sheet(self) -> Sheet:
+        assert self.session.sheet
+        return self.session.sheet
+
+    @property
+    def has_predicates(self) -> bool:
+        return self.layer.shape == "predicate"
+
+    @property
+    def sentence(self) -> Span | None:
+        return self.sheet.sentence_span(self.focus.position) if self.focus.fragments else None
+
+    def items_at(self, position: int) -> list[Item]:
+        return self.sheet.items(self.layer.name, self.sheet.passage_at(position))
+
+    def is_reviewed(self, sentence: Span) -> bool:
+        return covers(self.sheet.reviewed(self.layer.name), sentence)
+
+    def _set(self, focus: Focus, *, reveal: bool) -> None:
+        self.leaving.emit()
+        self.focus, self._awaited = self._resolved(focus), None
+        self.changed.emit()
+        if reveal:
+            self.moved.emit()
+
+    def _resolved(self, focus: Focus) -> Focus:
+        """The same focus among the items as they now are: suggestions change ids when decided or remade."""
+        if not focus.fragments:
+            return Focus()
+        by_place = places(self.items_at(focus.position))
+
+        def find(item: Item | None, place: Place) -> Item | None:
+            same = [other for at, other in by_place if at == place]
+            return next((other for other in same if item and other.id == item.id), same[0] if same else None)
+
+        parent = focus.parent and find(focus.parent, ((), focus.parent.fragments))
+        item = find(focus.item, (parent.fragments if parent else (), focus.fragments))
+        return Focus(focus.fragments, item, parent or (item if self.has_predicates else None))
+
+    def refresh(self) -> None:
+        if self.session.sheet:
+            self.focus = self._resolved(self.focus)
+            self.changed.emit()
+
+    def _start_afresh(self) -> None:
+        self.focus, self.origin, self._awaited = Focus(), 0, None
+        self.changed.emit()
+
+    def _passage_changed(self, uid: str, index: int) -> None:
+        if self.session.sheet and uid == self.sheet.entry.uid:
+            if index == self.sheet.passage_at(self.focus.position):
+                self.refresh()
+            if self._awaited:
+                self._awaited()
+
+    def use_layer(self, layer: Layer) -> None:
+        sentence = self.sentence if self.session.sheet else None
+        self.leaving.emit()
+        self.layer, self.focus = layer, Focus()
+        if sentence:
+            self.focus_sentence(sentence, reveal=False)
+        else:
+            self.changed.emit()
+
+    def focus_item(self, item: Item, near: int | None = None, *, reveal: bool = True) -> None:
+        """`near` is its predicate's position, if that may lie in another passage."""
+        siblings = self.items_at(item.start if near is None else near)
+        parent = next((other for other in siblings if other.id == item.parent), None)
+        self._set(Focus(item.fragments, item, parent), reveal=reveal)
+
+    def focus_place(self, place: Place, *, reveal: bool = True) -> None:
+        parent = Item(id="", fragments=place[0]) if place[0] else None
+        self._set(Focus(place[1], None, parent), reveal=reveal)
+
+    def select(self, fragments: Fragments, *, reveal: bool = True) -> None:
+        """Within the sentence of the predicate in focus, words are selected as its argument."""
+        predicate, sentence = self.focus.predicate, self.sentence
+        stays = predicate and sentence and fragments and sentence[0] <= fragments[0][0] < sentence[1]
+        is_argument = (
+            stays and predicate and fragments != predicate.fragments and predicate.status != "rejected"
+        )
+        self._set(Focus(fragments, None, predicate if is_argument else None), reveal=reveal)
+
+    def focus_sentence(self, sentence: Span, *, reveal: bool = True) -> None:
+        """Its first open suggestion, else its first item, else its first word."""
+        items = self.items_at(sentence[0])
+        inside = open_items(items, sentence) or [
+            item
+            for item in items
+            if not item.parent and item.status == "accepted" and sentence[0] <= item.start < sentence[1]
+        ]
+        if inside:
+            self.focus_item(inside[0], sentence[0], reveal=reveal)
+        elif word := self.sheet.snap(sentence[0], sentence[0] + 1):
+            self.focus_place(((), (word,)), reveal=reveal)
+
+    def focus_first_in_view(self, bottom: Callable[[], int]) -> None:
+        """The first suggestion on the page, as soon as there is one; the page is not scrolled for it."""
+        self._awaited = None
+        for index in range(self.sheet.passage_at(self.origin), self.sheet.passage_at(bottom()) + 1):
+            if waiting := open_items(self.sheet.items(self.layer.name, index), (self.origin, bottom())):
+                self.focus_item(waiting[0], self.sheet.passages[index][0], reveal=False)
+                return
+            if self._is_pending(self.layer.name, index):
+                self._awaited = partial(self.focus_first_in_view, bottom)
+                return
+
+    def deselect(self) -> None:
+        """From an argument back to its predicate, and from there to nothing."""
+        if self.focus.parent:
+            self.focus_item(self.focus.parent)
+        else:
+            self._set(Focus(), reveal=False)
+
+    def step(self, direction: int, *, open_only: bool = True, wraps: bool = True) -> bool:
+        """To the next suggestion or item. If it is still being predicted, the focus follows when it comes."""
+        start = self.focus.place if self.focus.fragments else ((), ((self.origin, self.origin),))
+        is_pending = partial(self._is_pending, self.layer.name)
+        found = following_item(self.sheet, self.layer.name, start, direction, open_only, is_pending, wraps)
+        self._awaited = None
+        if isinstance(found, int):
+            self._awaited = partial(self.step, direction, open_only=open_only, wraps=wraps)
+        elif found:
+            self.focus_item(*found)
+        elif wraps:
+            self.session.said.emit(
+                "No suggestion is left in this document." if open_only else "Nothing is marked yet."
+            )
+        return found is not None
+
+    def _decided(self, item: Item | None, *, advance: bool) -> None:
+        focus = self.focus
+        self.session.passage_changed.emit(self.sheet.entry.uid, self.sheet.passage_at(focus.position))
+        self.session.decided.emit()
+        if item and item.fragments != focus.fragments:
+            self.focus = Focus(item.fragments, item, focus.parent)
+        if not (advance and self.step(1, wraps=False)):
+            self.refresh()
+            if advance:
+                self.session.said.emit("No suggestion is left further on in this document.")
+
+    def _item_to_decide(self) -> Item | None:
+        self.leaving.emit()
+        self._awaited = None
+        return self.focus.item
+
+    def accept(self) -> None:
+        if item := self._item_to_decide():
+            self._decided(
+                decisions.accept(self.sheet, self.layer, item, self.focus.parent),
+                advance=item.status != "rejected",
+            )
+        elif self.focus.fragments:
+            self.session.said.emit("Choose a label for the selected words.")
+
+    def reject(self) -> None:
+        if (item := self._item_to_decide()) and item.status != "rejected":
+            self._decided(
+                decisions.reject(self.sheet, self.layer, item, self.focus.parent),
+                advance=item.status == "suggested",
+            )
+
+    def give_label(self, label: str, lemma: str | None = None) -> None:
+        """Relabel the item, or make one of the selection. A `lemma` goes with a new predicate."""
+        if item := self._item_to_decide():
+            decided = decisions.accept(self.sheet, self.layer, item, self.focus.parent, label=label)
+            self._decided(decided, advance=item.status == "suggested")
+        elif self.focus.fragments:
+            values = {"lemma": lemma} if lemma else {}
+            added = decisions.add(
+                self.sheet, self.layer, self.focus.fragments, label, self.focus.parent, **values
+            )
+            self._decided(added, advance=False)
+            if self.has_predicates and not added.parent:
+                self.session.outdated.emit()
+
+    def reshape(self, fragments: Fragments) -> None:
+        """Move the boundaries of the item or the selection."""
+        if fragments == self.focus.fragments:
+            return
+        if (item := self._item_to_decide()) and item.status != "rejected":
+            self._decided(
+                decisions.accept(self.sheet, self.layer, item, self.focus.parent, fragments=fragments),
+                advance=False,
+            )
+        else:
+            self._set(Focus(fragments, None, self.focus.parent), reveal=False)
+
+    def annotate(self, *, unsure: bool | None = None, note: str | None = None) -> None:
+        if item := self.focus.item:
+            unsure, note = item.unsure if unsure is None else unsure, item.note if note is None else note
+            if (unsure, note) != (item.unsure, item.note):
+                self._decided(
+                    decisions.annotate(
+                        self.sheet, self.layer, item, self.focus.parent, unsure=unsure, note=note
+                    ),
+                    advance=False,
+                )
+
+    def toggle_unsure(self) -> None:
+        if item := self._item_to_decide():
+            self.annotate(unsure=not item.unsure)
+
+    def step_sentence(self, direction: int) -> bool:
+        sentence = self.sentence
+        if sentence is None:
+            self.focus_sentence(self.sheet.sentence_span(self.origin))
+            return True
+        index = self.sheet.passage_at(sentence[0])
+        nearby = [
+            span
+            for passage in range(max(0, index - 1), min(index + 2, len(self.sheet.passages)))
+            for span in [each.span for each in self.sheet.sentences(passage) or ()]
+            or [self.sheet.passages[passage]]
+        ]
+        if is_there := 0 <= (wanted := nearby.index(sentence) + direction) < len(nearby):
+            self.focus_sentence(nearby[wanted])
+        return is_there
+
+    def confirm_sentence(self) -> None:
+        self._item_to_decide()
+        if (sentence := self.sentence) is None:
+            self.step_sentence(1)
+        elif self._is_pending(self.layer.name, self.sheet.passage_at(sentence[0])):
+            self.session.said.emit("This sentence's suggestions are still on their way.")
+        else:
+            decisions.confirm(self.sheet, self.layer, sentence)
+            self._decided(None, advance=False)
+            if not self.step_sentence(1):
+                self.session.said.emit("That was the last sentence of this document.")
+
+    def reopen_sentence(self) -> None:
+        self._item_to_decide()
+        if sentence := self.sentence:
+            decisions.reopen(self.sheet, self.layer, sentence)
+            self._decided(None, advance=False)
+
+    def accept_above(self, threshold: float) -> None:
+        self._item_to_decide()
+        count = decisions.accept_above(self.sheet, self.layer, threshold)
+        self.session.reload()
+        self.session.said.emit(
+            f"Accepted {counted(count, 'suggestion')}. Their sentences count as reviewed once confirmed."
+        )

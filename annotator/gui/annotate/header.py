@@ -1,0 +1,69 @@
+"""The bar above the text: the document's name and language, and the layers."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
+
+from annotator.core.languages import LANGUAGES
+from annotator.core.schema import builtin_layers
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.settings import Settings
+from annotator.gui.widgets import Elided, button, configured, guarded, row
+
+
+class Header(QFrame):
+    layer_chosen = Signal(str)
+    hidden_changed = Signal()
+
+    def __init__(self, editor: Editor, settings: Settings) -> None:
+        super().__init__()
+        self.setProperty("look", "paperbar")
+        self._editor, self._settings = editor, settings
+        self.name = Elided("strong")
+        self.language = configured(
+            QComboBox(), accessibleName="Language", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.language.addItems(list(LANGUAGES.values()))
+        self.layers = configured(
+            QTabBar(drawBase=False, usesScrollButtons=False),
+            accessibleName="Layer",
+            focusPolicy=Qt.FocusPolicy.TabFocus,
+        )
+        self.shown = QMenu(self)
+        for layer in builtin_layers().values():
+            self.layers.addTab(layer.title)
+            action = self.shown.addAction(layer.title)
+            action.setCheckable(True)
+            action.triggered.connect(lambda _=False, name=layer.name: self._toggle(name))
+        show = button("Show", look="menu")
+        show.setMenu(self.shown)
+        self.setLayout(
+            row(self.name, self.layers, 6, show, self.language, margins=(18, 3, 12, 0), grow=self.name)
+        )
+        self.layers.currentChanged.connect(
+            lambda index: self.layer_chosen.emit(list(builtin_layers())[index])
+        )
+        self.language.activated.connect(self._change_language)
+        editor.session.sheet_changed.connect(self.refresh)
+
+    def _toggle(self, layer: str) -> None:
+        self._settings.hidden_layers ^= {layer}
+        self.hidden_changed.emit()
+
+    def _change_language(self, index: int) -> None:
+        entry, lang = self._editor.sheet.entry, list(LANGUAGES)[index]
+        guarded(self._editor.session.change_document)(
+            entry, f"Make “{entry.name}” {LANGUAGES[lang]}", lang=lang
+        )
+
+    def refresh(self) -> None:
+        if sheet := self._editor.session.sheet:
+            self.name.setText(sheet.entry.name)
+            self.language.setCurrentText(LANGUAGES[sheet.entry.lang])
+        with QSignalBlocker(self.layers):
+            self.layers.setCurrentIndex(list(builtin_layers()).index(self._editor.layer.name))
+        for index, (layer, action) in enumerate(
+            zip(builtin_layers().values(), self.shown.actions(), strict=True)
+        ):
+            is_hidden = layer.name in self._settings.hidden_layers
+            action.setChecked(not is_hidden)
+            self.layers.setTabText(index, layer.title + (" (hidden)" if is_hidden else ""))

@@ -1,0 +1,300 @@
+"""The right-hand panel: the item in focus, the labels on offer and their guidelines."""
+
+import re
+from html import escape
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QListView,
+    QScrollArea,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from annotator.core.items import Item
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.choices import Choice, Chooser
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.layout import label_width
+from annotator.gui.annotate.painting import draw_pill
+from annotator.gui.theme import colour, font
+from annotator.gui.widgets import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Elided,
+    button,
+    column,
+    configured,
+    frame,
+    guarded,
+    label,
+    row,
+)
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Choices(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices: list[Choice] = []
+        self.given = ("", "")
+        """The label of the item in focus, and its status."""
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.choices)
+
+    def data(self, index: Index, role: int = 0) -> object:
+        choice = self.choices[index.row()]
+        return f"{choice.label} {choice.gloss}" if role == Qt.ItemDataRole.AccessibleTextRole else None
+
+
+class _Rows(QStyledItemDelegate):
+    def __init__(self, model: _Choices, actions: Actions) -> None:
+        super().__init__(model)
+        self._model, self._actions = model, actions
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 27)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        choice, box = self._model.choices[index.row()], QRectF(option.rect)
+        painter.setPen(colour("muted"))
+        if choice.is_heading:
+            painter.setFont(font(12, bold=True))
+            painter.drawText(box.adjusted(6, 6, 0, 0), LEFT, choice.label)
+            return
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            painter.fillRect(
+                box, colour("wash", 255 if option.state & QStyle.StateFlag.State_Selected else 120)
+            )
+        key = self._actions.key(f"label_{choice.key}") if choice.key.isdigit() else choice.key
+        painter.setFont(font(13, bold=True))
+        painter.drawText(QRectF(box.left() + 2, box.top(), 20, box.height()), CENTRE, key.lower())
+        is_given = self._model.given == (choice.label, "accepted")
+        draw_pill(
+            painter,
+            QPointF(box.left() + 26, box.top() + 5),
+            choice.label,
+            choice.hue,
+            "accepted" if is_given else "suggested",
+            12,
+        )
+        painter.setFont(font(13))
+        painter.drawText(box.adjusted(0, 0, -4, 0), RIGHT, choice.note)
+        metrics = QFontMetrics(font(13))
+        rest = box.adjusted(
+            32 + max(56, label_width(choice.label, 12)), 0, -10 - metrics.horizontalAdvance(choice.note), 0
+        )
+        painter.setPen(colour("ink"))
+        painter.drawText(
+            rest, LEFT, metrics.elidedText(choice.gloss, Qt.TextElideMode.ElideRight, round(rest.width()))
+        )
+
+
+class Inspector(QWidget):
+    finished = Signal()
+    """The keyboard can go back to the text."""
+
+    def __init__(self, editor: Editor, chooser: Chooser, actions: Actions) -> None:
+        super().__init__()
+        self._editor, self._chooser = editor, chooser
+        self.words, self.status = Elided("heading"), Elided("muted")
+        self.accept, self.reject = button("Accept", editor.accept), button("Reject", editor.reject)
+        self.confirm = button("Confirm sentence", self._toggle_sentence)
+        self.filter = configured(
+            QLineEdit(placeholderText="Type to find a label"), accessibleName="Find a label"
+        )
+        self._model = _Choices()
+        self.list = configured(QListView(uniformItemSizes=True), accessibleName="Labels", mouseTracking=True)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setModel(self._model)
+        self.list.setItemDelegate(_Rows(self._model, actions))
+        self.guide = label(wrap=True)
+        self.guide.setTextFormat(Qt.TextFormat.RichText)  # All that goes into it is escaped.
+        self.guide.setAlignment(Qt.AlignmentFlag.AlignTop)
+        guide = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
+        guide.setWidget(self.guide)
+        self.guide.setAutoFillBackground(False)
+        guide.viewport().setAutoFillBackground(False)
+        card = frame(column(guide, margins=(10, 8, 2, 8)), "card")
+        card.setFixedHeight(142)
+        self.unsure = configured(QCheckBox("Unsure"), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.note = configured(QLineEdit(placeholderText="Note"), accessibleName="Note")
+        heading = column(self.words, self.status, spacing=0)
+        buttons = row(self.accept, self.reject, self.confirm, spacing=6, grow=self.confirm)
+        parts = (heading, buttons, self.filter, self.list, card, row(self.unsure, self.note))
+        self.setLayout(column(*parts, margins=(12, 8, 12, 12), grow=self.list))
+        self.setMinimumWidth(290)
+
+        self._pause = QTimer(self, singleShot=True, interval=1200)
+        self._pause.timeout.connect(self.save_note)
+        self.filter.textEdited.connect(self._show_choices)
+        self.filter.returnPressed.connect(lambda: self._give(self.list.currentIndex()))
+        self.list.clicked.connect(self._give)
+        self.list.entered.connect(self._explain)
+        self.unsure.clicked.connect(lambda: guarded(editor.toggle_unsure)())
+        self.note.textEdited.connect(lambda: self._pause.start())
+        self.note.editingFinished.connect(self.save_note)
+        self.note.returnPressed.connect(self.finished)
+        for widget in (self.filter, self.note, self.list.viewport()):
+            widget.installEventFilter(self)
+        editor.leaving.connect(self.save_note)
+        editor.session.leaving.connect(self.save_note)
+        editor.changed.connect(self.refresh)
+        self.refresh()
+
+    def start_typing(self, text: str = "") -> None:
+        self.filter.setFocus()
+        self.filter.setText(text)
+        self._show_choices()
+
+    def save_note(self) -> None:
+        self._pause.stop()
+        if self.note.isModified():
+            self.note.setModified(False)
+            guarded(self._editor.annotate)(note=self.note.text())
+
+    def _toggle_sentence(self) -> None:
+        editor = self._editor
+        (
+            editor.reopen_sentence
+            if editor.sentence and editor.is_reviewed(editor.sentence)
+            else editor.confirm_sentence
+        )()
+
+    def refresh(self) -> None:
+        editor, focus = self._editor, self._editor.focus
+        item, sentence = focus.item, editor.sentence if focus.fragments else None
+        self.words.setText(
+            Item(id="", fragments=focus.fragments).quote(editor.sheet.text)[:200]
+            if sentence
+            else editor.layer.title
+        )
+        self.status.setText(self._describe())
+        self.accept.setEnabled(bool(item and item.status != "accepted"))
+        self.reject.setEnabled(bool(item and item.status != "rejected"))
+        self.confirm.setEnabled(bool(sentence))
+        self.confirm.setText(
+            "Reopen sentence" if sentence and editor.is_reviewed(sentence) else "Confirm sentence"
+        )
+        self.unsure.setEnabled(bool(item))
+        self.unsure.setChecked(bool(item and item.unsure))
+        self.note.setEnabled(bool(item))
+        if not self.note.isModified() and self.note.text() != (note := item.note if item else ""):
+            self.note.setText(note)
+        if not self.filter.hasFocus():
+            self.filter.clear()
+        self._show_choices()
+
+    def _describe(self) -> str:
+        editor, focus = self._editor, self._editor.focus
+        if not focus.fragments:
+            return "Click a label, or select words, to begin."
+        of = f" of “{focus.parent.quote(editor.sheet.text)}”" if focus.parent else ""
+        if not (item := focus.item):
+            return f"Choose a label to make it {'an argument' + of if of else 'a ' + editor.layer.noun}."
+        proposal = item.suggestion
+        if item.status == "suggested":
+            source = f" by the {proposal.model}" if proposal and proposal.model == "verb list" else ""
+            sure = (
+                f" · {proposal.confidence:.0%} sure" if proposal and proposal.confidence is not None else ""
+            )
+            return f"Suggested{source}: {item.label}{of}{sure}"
+        was = f" · was {proposal.label}" if proposal and proposal.label not in ("", item.label) else ""
+        return f"{item.label}{of} · {item.status} by {editor.session.annotator}{was}"
+
+    def _show_choices(self) -> None:
+        editor, item, typed = self._editor, self._editor.focus.item, self.filter.text()
+        choices = self._chooser.choices(typed) if editor.session.sheet else []
+        self._model.given = (item.label, item.status) if item else ("", "")
+        if len(choices) == len(self._model.choices):
+            self._model.choices = choices
+            self.list.viewport().update()
+        else:
+            self._model.beginResetModel()
+            self._model.choices = choices
+            self._model.endResetModel()
+        labels = [None if choice.is_heading else choice.label for choice in choices]
+        current = (
+            0 if typed and choices else labels.index(item.label) if item and item.label in labels else -1
+        )
+        self.list.setCurrentIndex(self._model.index(current))
+        self.list.scrollToTop()
+        self._explain(self.list.currentIndex())
+
+    def _explain(self, index: QModelIndex) -> None:
+        choice = self._model.choices[index.row()] if index.isValid() else None
+        if choice and choice.is_heading:
+            return
+        if choice:
+            example = re.sub(
+                r"\[(.+?)\]",
+                rf"<b style='color: {colour(choice.hue).name()}'>[\1]</b>",
+                escape(choice.example),
+            )
+            guideline = escape(choice.guideline).replace("\n", "<br>")
+            text = f"<b>{escape(choice.label)}</b> {escape(choice.gloss)}<div style='margin-top: 3px'>{guideline}</div>"
+            text += (
+                f"<div style='margin-top: 5px; font-family: Source Serif Pro'>{example}</div>"
+                if example
+                else ""
+            )
+        elif self.filter.text():
+            text = "No label matches."
+        else:
+            sheet = self._editor.session.sheet
+            text = escape(
+                self._editor.layer.remarks.get(
+                    sheet.entry.lang if sheet else "", "Point at a label to read its guideline."
+                )
+            )
+        self.guide.setText(text)
+
+    def _give(self, index: QModelIndex) -> None:
+        if index.isValid() and not (choice := self._model.choices[index.row()]).is_heading:
+            self.filter.clear()
+            self.finished.emit()
+            guarded(self._chooser.give)(choice.label)
+            self._show_choices()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._explain(self.list.currentIndex())
+        elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
+                self.filter.clear()
+                self._show_choices()
+                self.finished.emit()
+                return True
+            if watched is self.filter and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+                step = 1 if event.key() == Qt.Key.Key_Down else -1
+                rows = range(
+                    self.list.currentIndex().row() + step, len(self._model.choices) if step > 0 else -1, step
+                )
+                if (
+                    number := next((each for each in rows if not self._model.choices[each].is_heading), None)
+                ) is not None:
+                    self.list.setCurrentIndex(self._model.index(number))
+                    self._explain(self.list.currentIndex())
+                return True
+        return False

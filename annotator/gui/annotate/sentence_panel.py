@@ -1,0 +1,51 @@
+"""The panel under the text: the sentence in focus as a table of predicates and as trees."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.predicates import PredicateTable
+from annotator.gui.settings import Settings
+from annotator.gui.syntax.dependencies import DependencyView
+from annotator.gui.syntax.phrases import PhraseView
+
+
+class SentencePanel(QTabWidget):
+    wants_room = Signal(int)
+
+    def __init__(self, editor: Editor, settings: Settings) -> None:
+        super().__init__(documentMode=True)
+        self.setMinimumHeight(110)
+        self.tabBar().setDrawBase(False)
+        self._editor, self._settings = editor, settings
+        self.predicates, self.dependencies, self.phrases = (
+            PredicateTable(editor),
+            DependencyView(editor),
+            PhraseView(editor),
+        )
+        for title, page in (
+            ("Predicates", self.predicates),
+            ("Dependencies", self.dependencies),
+            ("Alpino tree", self.phrases),
+        ):
+            self.addTab(page, title)
+        self.currentChanged.connect(self._ask_for_room)
+        self.arrange()
+
+    def _ask_for_room(self) -> None:
+        if self.isVisible():
+            self.wants_room.emit(190 if self.currentWidget() is self.predicates else 330)
+
+    def arrange(self) -> None:
+        has_predicates = self._editor.has_predicates
+        self.setTabVisible(0, has_predicates)
+        if has_predicates and not self._settings.shows_syntax:
+            self.setCurrentIndex(0)
+        self.setHidden(not (has_predicates or self._settings.shows_syntax))
+        self._ask_for_room()
+
+    def toggle_syntax(self) -> None:
+        self._settings.shows_syntax = self.isHidden() or self.currentWidget() is self.predicates
+        if self._settings.shows_syntax:
+            self.setCurrentWidget(self.dependencies)
+        self.arrange()

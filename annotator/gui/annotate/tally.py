@@ -1,0 +1,96 @@
+"""How far each document is reviewed, counted in slices of time too short to notice."""
+
+import time
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.core.documents import within
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import with_status
+from annotator.core.schema import builtin_layers
+from annotator.gui.session import Session
+from annotator.store.sheet import Sheet
+
+_SLICE = 0.002
+Count = tuple[int, int]
+"""Items in reviewed sentences, and all items."""
+
+
+def _count(sheet: Sheet, layer: str, index: int) -> Count:
+    items = sheet.items(layer, index)
+    standing = with_status(items, "accepted", "suggested")
+    return len(within(standing, sheet.reviewed(layer))), len(standing)
+
+
+class Tally(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._counts: dict[str, dict[str, dict[int, Count]]] = {}
+        self._shares: dict[str, dict[str, float]] = {}
+        self._counting: dict[str, Iterator[None]] = {}
+        self._timer = QTimer(self, interval=15)
+        self._timer.timeout.connect(self._work)
+        session.reloaded.connect(self._forget)
+        session.passage_changed.connect(self._passage_changed)
+
+    def shares(self, uid: str) -> dict[str, float]:
+        """By layer, as far as known. Asking starts the count."""
+        if uid not in self._counts:
+            self._counts[uid] = {layer: {} for layer in builtin_layers()}
+            self._counting[uid] = self._count_document(uid)
+            self._timer.start()
+        return self._shares.get(uid, {})
+
+    def _forget(self) -> None:
+        self._counts.clear()
+        self._counting.clear()
+        self.changed.emit()
+
+    def _passage_changed(self, uid: str, index: int) -> None:
+        sheet = self._session.sheet
+        if sheet and sheet.entry.uid == uid and uid in self._counts:
+            for layer, counts in self._counts[uid].items():
+                counts[index] = _count(sheet, layer, index)
+            if uid not in self._counting:
+                self._sum(uid)
+        elif self._counts.pop(uid, None):
+            self._counting.pop(uid, None)
+            self.changed.emit()
+
+    def _count_document(self, uid: str) -> Iterator[None]:
+        session, by_layer = self._session, self._counts[uid]
+        # A sheet of its own, emptied as it goes, so that a long document is never in memory whole.
+        sheet = Sheet(session.project, session.entries[uid], session.annotator)
+        for layer, counts in by_layer.items():
+            for index in range(len(sheet.passages)):
+                if index not in counts:
+                    counts[index] = _count(sheet, layer, index)
+                    sheet.forget(index)
+                    yield
+        if self._counts.get(uid) is by_layer:
+            self._sum(uid)
+
+    def _sum(self, uid: str) -> None:
+        shares = {
+            layer: sum(done for done, _ in counts.values())
+            / max(1, sum(total for _, total in counts.values()))
+            for layer, counts in self._counts[uid].items()
+        }
+        if shares != self._shares.get(uid):
+            self._shares[uid] = shares
+            self.changed.emit()
+
+    def _work(self) -> None:
+        deadline = time.perf_counter() + _SLICE
+        while self._counting and not self._session.is_locked and time.perf_counter() < deadline:
+            uid, steps = next(iter(self._counting.items()))
+            try:
+                next(steps)
+            except (StopIteration, AnnotatorError):  # Damage is reported when that document is opened.
+                del self._counting[uid]
+        if not self._counting:
+            self._timer.stop()

@@ -1,0 +1,301 @@
+"""The Annotate workspace: puts the panels together and gives the actions their meaning."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QInputDialog,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
+
+from annotator.core.items import Place
+from annotator.core.schema import builtin_layers
+from annotator.formats.frames import open_frames
+from annotator.gui.actions import DIGITS, Actions
+from annotator.gui.annotate.bookmarks import Bookmarks
+from annotator.gui.annotate.canvas import Canvas
+from annotator.gui.annotate.choices import Chooser
+from annotator.gui.annotate.documents import DocumentList
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.find import FindBar
+from annotator.gui.annotate.header import Header
+from annotator.gui.annotate.inspector import Inspector
+from annotator.gui.annotate.lists import UnsureList, VerbList
+from annotator.gui.annotate.selecting import Selector
+from annotator.gui.annotate.sentence_panel import SentencePanel
+from annotator.gui.feed import Feed
+from annotator.gui.session import Session
+from annotator.gui.settings import Settings
+from annotator.gui.widgets import button, column, configured, frame, guarded, label, literal, row
+
+_SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
+_NORMAL = _SIZES.index(19)
+Handlers = dict[str, Callable[[], object]]
+
+
+class AnnotateWorkspace(QSplitter):
+    def __init__(self, session: Session, feed: Feed, actions: Actions, settings: Settings) -> None:
+        super().__init__(handleWidth=1, childrenCollapsible=False)
+        self.session, self._feed, self._actions, self._settings = session, feed, actions, settings
+        self.editor = editor = Editor(session, feed.is_pending)
+        self.selector, self.chooser = Selector(editor), Chooser(editor, open_frames())
+        self.canvas = canvas = Canvas(editor, self.selector, settings)
+        self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
+        self.inspector = Inspector(editor, self.chooser, actions)
+        self.documents, self.unsure, self.verbs = (
+            DocumentList(session),
+            UnsureList(session),
+            VerbList(session),
+        )
+        self.sentence_panel = SentencePanel(editor, settings)
+
+        self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=216)
+        self.side.tabBar().setDrawBase(False)
+        for title, page in (("Documents", self.documents), ("Unsure", self.unsure), ("Verbs", self.verbs)):
+            self.side.addTab(page, title)
+        self._text = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._text.addWidget(
+            frame(column(self.header, self.find_bar, canvas, spacing=0, grow=canvas), "paper")
+        )
+        self._text.addWidget(self.sentence_panel)
+        self._text.setStretchFactor(0, 1)
+        self._text.setSizes([500, 190])
+        self.centre = QStackedWidget()
+        self.centre.addWidget(self._text)
+        self.centre.addWidget(self._invitation())
+        for panel in (self.side, self.centre, self.inspector):
+            self.addWidget(panel)
+        self.setStretchFactor(1, 1)
+        self.setSizes([232, 720, 328])
+
+        canvas.addActions(actions.in_the_text)
+        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        canvas.customContextMenuRequested.connect(self._offer_menu)
+        canvas.typed.connect(guarded(self._typed))
+        canvas.zoomed.connect(self._zoom)
+        canvas.scrolled.connect(self._scrolled)
+        self.documents.addActions([actions["rename"], actions["remove"]])
+        self.documents.clicked.connect(lambda: canvas.setFocus())
+        self.documents.activated.connect(lambda: canvas.setFocus())
+        self.inspector.finished.connect(canvas.setFocus)
+        self.sentence_panel.predicates.itemClicked.connect(lambda: canvas.setFocus())
+        self.sentence_panel.wants_room.connect(self._make_room)
+        self.header.layer_chosen.connect(self.use_layer)
+        self.header.hidden_changed.connect(self._show_layers)
+        session.sheet_changed.connect(self._show_sheet)
+        session.going_to.connect(self._go_to)
+        self.bookmarks = Bookmarks(editor, canvas, self.use_layer)
+
+    def _invitation(self) -> QWidget:
+        hint = label("Drop files or a folder here, or paste a text.", "muted")
+        buttons = row(
+            None,
+            button("Add files…", self._actions["import"].trigger, "primary"),
+            button("Add a folder…", self._actions["import_folder"].trigger),
+            None,
+        )
+        return frame(
+            column(
+                None,
+                row(None, label("No texts yet", "heading"), None),
+                row(None, hint, None),
+                8,
+                buttons,
+                None,
+            ),
+            "paper",
+        )
+
+    def _show_sheet(self) -> None:
+        sheet = self.session.sheet
+        self.centre.setCurrentIndex(0 if sheet else 1)
+        self.inspector.setVisible(bool(sheet))
+        self.canvas.set_text(*((sheet.text, sheet.passages) if sheet else ("", [])))
+        self._apply_look()
+
+    def _apply_look(self) -> None:
+        self.canvas.set_look(
+            _SIZES[max(0, min(_NORMAL + self._settings.zoom, len(_SIZES) - 1))], self.editor.has_predicates
+        )
+        self.canvas.viewport().update()
+
+    def _scrolled(self) -> None:
+        self._feed.first_visible, self.editor.origin = self.canvas.top_index, self.canvas.top_position
+
+    def _zoom(self, step: int | None) -> None:
+        zoom = 0 if step is None else self._settings.zoom + step
+        self._settings.zoom = max(-_NORMAL, min(zoom, len(_SIZES) - 1 - _NORMAL))
+        self._apply_look()
+
+    def _make_room(self, height: int) -> None:
+        text, panel = self._text.sizes()
+        if panel < (height := min(height, (text + panel) // 2)):
+            self._text.setSizes([text + panel - height, height])
+            self.editor.moved.emit()
+
+    def use_layer(self, name: str) -> None:
+        if name in builtin_layers() and name != self.editor.layer.name:
+            self._settings.hidden_layers.discard(name)
+            self.editor.use_layer(builtin_layers()[name])
+            self.sentence_panel.arrange()
+            self._apply_look()
+            self.header.refresh()
+            self.editor.moved.emit()
+
+    def _next_layer(self) -> None:
+        names = list(builtin_layers())
+        self.use_layer(names[(names.index(self.editor.layer.name) + 1) % len(names)])
+
+    def _hide_layer(self) -> None:
+        self._settings.hidden_layers ^= {self.editor.layer.name}
+        self._show_layers()
+
+    def _show_layers(self) -> None:
+        self.header.refresh()
+        self.canvas.viewport().update()
+
+    def _go_to(self, layer: str, place: Place) -> None:
+        self.use_layer(layer)
+        start, end = place[1][0] if place[1] else (0, 0)
+        if (start, end) == self.editor.sheet.sentence_span(start) and not place[0]:
+            self.editor.focus_sentence((start, end))
+        else:
+            self.editor.focus_place(place)
+        self.canvas.setFocus()
+
+    def _typed(self, text: str) -> None:
+        if self._is_ready() and not self.chooser.press(text.lower()) and not text.isdigit():
+            self.inspector.start_typing(text)
+
+    def _is_ready(self) -> bool:
+        """Nothing is decided unseen: the first key on a hidden layer only brings it back."""
+        if self.editor.layer.name in self._settings.hidden_layers:
+            self._hide_layer()
+            return False
+        return self.session.sheet is not None
+
+    def _offer_menu(self, point: QPoint) -> None:
+        menu = QMenu(self.canvas)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for choice in (
+            [choice for choice in self.chooser.choices() if choice.key][:6]
+            if self.editor.focus.fragments
+            else ()
+        ):
+            menu.addAction(
+                literal(f"{choice.label}   {choice.gloss}"), guarded(partial(self.chooser.give, choice.label))
+            )
+        menu.addSeparator()
+        names = [
+            "accept",
+            "reject",
+            "unsure",
+            "confirm",
+            *(["new_predicate"] if self.editor.has_predicates else []),
+            "copy",
+        ]
+        menu.addActions([self._actions[name] for name in names])
+        menu.popup(self.canvas.viewport().mapToGlobal(point))
+
+    def _ask_threshold(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Accept confident suggestions")
+        dialog.setLabelText("Accept this document's suggestions with a confidence above (%)")
+        dialog.setIntRange(0, 99)
+        dialog.setIntValue(90)
+        dialog.intValueSelected.connect(lambda value: guarded(self.editor.accept_above)(value / 100))
+        dialog.open()
+
+    def _copy(self) -> None:
+        if fragments := self.editor.focus.fragments:
+            QApplication.clipboard().setText(
+                " ".join(self.editor.sheet.text[start:end] for start, end in fragments)
+            )
+
+    def _list(self, page: UnsureList | VerbList) -> None:
+        self.side.setCurrentWidget(page)
+        (page.cases if isinstance(page, UnsureList) else page.verbs).setFocus()
+
+    def _next_panel(self) -> None:
+        stops = [self.canvas, self.inspector.filter, self.side.tabBar()]
+        panels = [self._text.widget(0), self.inspector, self.side]
+        if self.sentence_panel.isVisible():
+            stops.insert(1, self.sentence_panel.tabBar())
+            panels.insert(1, self.sentence_panel)
+        focused = QApplication.focusWidget()
+        here = next(
+            (
+                number
+                for number, panel in enumerate(panels)
+                if panel and focused and panel.isAncestorOf(focused)
+            ),
+            -1,
+        )
+        stops[(here + 1) % len(stops)].setFocus()
+
+    def handlers(self) -> Handlers:
+        editor, selector = self.editor, self.selector
+        on_the_layer: Handlers = {
+            "accept": editor.accept,
+            "reject": editor.reject,
+            "type_label": self.inspector.start_typing,
+            "unsure": editor.toggle_unsure,
+            "note": self.inspector.note.setFocus,
+            "confirm": editor.confirm_sentence,
+            "reopen": editor.reopen_sentence,
+            "accept_above": self._ask_threshold,
+            "end_right": partial(selector.move_boundary, end=True, direction=1),
+            "end_left": partial(selector.move_boundary, end=True, direction=-1),
+            "start_left": partial(selector.move_boundary, end=False, direction=-1),
+            "start_right": partial(selector.move_boundary, end=False, direction=1),
+            "grow": selector.grow,
+            "shrink": selector.shrink,
+            "new_predicate": selector.make_predicate,
+            "next": partial(editor.step, 1),
+            "previous": partial(editor.step, -1),
+            "next_item": partial(editor.step, 1, open_only=False),
+            "previous_item": partial(editor.step, -1, open_only=False),
+            **{f"label_{digit}": partial(self.chooser.press, digit) for digit in DIGITS},
+        }
+        on_the_text: Handlers = {
+            "next_sentence": partial(editor.step_sentence, 1),
+            "previous_sentence": partial(editor.step_sentence, -1),
+            "next_word": partial(selector.step_word, 1),
+            "previous_word": partial(selector.step_word, -1),
+            "line_down": partial(self.canvas.step_line, 1),
+            "line_up": partial(self.canvas.step_line, -1),
+            "deselect": lambda: self.find_bar.close_bar() if self.find_bar.isVisible() else editor.deselect(),
+            "copy": self._copy,
+            "find": self.find_bar.open_bar,
+            "find_next": partial(self.find_bar.step, 1),
+            "find_previous": partial(self.find_bar.step, -1),
+            "rename": self.documents.rename,
+            "remove": self.documents.remove,
+            "next_document": partial(self.session.show_neighbour, 1),
+            "previous_document": partial(self.session.show_neighbour, -1),
+            "list_unsure": partial(self._list, self.unsure),
+            "list_verbs": partial(self._list, self.verbs),
+            "next_panel": self._next_panel,
+            "next_layer": self._next_layer,
+            "hide_layer": self._hide_layer,
+            "syntax": self.sentence_panel.toggle_syntax,
+            "zoom_in": partial(self._zoom, 1),
+            "zoom_out": partial(self._zoom, -1),
+            "zoom_reset": partial(self._zoom, None),
+        }
+
+        def when_ready(handler: Callable[[], object]) -> Callable[[], object]:
+            return lambda: self._is_ready() and handler()
+
+        return (
+            on_the_text | {name: when_ready(handler) for name, handler in on_the_layer.items()}
+            if self.session.sheet
+            else {}
+        )

@@ -1,0 +1,111 @@
+"""The export dialog."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+
+from annotator.core.schema import builtin_layers
+from annotator.formats import FORMATS, Format, export_formats
+from annotator.gui.choosing import choose_new_file
+from annotator.gui.session import Session
+from annotator.gui.widgets import ask_to_confirm, button, column, configured, label, row, show_notice
+from annotator.gui.worker import Job
+from annotator.jobs import messages
+
+_HOLDS = {
+    "text": "Holds everything: decisions, rejections, notes, open suggestions and what was reviewed.",
+    "sentences": "Every sentence with its tree and its accepted annotations.",
+    "vectors": "A row for each instance in the reviewed sentences, and a side file that names the features.",
+}
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, layer: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._window, self._session, self._layer_in_use = parent, session, layer
+        self.format, self.layer, self.person = QComboBox(maxVisibleItems=20), QComboBox(), QComboBox()
+        for entry in export_formats():
+            self.format.addItem(entry.title, entry.name)
+        people = session.project.annotators()
+        for name in people:
+            self.person.addItem(name, name)
+        self.person.addItem("Everyone", None)
+        self.person.setCurrentIndex(
+            people.index(session.annotator) if session.annotator in people else len(people)
+        )
+        self.suggestions = QCheckBox("Also predict and write whatever is unreviewed")
+        self.path = configured(
+            QLineEdit(str(session.project.path.absolute().with_suffix(""))), accessibleName="File"
+        )
+        self.holds = label(look="muted", wrap=True)
+        self.holds.setMinimumHeight(40)
+        self.holds.setAlignment(Qt.AlignmentFlag.AlignTop)
+        browse, cancel = button("Choose…", self._browse), button("Cancel", self.reject)
+        self.export = button("Export", self._export, "primary")
+        self.export.setDefault(True)
+        form = QFormLayout(verticalSpacing=8)
+        for title, field in (
+            ("Format", self.format),
+            ("", self.holds),
+            ("Layer", self.layer),
+            ("Work of", self.person),
+            ("", self.suggestions),
+        ):
+            form.addRow(title, field)
+        form.addRow("To", row(self.path, browse))
+        self.setLayout(column(form, row(None, cancel, self.export), margins=18, spacing=16))
+        self.setMinimumWidth(560)
+        self._suffix = ""
+        self.format.currentIndexChanged.connect(self._follow_format)
+        self._follow_format()
+
+    @property
+    def _format(self) -> Format:
+        return FORMATS[self.format.currentData()]
+
+    def _follow_format(self) -> None:
+        entry = self._format
+        self.holds.setText(_HOLDS[entry.holds])
+        self.layer.clear()
+        if entry.holds != "vectors":
+            self.layer.addItem("All layers", None)
+        for layer in builtin_layers().values():
+            self.layer.addItem(layer.title, layer.name)
+        if entry.holds == "vectors":
+            self.layer.setCurrentIndex(self.layer.findData(self._layer_in_use))
+        self.path.setText(self.path.text().removesuffix(self._suffix) + entry.suffixes[0])
+        self._suffix = entry.suffixes[0]
+
+    def _browse(self) -> None:
+        choose_new_file(self, "Export to", Path(self.path.text()), lambda path: self.path.setText(str(path)))
+
+    def _export(self) -> None:
+        project = self._session.project.path.absolute()
+        path = project.parent / Path(self.path.text().strip()).expanduser()
+        request = messages.Export(
+            str(project),
+            str(path),
+            self._format.name,
+            self.layer.currentData(),
+            self.person.currentData(),
+            self.suggestions.isChecked(),
+        )
+        window, session = self._window, self._session
+
+        def done(notes: list[str]) -> None:
+            session.reload()
+            session.said.emit(f"Exported to {path}.")
+            if notes:
+                show_notice(window, "\n\n".join([f"Exported to {path}.", *notes]))
+
+        def start() -> None:
+            self.accept()
+            Job(window, "Exporting", request, list[str], done)
+
+        if path.is_file():
+            ask_to_confirm(self, f"{path} exists already. Replace it?", "Replace", start)
+        else:
+            start()

@@ -1,0 +1,185 @@
+"""An open project: the top bar, the workspaces under it, and taking in texts."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
+
+from annotator.core.documents import Document
+from annotator.core.items import new_id
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.feed import Feed
+from annotator.gui.session import Session
+from annotator.gui.settings import Settings
+from annotator.gui.widgets import (
+    Elided,
+    ask_for_text,
+    button,
+    column,
+    configured,
+    frame,
+    guarded,
+    literal,
+    row,
+    show_problem,
+)
+from annotator.gui.worker import Job, Worker
+from annotator.jobs import messages
+from annotator.jobs.intake import Intake, import_documents, take_in
+from annotator.store.project import Project
+
+WORKSPACES = ("annotate", "agreement", "models")
+_AT_ONCE = 150_000
+"""Files of fewer bytes than this come in sooner than a process would start."""
+_MOST_PROBLEMS = 8
+
+
+class ProjectView(QWidget):
+    handlers_changed = Signal()
+
+    def __init__(self, project: Project, worker: Worker, actions: Actions, settings: Settings) -> None:
+        super().__init__()
+        self._actions, self._settings = actions, settings
+        self.session = session = Session(self, project, settings.annotator)
+        self.feed = Feed(session, worker)
+        self.annotate = AnnotateWorkspace(session, self.feed, actions, settings)
+        self.pages: dict[str, QWidget] = {"annotate": self.annotate}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.annotate)
+        self.tabs = configured(
+            QTabBar(drawBase=False, usesScrollButtons=False),
+            accessibleName="Workspace",
+            focusPolicy=Qt.FocusPolicy.TabFocus,
+        )
+        for name in WORKSPACES:
+            self.tabs.addTab(name.title())
+        title = Elided("strong")
+        title.setText(project.path.stem)
+        self.person, people = button("", look="menu"), QMenu(self)
+        self.person.setAccessibleName("Who is annotating")
+        self.person.setMenu(people)
+        buttons = (
+            button("Add texts…", actions["import"].trigger, "quiet"),
+            button("Export…", actions["export"].trigger, "quiet"),
+        )
+        sides = frame(row(title)), frame(row(None, *buttons, self.person, spacing=4))
+        bar = row(sides[0], self.tabs, sides[1], margins=(14, 3, 12, 0))
+        for side in sides:
+            bar.setStretchFactor(side, 1)
+        self.setLayout(column(frame(bar, "bar"), self._stack, spacing=0, grow=self._stack))
+        people.aboutToShow.connect(lambda: guarded(self._list_people)(people))
+        self.tabs.currentChanged.connect(lambda index: self._show_page(WORKSPACES[index]))
+        session.going_to.connect(partial(self._switch_to, "annotate"))
+        session.sheet_changed.connect(self.handlers_changed)
+        self._show_person()
+
+    def _switch_to(self, name: str, *_: object) -> None:
+        self.tabs.setCurrentIndex(WORKSPACES.index(name))
+
+    def _show_page(self, name: str) -> None:
+        self.session.leaving.emit()
+        if name not in self.pages:  # Made when first wanted, to keep the start short.
+            from annotator.gui.agreement import AgreementWorkspace
+            from annotator.gui.models import ModelsWorkspace
+
+            self.pages[name] = (AgreementWorkspace if name == "agreement" else ModelsWorkspace)(self.session)
+            self._stack.addWidget(self.pages[name])
+        self._stack.setCurrentWidget(self.pages[name])
+        if name == "annotate":
+            self.annotate.canvas.setFocus()
+        self.handlers_changed.emit()
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        return {
+            "undo": self.session.undo,
+            "redo": self.session.redo,
+            "export": self._export,
+            "annotator": self._ask_name,
+            **{name: partial(self._switch_to, name) for name in WORKSPACES},
+            **(self.annotate.handlers() if self._stack.currentWidget() is self.annotate else {}),
+        }
+
+    def _export(self) -> None:
+        from annotator.gui.exporting import ExportDialog
+
+        self.session.leaving.emit()
+        ExportDialog(self, self.session, self.annotate.editor.layer.name).open()
+
+    def _list_people(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in sorted({self.session.annotator, *self.session.project.annotators()}, key=str.casefold):
+            action = menu.addAction(literal(name), guarded(partial(self._switch_person, name)))
+            action.setCheckable(True)
+            action.setChecked(name == self.session.annotator)
+        menu.addSeparator()
+        menu.addAction("Someone else…", self._ask_name)
+
+    def _ask_name(self) -> None:
+        ask_for_text(
+            self,
+            "Who is annotating?",
+            "Decisions are recorded under the name",
+            self.session.annotator,
+            self._switch_person,
+        )
+
+    def _switch_person(self, name: str) -> None:
+        self._settings.annotator = name
+        self._settings.save()
+        self.session.switch_annotator(name)
+        self._show_person()
+
+    def _show_person(self) -> None:
+        name = self.person.fontMetrics().elidedText(self.session.annotator, Qt.TextElideMode.ElideRight, 180)
+        self.person.setText(literal(name))
+
+    def add_text(self, text: str) -> None:
+        name = " ".join(text[:200].split()[:6])[:60]
+        document = Document(id=f"pasted-{new_id()[:8]}", name=name, text=text.removeprefix("\ufeff"))
+        self._taken_in((import_documents(self.session.project, [document], self.session.annotator), []))
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        session = self.session
+        if all(path.is_file() for path in paths) and sum(path.stat().st_size for path in paths) < _AT_ONCE:
+            self._taken_in(take_in(session.project, paths, session.annotator))
+            return
+        session.leaving.emit()
+        request = messages.Import(
+            str(session.project.path.absolute()), [str(path.absolute()) for path in paths], session.annotator
+        )
+        session.set_locked(True)
+        Job(self, "Adding texts", request, Intake, self._taken_in).finished.connect(
+            lambda: session.set_locked(False)
+        )
+
+    def _taken_in(self, intake: Intake) -> None:
+        report, problems = intake
+        if report.documents:
+            self._switch_to("annotate")
+            self.session.reload(report.documents[0])
+            self.session.said.emit(report.summary())
+            self.annotate.canvas.setFocus()
+        if problems:
+            more = [f"And {len(problems) - _MOST_PROBLEMS:,} more."] if len(problems) > _MOST_PROBLEMS else []
+            show_problem(
+                self,
+                "\n\n".join(
+                    [
+                        *problems[:_MOST_PROBLEMS],
+                        *more,
+                        report.summary() if report.documents else "Nothing was added.",
+                    ]
+                ),
+            )
+
+    def shut(self) -> None:
+        self.session.leaving.emit()
+        self.feed.hold()
+        for worker in self.findChildren(Worker):
+            worker.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.session.close()

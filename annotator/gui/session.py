@@ -1,0 +1,114 @@
+"""The open project, who is annotating, and which document is shown. Views listen; none knows another."""
+
+from PySide6.QtCore import QObject, Signal
+
+from annotator.core.items import Place
+from annotator.store.history import Reversal
+from annotator.store.project import Entry, Project
+from annotator.store.sheet import Sheet
+
+
+class Session(QObject):
+    documents_changed = Signal()
+    leaving = Signal()
+    """The document or the person is about to change, or the project to close."""
+    sheet_changed = Signal()
+    passage_changed = Signal(str, int)
+    """A document's uid and a passage of it."""
+    reloaded = Signal()
+    """Anything may have changed."""
+    decided = Signal()
+    outdated = Signal()
+    """Some suggestions must be made again."""
+    going_to = Signal(str, object)
+    """A layer, or "" for the present one, and a Place in the document shown."""
+    said = Signal(str)
+    unlocked = Signal()
+
+    def __init__(self, parent: QObject, project: Project, annotator: str) -> None:
+        super().__init__(parent)
+        self.project, self.annotator = project, annotator
+        self.entries: dict[str, Entry] = {entry.uid: entry for entry in project.entries()}
+        self.sheet: Sheet | None = None
+        self.is_locked = False
+        """Whether a worker is importing, and holds the file meanwhile."""
+        self._outside_changes = project.db.outside_changes()
+
+    def set_locked(self, is_locked: bool) -> None:
+        self.is_locked = is_locked
+        if not is_locked:
+            self.unlocked.emit()
+
+    def close(self) -> None:
+        self.is_locked, self.sheet = True, None
+        self.blockSignals(True)
+        self.project.close()
+
+    def catch_up(self) -> None:
+        """With what another window or a command has written."""
+        if not self.is_locked and self.project.db.outside_changes() != self._outside_changes:
+            self.reload()
+
+    def change_document(self, entry: Entry, title: str, **changes: str) -> None:
+        self.project.update_entry(entry, self.annotator, title, **changes)
+        self.reload()
+
+    def show(self, uid: str | None) -> None:
+        entry = self.entries.get(uid or "") or next(iter(self.entries.values()), None)
+        if self.sheet and (self.sheet.entry, self.sheet.annotator) == (entry, self.annotator):
+            return
+        sheet = Sheet(self.project, entry, self.annotator) if entry else None
+        self.leaving.emit()
+        self.sheet = sheet
+        self.sheet_changed.emit()
+
+    def show_neighbour(self, step: int) -> None:
+        uids = list(self.entries)
+        if self.sheet and 0 <= (index := uids.index(self.sheet.entry.uid) + step) < len(uids):
+            self.show(uids[index])
+
+    def go_to(self, uid: str, layer: str, place: Place) -> None:
+        if uid in self.entries:
+            self.show(uid)
+            self.going_to.emit(layer, place)
+
+    def switch_annotator(self, name: str) -> None:
+        self.leaving.emit()
+        self.annotator = name
+        self.reload()
+
+    def reload(self, show: str | None = None) -> None:
+        """Catch up with a change that may reach beyond one passage."""
+        self._outside_changes = self.project.db.outside_changes()
+        before = list(self.entries.values())
+        self.entries = {entry.uid: entry for entry in self.project.entries()}
+        if before != list(self.entries.values()):
+            self.documents_changed.emit()
+        if self.sheet:
+            self.sheet.forget()
+        self.show(show if show in self.entries else self.sheet.entry.uid if self.sheet else None)
+        self.reloaded.emit()
+
+    def undo(self) -> None:
+        self.leaving.emit()
+        self._reversed("undo", "Undid", self.project.history.undo(self.annotator))
+
+    def redo(self) -> None:
+        self._reversed("redo", "Redid", self.project.history.redo(self.annotator))
+
+    def _reversed(self, verb: str, past: str, reversal: Reversal | None) -> None:
+        if reversal is None:
+            self.said.emit(f"There is nothing to {verb}.")
+            return
+        command = reversal.command
+        if command.layer and command.place[1] and self.sheet and self.sheet.entry.uid == command.document:
+            index = self.sheet.passage_at((command.place[0] or command.place[1])[0][0])
+            self.sheet.forget()
+            self.passage_changed.emit(command.document, index)
+            self.decided.emit()
+        else:
+            self.reload(command.document)
+        if command.place[1]:
+            self.go_to(command.document, command.layer, command.place)
+        kept = " What others have since changed or built on stays." if reversal.kept else ""
+        self.said.emit(f"{past}: {command.title}.{kept}")

@@ -1,0 +1,1 @@
+"""The sentence in focus as dependency arcs and as an Alpino tree."""

@@ -1,0 +1,121 @@
+"""The window's end of a worker process."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+from PySide6.QtCore import QObject, QProcess, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from annotator.core.progress import Progress, silent
+from annotator.gui.widgets import Meter, button, column, guarded, row, show_problem
+from annotator.jobs import messages
+
+DIED = messages.Failed("The background process stopped unexpectedly. Your work is safe; try again.")
+
+
+class _Asked(NamedTuple):
+    kind: Any
+    on_done: Callable[[Any], object]
+    on_failed: Callable[[messages.Failed], object]
+    on_progress: Progress
+
+
+class Worker(QObject):
+    """Starts with the first request, and again with the next one if it has died."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.process: QProcess | None = None
+        self._asked: deque[_Asked] = deque()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._asked)
+
+    def ask(
+        self,
+        request: messages.Request,
+        kind: Any,
+        on_done: Callable[[Any], object],
+        on_failed: Callable[[messages.Failed], object],
+        on_progress: Progress = silent,
+    ) -> None:
+        """`on_done` gets the answer as a value of type `kind`."""
+        self._asked.append(_Asked(kind, on_done, on_failed, on_progress))
+        if self.process is None:
+            self.process = process = QProcess(self)
+            process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+            process.readyReadStandardOutput.connect(self._read)
+            process.finished.connect(self._died)
+            process.errorOccurred.connect(self._failed_to_start, Qt.ConnectionType.QueuedConnection)
+            program, *arguments = messages.worker_command()
+            process.start(program, arguments)
+        self.process.write(msgspec.json.encode(request) + b"\n")
+
+    def stop(self) -> None:
+        """Cancel everything. A job's writes are one transaction, so none is left half done."""
+        self._asked.clear()
+        process, self.process = self.process, None
+        if process:
+            process.blockSignals(True)
+            process.kill()
+            process.waitForFinished()
+            process.deleteLater()
+
+    def _read(self) -> None:
+        while self.process and self.process.canReadLine():
+            match msgspec.json.decode(self.process.readLine().data(), type=messages.Reply):
+                case messages.Progressed(message, share):
+                    self._asked[0].on_progress(message, share)
+                case messages.Done(value):
+                    asked = self._asked.popleft()
+                    guarded(asked.on_done)(msgspec.json.decode(value, type=asked.kind))
+                case messages.Failed() as failure:
+                    guarded(self._asked.popleft().on_failed)(failure)
+
+    def _failed_to_start(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:
+            self._died()
+
+    def _died(self) -> None:
+        unanswered = list(self._asked)
+        self.stop()
+        for asked in unanswered:
+            guarded(asked.on_failed)(DIED)
+
+
+class Job(QDialog):
+    """One request in a process of its own, behind a progress bar that can cancel it."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        request: messages.Request,
+        kind: Any,
+        on_done: Callable[[Any], object],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.meter = Meter()
+        self.meter.report(title, 0)
+        self.setLayout(column(self.meter, row(None, button("Cancel", self.reject)), margins=16))
+        self.setMinimumWidth(420)
+        self.worker = Worker(self)
+        self.finished.connect(self.worker.stop)
+        self.finished.connect(self.deleteLater)
+
+        def finish(then: Callable[[], object]) -> None:
+            self.accept()
+            then()
+
+        self.worker.ask(
+            request,
+            kind,
+            lambda value: finish(lambda: on_done(value)),
+            lambda failure: finish(lambda: show_problem(parent, failure.message)),
+            self.meter.report,
+        )
+        self.open()
