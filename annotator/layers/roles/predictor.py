@@ -18,6 +18,7 @@ from annotator.layers.roles.decoding import Argument
 from annotator.layers.roles.marks import Mark, batches, read_marks
 from annotator.layers.roles.rolesets import Verb, find_particle, particles_of
 from annotator.layers.roles.starter import Reading, Starter
+from annotator.layers.roles.vectors import NAMES, sister_vectors
 from annotator.layers.roles.words import Words
 from annotator.learning.codes import Codes
 from annotator.learning.model import Model
@@ -28,7 +29,7 @@ _WORTH_OFFERING = 0.1
 
 
 class Predictor:
-    feature_names: Sequence[str] = ()
+    feature_names: Sequence[str] = NAMES
 
     def __init__(self, lang: str, adaptation: Model | None = None, starter: Model | None = None) -> None:
         """A recipe may pass a `starter` of its own, to try it out."""
@@ -44,7 +45,8 @@ class Predictor:
         return learn(self._starter, examples, name, progress)
 
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
-        raise NotImplementedError
+        for example in examples:
+            yield from sister_vectors(example, self.lang)
 
     def _suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         reading = Reading(self._starter, [example.sentence for example in examples])

@@ -15,6 +15,7 @@ NUMBERED = 5
 """Arg0 to Arg4: the roles that are common enough to learn."""
 NOMINAL = "/n"
 """Ends the entry of a noun or an adjective."""
+_PLAIN_ACTION = "do.02"
 _PARTICLE_REACH = 6
 _ENDINGS = (
     ("ied", "y"),
@@ -48,9 +49,6 @@ class Inventory:
         self._roles = model.arrays["rolesets.roles"].astype(np.int64)
         self._classes = model.arrays["rolesets.classes"].astype(np.int64)
 
-    def __contains__(self, roleset: str) -> bool:
-        return roleset in self._rows
-
     def verbs(self, words: Words, predicates: Codes, nominal: Sequence[bool]) -> list[Verb]:
         particles: dict[int, list[int]] = {}
         for index in np.flatnonzero(words.has(words.rel, "compound:prt")).tolist():
@@ -83,7 +81,9 @@ class Inventory:
 
     def describe(self, rolesets: Sequence[str]) -> tuple[Codes, Codes]:
         """The features of each roleset, and those of each of its numbered roles."""
-        rows = [self._rows.get(name, 0) for name in rolesets]
+        # A light verb has no roles of its own; any other unknown roleset is taken for a plain action.
+        action = self._rows[_PLAIN_ACTION]
+        rows = [self._rows.get(name, 0 if name.endswith(".LV") else action) for name in rolesets]
         numbers, roles = np.arange(NUMBERED)[:, None], self._roles[rows]
         names = np.array([code(name) for name in rolesets], np.int64)
         functions = roles[:, :, 0]

@@ -84,7 +84,7 @@ class Reading:
         main = (
             words.has(words.upos, "VERB")
             & ~auxiliary
-            & ~words.has(words.rel, "amod", "case", "mark", "fixed", "flat")
+            & ~words.has(words.rel, "amod", "case", "mark", "fixed", "flat", "compound:prt")
         )
         if words.lang == "nl":
             # The Dutch training data misses many verbs, so here the parse decides.

@@ -1,0 +1,196 @@
+"""Trains the network of `annotator.layers.roles` with PyTorch, which only the recipes need."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from roles_data import Lesson
+from roles_steps import TrainingSteps
+from torch.nn.functional import cross_entropy
+
+from annotator.layers.roles.network import Network
+from annotator.layers.roles.pairs import Edges, Pairs
+from annotator.layers.roles.rolesets import Inventory, Senses
+from annotator.layers.roles.words import Words
+from annotator.learning.codes import Codes
+from annotator.learning.model import Arrays, Model
+
+_BATCH_WORDS = 450
+_RAREST = {"lexical": 6, "pair": 9, "evidence": 2, "frame": 3, "role": 4, "sense": 3}
+"""How often a feature must occur to get an embedding; 3 for tables that are not listed."""
+
+
+@dataclass
+class Course:
+    """The lessons of one language."""
+
+    lang: str
+    model: Model
+    """Its labels, glosses and inventory."""
+    draw: Callable[[np.random.Generator], list[Lesson]]
+    """The lessons of one epoch."""
+    rename: Callable[[str], str] = str
+    rotation: np.ndarray | None = None
+    """From this language's word vectors to the English ones."""
+    doubt: Callable[[Pairs], np.ndarray] | None = None
+    """For each candidate, the weight of the finding that it has no role."""
+    teaches_senses: bool = True
+    inventory: Inventory = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.inventory = Inventory(self.model, self.lang)
+
+
+class Batch:
+    def __init__(self, lessons: Sequence[Lesson], course: Course, labels: Sequence[str]) -> None:
+        self.course = course
+        self.words = words = Words(
+            [each.sentence for each in lessons], course.lang, course.model.settings["glosses"]
+        )
+        placed = [
+            (frame, first, each.complete)
+            for each, first in zip(lessons, words.firsts, strict=True)
+            for frame in each.frames
+        ]
+        predicates = np.array([first + frame.word for frame, first, _ in placed], np.int64)
+        nominal = [frame.nominal for frame, _, _ in placed]
+        self.is_predicate = np.where(np.array([each.complete for each in lessons])[words.sentence], 0, -100)
+        self.is_predicate[predicates] = np.where(nominal, -100, 1)
+
+        verbs = course.inventory.verbs(words, predicates, nominal)
+        options = []
+        for verb, (frame, _, counted) in zip(verbs, placed, strict=True):
+            # A predicate must not see itself in the counts, or every roleset would seem familiar.
+            counts = dict(course.inventory.entries.get(verb.entry, {}))
+            counts[frame.roleset] = max(0, counts.get(frame.roleset, 0) - counted)
+            options.append(counts)
+        self.senses = Senses(words, verbs, options)
+        self.sense = np.array(
+            [list(counts).index(each[0].roleset) for counts, each in zip(options, placed, strict=True)]
+        )
+        self.counted = np.array([counted for _, _, counted in placed])
+
+        known = [each for each in placed if each[0].arguments is not None] or placed[:1]
+        self.rolesets = [frame.roleset for frame, _, _ in known]
+        self.pairs = pairs = Pairs(words, np.array([first + frame.word for frame, first, _ in known]))
+        self.features = pairs.features(self.rolesets)
+        self.role = np.full(len(pairs.word), labels.index(""))
+        heads, bounds = [], []
+        for number, (frame, first, _) in enumerate(known):
+            if frame.arguments is None:
+                self.role[:] = -100
+            for label, head, start, end in frame.arguments or ():
+                if (row := pairs.row(number, first + head)) is not None:
+                    name = course.rename(label)
+                    self.role[row] = labels.index(name) if name in labels else -100
+                    heads.append(row)
+                    bounds += [row - head + start, row - head + end]
+        self.edges = Edges(pairs, np.array(heads)) if heads and course.lang == "en" else None
+        if self.edges:
+            self.bound = np.clip(
+                np.array(bounds) - self.edges.pair[self.edges.firsts], 0, self.edges.lengths - 1
+            )
+
+    def loss(self, steps: TrainingSteps, none: int) -> torch.Tensor:
+        network, course = Network(steps, self.course.inventory), self.course
+        vectors, rows = self.words.vectors()
+        vectors = vectors if course.rotation is None else vectors @ course.rotation
+        states = network.read(self.words, torch.from_numpy(vectors), rows)
+        paired = network.pairs(states, self.pairs, self.features, self.rolesets)
+        losses = _losses(network.roles(paired, self.pairs, self.rolesets), self.role)
+        if course.doubt:
+            losses = losses * torch.from_numpy(np.where(self.role == none, course.doubt(self.pairs), 1))
+        total = losses.sum()
+        if self.edges:
+            total = (
+                total + 0.7 * _choice(network.edges(paired, self.edges), self.edges.lengths, self.bound).sum()
+            )
+        if course.teaches_senses:
+            total = total + _losses(network.predicates(states), self.is_predicate).sum()
+            # The frame files illustrate rare senses as fully as common ones, so the counts must not learn from them.
+            self.senses.counts[~self.counted[self.senses.owner]] = 0
+            total = (
+                total + _choice(network.senses(states, self.senses), self.senses.lengths, self.sense).sum()
+            )
+        return total / _BATCH_WORDS
+
+    def codes(self) -> Iterator[tuple[str, Codes]]:
+        yield "lexical", self.words.lexical_features()
+        yield "syntactic", self.words.syntactic_features()
+        yield "pair", self.features
+        whole, parts = self.course.inventory.describe(self.rolesets)
+        yield from (("frame", whole), ("role", parts))
+        if self.edges:
+            yield "edge", self.edges.features()
+        if self.course.teaches_senses:
+            right = (self.senses.firsts + self.sense)[self.senses.lengths > 1]
+            yield "sense", self.course.inventory.describe([self.senses.names[row] for row in right])[0]
+            yield from (("evidence", self.senses.features()), ("evidence", self.senses.crossed()[right]))
+
+
+def _losses(scores: torch.Tensor, targets: Codes) -> torch.Tensor:
+    return cross_entropy(scores.float(), torch.from_numpy(targets), reduction="none")
+
+
+def _choice(scores: torch.Tensor, lengths: Codes, targets: Codes) -> torch.Tensor:
+    """The loss of choosing one row from each run."""
+    filled = torch.from_numpy(np.arange(lengths.max()) < lengths[:, None])
+    return _losses(torch.full(filled.shape, -1e4).masked_scatter(filled, scores.float()), targets)
+
+
+def _groups(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[list[Lesson]]:
+    """Sentences of about one length, so that little is padded."""
+    sizes = np.array([len(each.sentence.tokens) for each in lessons])
+    order = np.argsort(sizes * random.uniform(0.85, 1.15, len(sizes)))
+    for group in np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // _BATCH_WORDS)) + 1):
+        if any(lessons[index].frames for index in group):
+            yield [lessons[index] for index in group]
+
+
+def vocabularies(course: Course, lessons: Sequence[Lesson], rarest: int = 0) -> dict[str, Codes]:
+    """For each table of embeddings, the features that these lessons have often enough."""
+    found = defaultdict(list)
+    for group in _groups(lessons, np.random.default_rng(0)):
+        for name, codes in Batch(group, course, course.model.settings["labels"]).codes():
+            found[name].append(codes[codes > 0].astype(np.int32))
+    counted = {name: np.unique(np.concatenate(codes), return_counts=True) for name, codes in found.items()}
+    return {
+        name: np.append(0, codes[counts >= (rarest or _RAREST.get(name, 3))])
+        for name, (codes, counts) in counted.items()
+    }
+
+
+def train(
+    steps: TrainingSteps,
+    courses: Sequence[Course],
+    epochs: int,
+    rate: float,
+    report: Callable[[int, Arrays], None] | None = None,
+) -> Arrays:
+    """A running average of the weights. The first course gives the labels."""
+    random, labels = np.random.default_rng(0), courses[0].model.settings["labels"]
+    parameters = list(steps.parameters.values())
+    optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    average = [parameter.detach().clone() for parameter in parameters]
+    for epoch in range(epochs):
+        groups = [(group, course) for course in courses for group in _groups(course.draw(random), random)]
+        total = 0.0
+        for step, index in enumerate(random.permutation(len(groups))):
+            done = (epoch + step / len(groups)) / epochs
+            optimiser.param_groups[0]["lr"] = rate * min(done * 40 + 0.02, 1, 1.7 * (1 - done) + 0.05)
+            loss = Batch(*groups[index], labels).loss(steps, labels.index(""))
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            optimiser.step()
+            total += loss.item() / len(groups)
+            if step % 8 == 0:
+                for mean, parameter in zip(average, parameters, strict=True):
+                    mean.lerp_(parameter.detach(), min(1, 100 / (epochs * len(groups))))
+        print(f"Epoch {epoch + 1}: loss {total:.4f}, {time.process_time():.0f} s", flush=True)
+        if report:
+            report(epoch + 1, steps.export(average))
+    return steps.export(average)
