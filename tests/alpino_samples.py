@@ -36,7 +36,9 @@ def document(*sentences, id="d", lang="nl", **fields):
             form, _, lemma = spelling.partition("=")
             upos, xpos = TAGS.get(tag, ("VERB" if tag.startswith("V") else "", tag))
             start = len(text)
-            tokens.append(Token(start, start + len(form), form, lemma or form, upos, xpos, "", int(head) - 1, rel))
+            tokens.append(
+                Token(start, start + len(form), form, lemma or form, upos, xpos, "", int(head) - 1, rel)
+            )
             text += form + " "
         made.append(Sentence(tokens))
     return Document(id=id, text=text, lang=lang, sentences=made, **fields)
@@ -61,7 +63,7 @@ RELATIONS = (
     "nsubj nsubj:pass csubj obj iobj ccomp xcomp obl obl:arg advmod advcl acl acl:relcl amod nmod det appos "
     "aux aux:pass cop mark case conj conj conj cc flat fixed compound compound:prt parataxis orphan expl "
     "punct discourse root odd "
-).split(" ")
+)
 FORMS = st.sampled_from(["te", "om", "zijn", "wat", "dan", "er", "a b", "||", "<&>", "\x0b", "😀", ","])
 
 
@@ -75,7 +77,7 @@ def odd_documents(draw, most_sentences=1):
         tokens = []
         for index in range(len(order)):
             head = draw(st.sampled_from([*order[: order.index(index)], ROOT]))
-            form, rel = draw(FORMS), draw(st.sampled_from(RELATIONS))
+            form, rel = draw(FORMS), draw(st.sampled_from(RELATIONS.split(" ")))
             deps = draw(st.sampled_from(["", "", "1:obj|2:nsubj|3:amod|4:det", "2.1:nsubj|x"]))
             tokens.append(Token(len(text), len(text) + len(form), form, "", *draw(tags), "", head, rel, deps))
             text += form + draw(st.sampled_from([" ", "", "\r\n"]))

@@ -63,7 +63,11 @@ def annotated():
             item(doc, "Arg0", "De smid", parent=paint, status="suggested"),
             item(doc, "ArgM-MOD", "moest", parent=paint, status="suggested"),
         ],
-        "signs": [replace(item(doc, "CLV", " en "), fragments=((doc.text.index(" en ") + 1, doc.text.index(" verven")),))],
+        "signs": [
+            replace(
+                item(doc, "CLV", " en "), fragments=((doc.text.index(" en ") + 1, doc.text.index(" verven")),)
+            )
+        ],
     }
     doc.reviewed = {"roles": [(0, 30)], "signs": [(0, len(doc.text))]}
     return doc
@@ -115,9 +119,15 @@ def test_everything_survives_two_round_trips(annotated, tmp_path, writer, name):
 def test_roles_stand_on_the_sisters_of_their_predicate(annotated, tmp_path):
     write([annotated], tmp_path)
     call, repair = trees(tmp_path)
-    assert [(node.get("word"), node.get("pb")) for node in call.xpath("//*[@pb]")] == [("Zij", "Arg0"), ("belde", "rel")]
+    assert [(node.get("word"), node.get("pb")) for node in call.xpath("//*[@pb]")] == [
+        ("Zij", "Arg0"),
+        ("belde", "rel"),
+    ]
     assert call.xpath("//node[data[@name='pbframe']='call.02'][contains(., 'ArgM-PRP')]/@word") == ["belde"]
-    assert repair.xpath("//node[@rel='su' and @pb='Arg0' and not(node)]/../node[@pb='rel']/@word") == ["herstellen", "verven"]
+    assert repair.xpath("//node[@rel='su' and @pb='Arg0' and not(node)]/../node[@pb='rel']/@word") == [
+        "herstellen",
+        "verven",
+    ]
     assert repair.xpath("//node[@pb='ArgM-MOD']/@word") == ["moest"]
     assert repair.xpath("//node[data[@name='annotator:layer:signs']='CLV']/@word") == ["en"]
     write_sonar([annotated], tmp_path)
@@ -151,7 +161,11 @@ def test_an_edited_tree_gives_new_dependencies_over_the_same_text(annotated, tmp
     write([annotated], tmp_path)
     edit(tmp_path, 0, 'rel="obj1"', 'rel="obj2"')
     (back,) = read(tmp_path)
-    assert (back.text, back.sentences[0].tokens[2].rel, roles(back)) == (annotated.text, "iobj", roles(annotated))
+    assert (back.text, back.sentences[0].tokens[2].rel, roles(back)) == (
+        annotated.text,
+        "iobj",
+        roles(annotated),
+    )
 
 
 def test_a_removed_predicate_takes_its_roles_and_says_so(annotated, tmp_path):
@@ -180,7 +194,9 @@ def test_rejected_items_are_not_written(annotated, tmp_path):
 
 @given(odd_documents(3), st.data())
 def test_any_items_over_any_trees_survive(doc, data):
-    offsets = st.lists(st.integers(0, len(doc.text)), min_size=2, max_size=2, unique=True).map(sorted).map(tuple)
+    offsets = (
+        st.lists(st.integers(0, len(doc.text)), min_size=2, max_size=2, unique=True).map(sorted).map(tuple)
+    )
     spans = st.one_of(offsets, st.sampled_from([(t.start, t.end) for s in doc.sentences for t in s.tokens]))
     for layer in ("roles", "signs", "chains"):
         items = doc.layers[layer] = [Item(id="chain")] if layer == "chains" else []
@@ -189,7 +205,9 @@ def test_any_items_over_any_trees_survive(doc, data):
             label = data.draw(st.sampled_from(["Arg0", "Arg1", "R-Arg0", "go.01", "A0", "", " x", "a||b"]))
             items.append(Item(id=str(number), fragments=(data.draw(spans),), label=label, parent=parent))
     doc.reviewed = {"signs": [data.draw(spans)]}
-    doc.meta = data.draw(st.dictionaries(st.sampled_from(["a", "\x02"]), st.sampled_from([1, 1.0, [], [2], {}, "\0"])))
+    doc.meta = data.draw(
+        st.dictionaries(st.sampled_from(["a", "\x02"]), st.sampled_from([1, 1.0, [], [2], {}, "\0"]))
+    )
     with tempfile.TemporaryDirectory() as folder:
         write([doc], Path(folder))
         for path in Path(folder).iterdir():
@@ -213,14 +231,21 @@ def test_a_metadata_name_keeps_one_type(tmp_path):
     ]
     write([document(CALL, meta=meta) for meta in metas], tmp_path)
     types = {(meta.get("name"), meta.get("type")) for root in trees(tmp_path) for meta in root.iter("meta")}
-    assert types == {*((name, "text") for name in ("n", "big", "tags", "odd")), ("size", "float"), ("day", "date"), ("ok", "bool")}
+    assert types == {
+        *((name, "text") for name in ("n", "big", "tags", "odd")),
+        ("size", "float"),
+        ("day", "date"),
+        ("ok", "bool"),
+    }
     assert [doc.meta for doc in read(tmp_path)] == metas
 
 
 def test_names_are_safe_and_sort_in_order(tmp_path):
     notes = write([document(*[CALL] * 11, id="../ë x"), Document(id="none", text=" ")], tmp_path / "a.zip")
     assert notes == ["Left out: 1 document without any words."]
-    assert zipfile.ZipFile(tmp_path / "a.zip").namelist() == [f"0001-x-{number:04}.xml" for number in range(1, 12)]
+    assert zipfile.ZipFile(tmp_path / "a.zip").namelist() == [
+        f"0001-x-{number:04}.xml" for number in range(1, 12)
+    ]
 
 
 def test_exporting_again_leaves_no_stale_trees_and_keeps_notes(tmp_path):
@@ -255,7 +280,13 @@ def test_a_failed_export_changes_nothing(tmp_path, name):
 @pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
 def test_a_foreign_tree_gives_dependencies_and_goes_back_unchanged(tmp_path, encoding):
     (doc,) = read(saved(tmp_path, FOREIGN.replace("UTF-8", encoding), encoding=encoding))
-    assert (doc.id, doc.text, doc.lang, doc.meta, doc.layers) == ("haven", "Zoë kan zeilen !", "nl", {"jaar": 1998}, {})
+    assert (doc.id, doc.text, doc.lang, doc.meta, doc.layers) == (
+        "haven",
+        "Zoë kan zeilen !",
+        "nl",
+        {"jaar": 1998},
+        {},
+    )
     assert [(token.upos, token.head, token.rel) for token in doc.sentences[0].tokens] == [
         ("PROPN", 2, "nsubj"),
         ("AUX", 2, "aux"),
@@ -273,7 +304,11 @@ def test_sonar_roles_are_read_and_return_to_their_nodes(tmp_path):
     labels = {3: 'pb="ArgM-MOD"', 5: 'pb="Arg0"', 6: 'pb="rel" pbframe="sail.01"', 7: 'pb="SYNT"'}
     xml = re.sub(r'node id="(\d)"', lambda match: f"{match[0]} {labels.get(int(match[1]), '')}", FOREIGN)
     (doc,) = read(saved(tmp_path, xml))
-    assert roles(doc) == {("", "sail.01", "zeilen"), ("sail.01", "Arg0", "Zoë"), ("sail.01", "ArgM-MOD", "kan")}
+    assert roles(doc) == {
+        ("", "sail.01", "zeilen"),
+        ("sail.01", "Arg0", "Zoë"),
+        ("sail.01", "ArgM-MOD", "kan"),
+    }
     assert doc.reviewed == {"roles": [(0, len(doc.text))]}
     write_sonar([doc], tmp_path / "out")
     (root,) = trees(tmp_path / "out")
@@ -300,11 +335,18 @@ def test_a_corrected_tree_is_rebuilt_but_keeps_what_came_with_it(tmp_path):
 
 def test_embedded_dependencies_come_first(tmp_path):
     rows = [("Zoë", 2, "nsubj"), ("kan", 0, "root"), ("zeilen", 2, "xcomp"), ("!", 2, "punct")]
-    table = "\n".join(f"{n}\t{form}\t_\tX\t_\t_\t{head}\t{rel}\t_\t_" for n, (form, head, rel) in enumerate(rows, 1))
+    table = "\n".join(
+        f"{n}\t{form}\t_\tX\t_\t_\t{head}\t{rel}\t_\t_" for n, (form, head, rel) in enumerate(rows, 1)
+    )
     in_leaves = FOREIGN
     for form, head, rel in rows:
-        in_leaves = re.sub(f'(word="{form}".*)/>', rf'\1><ud upos="X" head="{head}" deprel="{rel}"/></node>', in_leaves)
-    for xml in (in_leaves, FOREIGN.replace("</comments>", f'</comments><conllu status="OK">{table}</conllu>')):
+        in_leaves = re.sub(
+            f'(word="{form}".*)/>', rf'\1><ud upos="X" head="{head}" deprel="{rel}"/></node>', in_leaves
+        )
+    for xml in (
+        in_leaves,
+        FOREIGN.replace("</comments>", f'</comments><conllu status="OK">{table}</conllu>'),
+    ):
         (doc,) = read(saved(tmp_path, xml))
         assert [(token.form, token.head + 1, token.rel) for token in doc.sentences[0].tokens] == rows
     with pytest.warns(UserWarning, match="no tree over its words"):
@@ -381,4 +423,6 @@ def test_a_real_treebank_goes_back_unchanged(corpora, tmp_path):
     for number, data in enumerate(given):
         (tmp_path / "in" / f"{number}.xml").write_bytes(data)
     write(read(tmp_path / "in"), tmp_path / "out")
-    assert list(map(canonical, trees(tmp_path / "out"))) == [canonical(etree.fromstring(data)) for data in given]
+    assert list(map(canonical, trees(tmp_path / "out"))) == [
+        canonical(etree.fromstring(data)) for data in given
+    ]

@@ -16,7 +16,8 @@ def phrase_tree(sentence: Sentence, lang: str) -> Element:
     """
     if sentence.source != "corrected" and (imported := imported_tree(sentence)) is not None:
         return next(imported.iterchildren("node"))
-    return to_xml(build(sentence, lang), lang)
+    is_given = sentence.source == "imported" or (sentence.source == "corrected" and bool(sentence.original))
+    return to_xml(build(sentence, lang), lang, keeps_lemmas=is_given)
 
 
 def imported_tree(sentence: Sentence) -> Element | None:

@@ -79,7 +79,7 @@ def as_word(form: str) -> str:
     return re.sub(r"\s", "_", as_text(form)) or "_"
 
 
-def to_xml(top: Node, lang: str) -> Element:
+def to_xml(top: Node, lang: str, *, keeps_lemmas: bool) -> Element:
     spans: dict[Node, tuple[int, int]] = {}
 
     def span(node: Node) -> tuple[int, int]:
@@ -92,8 +92,12 @@ def to_xml(top: Node, lang: str) -> Element:
                 spans[node] = min(begin for begin, _ in inner), max(end for _, end in inner)
         return spans[node]
 
+    first_words: dict[Node, int] = {}
     for node in reversed(list(top.walk())):
-        node.children.sort(key=span)
+        node.children.sort(key=lambda child: first_words.get(child, span(child)[0]))
+        own = [first_words[child] for child in node.children if child in first_words]
+        if own or node.word:
+            first_words[node] = own[0] if own else span(node)[0]
     nodes = list(top.walk())
     shared = {node.target for node in nodes}
     numbers = {node: str(number) for number, node in enumerate(filter(shared.__contains__, nodes), 1)}
@@ -107,7 +111,7 @@ def to_xml(top: Node, lang: str) -> Element:
         if node.full in numbers:
             attributes["index"] = numbers[node.full]
         if node.word:
-            attributes |= _word_attributes(node.word, node.rel, lang)
+            attributes |= _word_attributes(node.word, node.rel, lang, keeps_lemmas)
         if node is top:
             elements[node] = etree.Element("node", attributes)
         else:
@@ -115,15 +119,10 @@ def to_xml(top: Node, lang: str) -> Element:
     return elements[top]
 
 
-def _word_attributes(word: Word, rel: str, lang: str) -> dict[str, str]:
-    lemma = word.token.lemma or word.token.form
-    if lang == "nl" and word.pt == "ww" and "_" not in lemma:
-        # The treebanks write a verb with its particle as op_bellen; the pipeline has bellen or opbellen.
-        for particle in word.dependents("compound:prt")[:1]:
-            if particle.pt == "vz" and len(particle.parts) == 1 and not particle.children:
-                prefix = particle.token.form.lower()
-                lemma = f"{prefix}_{lemma.removeprefix(prefix)}"
-    lemma = as_word(lemma)
+def _word_attributes(word: Word, rel: str, lang: str, keeps_lemmas: bool) -> dict[str, str]:
+    lemma = as_word(
+        word.dutch_lemma if lang == "nl" and not keeps_lemmas else word.token.lemma or word.token.form
+    )
     return {
         "word": as_word(word.token.form),
         "lemma": lemma,

@@ -1,5 +1,6 @@
 """Co-indexing: parts that conjuncts share, understood subjects, and fronted relative and question words."""
 
+from annotator.syntax.alpino.choices import Chooser, Question, options
 from annotator.syntax.alpino.nodes import VERBAL, Node
 from annotator.syntax.alpino.words import FUNCTION_WORDS, Word
 
@@ -11,11 +12,12 @@ def shared_dependents(first: Word, conjunct: Word, is_enhanced: bool) -> list[Wo
     """The first conjunct's dependents that belong to a later one too."""
     candidates = [child for child in first.children if child.kind not in _NEVER_SHARED]
     has_subject = conjunct.dependents("nsubj", "csubj")
-    is_finite = any(verb.form == "pv" for verb in (conjunct, *conjunct.dependents("aux", "cop")))
 
     def is_shared(child: Word) -> bool:
         if child.kind in ("nsubj", "csubj"):
-            return is_finite and not has_subject
+            return conjunct.is_finite and not has_subject
+        if conjunct.echoes:
+            return False
         if is_enhanced:
             return any(head == conjunct.index for head, _ in child.enhanced())
         if child.index > conjunct.index:
@@ -54,39 +56,40 @@ def front(body: Node, wh: Word) -> Node | None:
     return node
 
 
-def thread_subjects(top: Node) -> None:
+def thread_subjects(top: Node, choose: Chooser) -> None:
     """Give each verbal complement the subject, or in a passive the object, that it lacks."""
-    for node in top.walk():
-        head = node.child("hd")
-        verb = head.full.source if head else None
-        if verb is None or node.cat not in VERBAL:
+    for clause in top.walk():
+        head = clause.child("hd")
+        if head is None or head.source is None or clause.cat not in VERBAL:
             continue
-        for child in node.children:
-            if child.rel in ("vc", "pc", "predc") and child.source:
-                _thread(node, verb, child, child.source)
+        for child in list(clause.children):
+            # The subject of "is bereid te helpen" is also that of the adjective's complement.
+            complement = child.child("vc") if child.rel == "predc" else child
+            if complement and complement.source and complement.rel in ("vc", "pc"):
+                _thread(clause, head.source, complement, complement.source, choose)
 
 
-def _thread(clause: Node, verb: Word, complement: Node, word: Word) -> None:
+def _thread(clause: Node, verb: Word, complement: Node, word: Word, choose: Chooser) -> None:
     is_auxiliary = verb.kind in ("aux", "cop") and verb.head is word
-    if is_auxiliary and complement.rel == "vc":
-        controller = clause.child("su")
-    elif word.kind == "xcomp" and word.head is verb and complement.rel != "predc":
-        controller = _controller(clause, verb, word)
-    elif (
-        complement.rel == "predc"
-        and (inner := complement.child("vc"))
-        and inner.source
-        and inner.source.kind == "xcomp"
-    ):
-        controller, complement = clause.child("su"), inner
-    else:
-        return
+    controller = clause.child("su") if is_auxiliary else _controller(clause, verb, word)
     for phrase in _verb_phrases(complement):
-        is_passive = phrase.cat == "ppart" and is_auxiliary and _is_passive(verb, word, phrase)
-        rel = "su" if not is_passive else "obj2" if phrase.child("obj1") else "obj1"
-        if controller and not phrase.child(rel):
+        head = phrase.child("hd")
+        if phrase.child("su") or head is None or head.source is None:
+            continue
+        if phrase.cat == "ppart" and is_auxiliary and _is_passive(verb, word, phrase):
+            rel = "obj2" if phrase.child("obj1") else "obj1"
+        elif is_auxiliary and complement.cat != "ti":
+            rel = "su"
+        else:
+            answers = options("su" if is_auxiliary or word.kind == "xcomp" else "none", "su", "none", "obj1")
+            answers = [answer for answer in answers if not phrase.child(answer)]
+            question = Question(
+                "understood", answers, head.source, word.head if verb.kind == "cop" else verb, complement
+            )
+            rel = choose(question) if controller else "none"
+        if controller and rel != "none" and not phrase.child(rel):
             phrase.children.append(controller.copy(rel))
-        if (placeholder := clause.child("sup")) and is_auxiliary and not is_passive:
+        if (placeholder := clause.child("sup")) and is_auxiliary and rel == "su":
             phrase.children.append(placeholder.copy("sup"))
 
 

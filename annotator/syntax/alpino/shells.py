@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from annotator.syntax.alpino.words import Word
+from annotator.syntax.alpino.words import R_PRONOUNS, Word, position
 
 
 class Kind(IntEnum):
@@ -27,20 +27,34 @@ class Shell(NamedTuple):
 
 
 VERBS = (Kind.FINITE, Kind.AUXILIARY)
-_NOMINAL = ("det", "amod", "nmod", "nummod", "acl", "appos", "compound", "clf")
-_CLAUSE_ADVERBS = frozenset(
-    """niet ook nog al wel nu dan toch dus echter er hier daar altijd nooit vaak weer zelfs maar
-    toen misschien natuurlijk waarschijnlijk eigenlijk immers thans reeds meestal soms bovendien
-    inmiddels overigens trouwens ooit eens pas alleen vooral inderdaad kennelijk blijkbaar zeker
-    daarom daardoor daarbij daarmee hierdoor hierbij allemaal momenteel uiteraard derhalve wellicht
-    not n't also still already now then never always often again even however here there probably
-    perhaps actually usually sometimes just therefore""".split()
+_INFINITIVE_MARKERS = ("te", "to")
+_IN_PREDICATE = ("det", "amod", "nmod", "nummod", "acl", "appos", "compound", "obj", "ccomp", "xcomp")
+_OUTSIDE_CLAUSE = ("cc", "conj", "parataxis", "mark", "discourse", "vocative", "advcl", "csubj")
+_CLAUSE_ADVERBS = (
+    *(
+        "niet",
+        "ook",
+        "nog",
+        "al",
+        "wel",
+        "nu",
+        "dan",
+        "toch",
+        "dus",
+        "echter",
+        "er",
+        "altijd",
+        "nooit",
+        "weer",
+    ),
+    *("not", "n't", "also", "still", "already", "now", "then", "never", "always", "often", "probably"),
 )
+_EQUATIVES = ("zo", "even", "evenveel", "zoveel", "hetzelfde", "dezelfde", "zodanig", "te", "genoeg", "zo'n")
 
 
 def is_link(word: Word) -> bool:
-    """A conjunction that ties a sentence to the one before it."""
-    return word.kind == "mark" and word.tag.get("conjtype") == "neven"
+    """A conjunction that may tie a sentence to the one before it."""
+    return word.kind == "cc" or (word.kind == "mark" and word.tag.get("conjtype") == "neven")
 
 
 def shells_of(word: Word) -> list[Shell]:
@@ -50,80 +64,69 @@ def shells_of(word: Word) -> list[Shell]:
         key=lambda verb: (verb.form != "pv", verb.kind == "cop", verb.rel == "aux:pass", verb.form == "vd"),
     )
     shells = [Shell(Kind.FINITE if verb.form == "pv" else Kind.AUXILIARY, verb) for verb in verbs]
-    is_finite = word.is_verb and word.form == "pv" and not verbs
-    shells.append(Shell(Kind.FINITE if is_finite else Kind.CORE, word))
+    shells.append(Shell(Kind.FINITE if word.is_finite and not verbs else Kind.CORE, word))
     marks = [mark for mark in word.dependents("mark") if not is_link(mark)]
+    # A further preposition after the word closes the first, as in "tot nu toe".
+    cases = [
+        case for count, case in enumerate(word.dependents("case")) if not count or case.index < word.index
+    ]
     outer: list[Shell] = []
-    wh = _wh_word(word) if word.is_clause else None
-    for marker in sorted([*marks, *_prepositions(word)], key=lambda marker: marker.index):
-        if marker.kind == "mark" and marker.lemma in ("te", "to") and word.is_clause:
-            following = (place for place, shell in enumerate(shells) if shell.word.index == marker.index + 1)
-            plain = (place for place, shell in enumerate(shells) if shell.kind > Kind.FINITE)
-            shells.insert(next(following, next(plain, 0)), Shell(Kind.TE, marker))
+    for marker in sorted([*marks, *cases], key=position):
+        if marker.kind == "mark" and marker.lemma in _INFINITIVE_MARKERS and word.is_clause:
+            plain = [place for place, shell in enumerate(shells) if shell.kind > Kind.TE]
+            following = [place for place in plain if shells[place].word.index == marker.index + 1]
+            shells.insert([*following, *plain, 0][0], Shell(Kind.TE, marker))
         elif _marks_predicate(word, marker, marks):
             shells.insert(-1, Shell(Kind.PREDICATE, marker))
         elif marker.kind == "case":
             outer.append(Shell(Kind.PREPOSITION, marker))
         else:
             outer.append(Shell(Kind.OM if marker.lemma == "om" else Kind.COMPLEMENTISER, marker))
-    if wh and all(
-        shell.kind != Kind.COMPLEMENTISER or shell.word.index > wh.index or shell.word.lemma in ("dan", "als")
-        for shell in outer
-    ):
-        outer.insert(sum(shell.word.index < wh.index for shell in outer), Shell(Kind.WH, wh))
+    if wh := _wh_word(word):
+        before = [shell for shell in outer if shell.word.index < wh.index]
+        if all(shell.word.lemma not in ("dat", "omdat", "of", "that", "because") for shell in before):
+            outer.insert(len(before), Shell(Kind.WH, wh))
     return outer + shells
 
 
-def _prepositions(word: Word) -> list[Word]:
-    cases = word.dependents("case")
-    return [case for case in cases if not closes_preposition(word, case)]
-
-
-def closes_preposition(word: Word, case: Word) -> bool:
-    """The *toe* of *tot nu toe*."""
-    return case.kind == "case" and case.index > word.index and case is not word.dependents("case")[0]
-
-
 def _marks_predicate(word: Word, marker: Word, marks: list[Word]) -> bool:
-    copulas = word.dependents("cop")
-    if not copulas:
+    if not word.dependents("cop"):
         return False
     if marker.kind == "case":
-        return all(mark.index < marker.index or mark.lemma in ("te", "to") for mark in marks)
+        return all(mark.index < marker.index or mark.lemma in _INFINITIVE_MARKERS for mark in marks)
     return any(other.index < marker.index for other in word.dependents("cop", "aux", "nsubj"))
 
 
 def _wh_word(word: Word) -> Word | None:
     """The relative or question word that opens this clause."""
-    own = [
-        inner
-        for child in word.children
-        if child.kind not in ("cc", "conj", "parataxis", "mark", "discourse", "advcl", "csubj")
-        and not (child.kind == "case" and word.is_verb)
-        and not (child.is_clause and child.kind not in ("xcomp", "ccomp", "aux", "cop"))
-        and not (child.kind == "ccomp" and child.index < word.index)
-        for inner in child.subtree()
-    ]
-    verbs = [word, *word.dependents("aux", "cop")]
-    if word.kind == "xcomp" or not (any(verb.form == "pv" for verb in verbs) or word.dependents("mark")):
+    is_relative = word.rel == "acl:relcl"
+    has_room = word.is_finite or (word.is_clause and word.dependents("mark"))
+    if word.kind == "xcomp" or not (has_room or is_relative):
         return None
-    opening = sorted([word, *own], key=lambda inner: inner.index)[:3]
+    own = [inner for child in word.children if _may_be_fronted(child, word) for inner in child.subtree()]
+    opening = sorted([word, *own], key=position)[:3]
     for inner in opening:
         if inner.is_wh:
-            return (
-                inner
-                if word.kind != "ccomp"
-                or not word.head
-                or inner.index > word.head.index
-                or word.index < word.head.index
-                else None
-            )
+            # In "wat denk je dat hij doet", the word opens the clause above.
+            has_left = word.kind == "ccomp" and word.head and inner.index < word.head.index < word.index
+            return None if has_left else inner
         if inner.pt != "vz":
             break
-    first = opening[0]
-    if word.rel == "acl:relcl" and first.lemma in ("die", "dat", "wat", "welk", "that", "toen"):
-        return first
-    return None
+    return (
+        opening[0]
+        if is_relative and opening[0].lemma in ("die", "dat", "wat", "welk", "that", "toen")
+        else None
+    )
+
+
+def _may_be_fronted(child: Word, word: Word) -> bool:
+    if child.kind in _OUTSIDE_CLAUSE or (child.kind == "case" and word.is_verb):
+        return False
+    return (
+        not child.is_clause
+        or child.kind in ("xcomp", "aux", "cop")
+        or (child.kind == "ccomp" and child.index > word.index)
+    )
 
 
 def shared_shells(first: list[Shell], others: list[list[Shell]]) -> int:
@@ -134,55 +137,38 @@ def shared_shells(first: list[Shell], others: list[list[Shell]]) -> int:
     return next((place for place, shell in enumerate(first[:-1]) if shell.kind >= outermost), len(first) - 1)
 
 
-def shell_for(dependent: Word, shells: list[Shell]) -> int:
-    """The place in `shells` of the phrase that a dependent of the content word belongs to."""
-    word, core = shells[-1].word, len(shells) - 1
-    verbs = [place for place, shell in enumerate(shells[:-1]) if shell.kind in VERBS]
-    markers = [
-        place for place, shell in enumerate(shells) if shell.kind in (Kind.PREPOSITION, Kind.PREDICATE)
-    ]
-    if dependent.kind == "case" and markers:
-        return markers[0]
-    if (
-        dependent.kind == "expl"
-        and dependent.lemma in ("er", "daar", "hier")
-        and shells[0].kind == Kind.PREPOSITION
-    ):
-        return 0
-    if dependent.kind in ("nsubj", "csubj") or (dependent.rel == "expl" and not word.dependents("ccomp")):
-        return verbs[0] if verbs else core
-    if dependent.kind in ("advmod", "obl", "amod", "nmod"):
-        for place, shell in enumerate(shells):
-            is_marker = shell.kind in (Kind.PREPOSITION, Kind.COMPLEMENTISER, Kind.OM)
-            if (
-                is_marker
-                and dependent.index < shell.word.index < word.index
-                and not (dependent.is_wh and word.is_clause)
-            ):
-                return place
-    if verbs and not word.is_verb and not _in_predicate(dependent, word):
-        return verbs[-1]
-    if markers and dependent.index < shells[markers[-1]].word.index < word.index and not word.is_verb:
-        return markers[-1]
-    return core
+def marker_shell(dependent: Word, shells: list[Shell]) -> int | None:
+    """The place of the preposition or complementiser that a dependent goes with, as in *vlak voor hem*."""
+    word = shells[-1].word
+    for place, shell in enumerate(shells):
+        if shell.kind in (Kind.PREPOSITION, Kind.PREDICATE) and dependent.kind == "case":
+            return place
+        if shell.kind == Kind.PREPOSITION and dependent.kind == "expl" and dependent.lemma in R_PRONOUNS:
+            return place
+        if (
+            shell.kind in (Kind.PREPOSITION, Kind.COMPLEMENTISER, Kind.OM)
+            and dependent.kind in ("advmod", "obl", "amod", "nmod")
+            and dependent.index < shell.word.index < word.index
+            and not (dependent.is_wh and word.is_clause)
+        ):
+            return place
+    return None
 
 
-def _in_predicate(dependent: Word, word: Word) -> bool:
-    """Whether a dependent of a copula's complement is part of that complement, not of the clause."""
+def in_predicate(dependent: Word, word: Word) -> bool:
+    """Whether a dependent of a copula's complement is usually part of that complement, not of the clause."""
     if (
-        dependent.kind in _NOMINAL
+        dependent.kind in _IN_PREDICATE
         or dependent.rel in ("obl:arg", "obl:agent")
-        or dependent.kind in ("obj", "ccomp", "xcomp")
+        or is_comparison(dependent, word)
     ):
         return True
-    if dependent.kind == "advcl":
-        return is_comparison(dependent, word)
-    if word.pt not in ("adj", "ww", "bw") and word.tag.get("pdtype") != "grad":
+    is_gradable = word.pt in ("adj", "ww", "bw") or word.tag.get("pdtype") == "grad"
+    if not is_gradable or dependent.parts[-1].index != word.index - 1:
         return False
-    adjacent = dependent.parts[-1].index == word.index - 1
     if dependent.kind == "obl":
-        return adjacent and not dependent.dependents("case")
-    return dependent.kind == "advmod" and adjacent and dependent.lemma not in _CLAUSE_ADVERBS
+        return not dependent.dependents("case")
+    return dependent.kind == "advmod" and dependent.lemma not in _CLAUSE_ADVERBS
 
 
 def is_comparison(dependent: Word, word: Word) -> bool:
@@ -190,20 +176,5 @@ def is_comparison(dependent: Word, word: Word) -> bool:
     marks = {mark.lemma for mark in dependent.dependents("mark", "case")}
     if dependent.index < word.index or word.is_verb:
         return False
-    if marks & {"dan", "than"}:
-        return True
-    graded = word.lemma in (
-        "zo",
-        "even",
-        "evenveel",
-        "zoveel",
-        "hetzelfde",
-        "dezelfde",
-        "zodanig",
-        "te",
-        "genoeg",
-        "zo'n",
-    )
-    return (graded or word.tag.get("graad") == "comp") and (
-        bool(marks & {"als", "dat", "om"}) or dependent.lemma == "mogelijk"
-    )
+    is_graded = word.lemma in _EQUATIVES or word.tag.get("graad") == "comp"
+    return bool(marks & {"dan", "than"}) or (is_graded and bool(marks & {"als", "dat", "om"}))

@@ -192,6 +192,24 @@ _WEAK_ER = re.compile(
 _PREFIX = re.compile(r"^(?:be|ge|ver|ont|her|er|over|onder)(?=.*[aeiou])")
 
 
+_SEPARABLE = re.compile(
+    r"(aan|af|bij|in|mee|mede|na|neer|op|plaats|samen|tegen|terug|toe|uit|vast|voort|vooruit|weg|deel|teleur|"
+    r"binnen|goed|vrij|bekend|thuis|los|rond|dicht)"
+    r"(?!vaarden|\w{4,}eren$)((?:[bcfgp][lr]?|[dtw]r?|[dtkz]w|k[lnr]?|s[lmnpt]?|s(?:ch|[pt]|ch)r|sch|spl|v[lr]?|[hjlmnrz])[aeiou]\w*n)"
+)
+_SOMETIMES_SEPARABLE = re.compile(r"(achter|door|om|onder|over|voor)(\w{3,}n)")
+
+
+def split_particle(lemma: str, form: str) -> str:
+    """`op_bellen` for *opbellen*. A prefix like *door* counts only if the form shows it: *doorgelopen*."""
+    if match := _SEPARABLE.fullmatch(lemma):
+        return f"{match[1]}_{match[2]}" if len(match[2]) > 3 else lemma
+    match = _SOMETIMES_SEPARABLE.fullmatch(lemma)
+    if match and form.startswith(f"{match[1]}ge") and not match[2].startswith("ge"):
+        return f"{match[1]}_{match[2]}"
+    return lemma
+
+
 def dutch_root(lemma: str, pt: str) -> str:
     """Alpino's `root`: for a verb, its stem by the rules of spelling and then its particle (`bel_op`)."""
     if pt != "ww":
