@@ -103,7 +103,10 @@ def predict(
 @_lang
 @_one_layer
 @click.option(
-    "--suggestions", is_flag=True, default=None, help="Make TiMBL vectors of unreviewed sentences too."
+    "--suggestions",
+    is_flag=True,
+    default=None,
+    help="Predict missing layers; give TiMBL unreviewed rows too.",
 )
 def convert(
     inputs: tuple[Path, ...],

@@ -2,8 +2,17 @@
 
 from math import sqrt
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFrame, QSplitter, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QFrame,
+    QHeaderView,
+    QSplitter,
+    QTableWidget,
+    QTableWidgetItem,
+)
 
 from annotator.analysis.agreement import UNMARKED, Agreement
 from annotator.core.schema import builtin_layers
@@ -11,11 +20,40 @@ from annotator.core.wording import coefficient, counted, percent
 from annotator.gui.cases import CaseList, Lead
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
-from annotator.gui.widgets import CENTRE, Elided, button, column, configured, frame, guarded, label, row, tip
+from annotator.gui.widgets import (
+    CENTRE,
+    LEFT,
+    Elided,
+    button,
+    column,
+    configured,
+    frame,
+    guarded,
+    label,
+    row,
+    tip,
+)
 from annotator.gui.worker import Worker
 from annotator.jobs import messages
 
 _FIGURES = ("Cohen's kappa", "Raw agreement", "F1", "Same label", "Different labels", "Marked by one")
+
+
+class _UprightHeader(QHeaderView):
+    """Labels written upwards, so that the cells can be square and forty of them fit."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFixedHeight(72)
+
+    def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
+        painter.translate(box.bottomLeft())
+        painter.rotate(-90)
+        painter.setFont(font(12, bold=True))
+        painter.setPen(colour("muted"))
+        text = self.model().headerData(section, self.orientation())
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.height() - 6)
+        painter.drawText(QRect(6, 0, box.height(), box.width()), LEFT, shown)
 
 
 class AgreementWorkspace(QFrame):
@@ -45,8 +83,8 @@ class AgreementWorkspace(QFrame):
         self.matrix = configured(QTableWidget(), accessibleName="Confusion matrix", tabKeyNavigation=False)
         self.matrix.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.matrix.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.matrix.verticalHeader().setDefaultSectionSize(28)
-        self.matrix.horizontalHeader().setMinimumSectionSize(46)
+        self.matrix.setHorizontalHeader(_UprightHeader())
+        self.matrix.verticalHeader().setDefaultSectionSize(30)
         self.axes, self.cell = Elided("caption"), Elided("caption")
         self.cases = CaseList(session, "Cases", "No cases here.")
         self._details = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -181,7 +219,7 @@ class AgreementWorkspace(QFrame):
             )
             cell.setToolTip(tip(self._caption((first, second))))
             self.matrix.setItem(labels.index(first), labels.index(second), cell)
-        self.matrix.resizeColumnsToContents()
+        self.matrix.horizontalHeader().setDefaultSectionSize(max(34, 14 + 8 * len(f"{max(most.values()):,}")))
 
     def _caption(self, labels: tuple[str, str]) -> str:
         assert self.report

@@ -129,7 +129,10 @@ class ProjectView(QWidget):
     def _switch_person(self, name: str) -> None:
         self._settings.annotator = name
         self._settings.save()
+        earlier = self.session.annotator
         self.session.switch_annotator(name)
+        if earlier != name:
+            self.session.said.emit(f"Now annotating as {name}. What {earlier} decided stays under that name.")
         self._show_person()
 
     def _show_person(self) -> None:

@@ -128,6 +128,7 @@ def apply_theme(choice: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, colour("muted", 150))
     application.setPalette(palette)
     sheet = (files("annotator") / "resources" / "style.qss").read_text("utf-8")
-    for name, value in {**vars(theme), "chevron": icon_path("chevron"), "serif": SERIF}.items():
+    icons = {name: icon_path(name) for name in ("chevron", "tick")}
+    for name, value in {**vars(theme), **icons, "serif": SERIF}.items():
         sheet = sheet.replace(f"@{name}", str(value))
     application.setStyleSheet(sheet)

@@ -1,6 +1,7 @@
 """Documents and projects out to files."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -32,13 +33,16 @@ def write(
 ) -> list[str]:
     """Write documents, parsing them if the format needs it, and return notes on what was left out.
 
-    Unless `suggestions` says otherwise, they go into every format but TiMBL's, whose rows are for training.
+    Suggestions go into every format but TiMBL's, whose rows are for training. With `suggestions` they
+    go there too, and layers that a document lacks are predicted.
     """
     entry, path, notes = get_format(format), Path(path), list[str]()
     if is_project(path) if path.is_file() else False:
         raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
     documents = (_only(checked(document), layer) for document in documents)
-    if suggestions is None:
+    if suggestions:
+        documents = _with_suggestions(documents, layer)
+    elif suggestions is None:
         suggestions = entry.holds != "vectors"
     if entry.holds == "text":
         return entry.write(documents, path)
@@ -114,6 +118,17 @@ def _only(document: Document, layer: str | None) -> Document:
         layers={name: items for name, items in document.layers.items() if name == layer.lower()},
         reviewed={name: spans for name, spans in document.reviewed.items() if name == layer.lower()},
     )
+
+
+def _with_suggestions(documents: Iterable[Document], layer: str | None) -> Iterator[Document]:
+    """Predict the layers that a document lacks altogether."""
+    wanted = [name for name in builtin_layers() if not layer or name == layer.lower()]
+    for missing, run in groupby(documents, lambda each: [name for name in wanted if name not in each.layers]):
+        if missing:
+            for document, result in analysed(run, missing):
+                yield replace(document, layers=document.layers | result.suggestions)
+        else:
+            yield from run
 
 
 def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]) -> Iterator[Document]:

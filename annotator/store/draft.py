@@ -86,9 +86,19 @@ class Draft:
         for record, stretch in stretches.items():
             if overlaps(stretch, span):
                 self._review(record, None, stretch[0])
-                for rest in gaps(stretch, [span]):
+                for rest in self._without(stretch, span):
                     self._review(new_id(), rest, rest[0])
-        self._reviewed = [rest for stretch in self._reviewed for rest in gaps(stretch, [span])]
+        self._reviewed = [rest for stretch in self._reviewed for rest in self._without(stretch, span)]
+
+    def _without(self, stretch: Span, span: Span) -> list[Span]:
+        if not overlaps(stretch, span):
+            return [stretch]
+        pieces = ((start, self.sheet.text[start:end]) for start, end in gaps(stretch, [span]))
+        return [
+            (start + len(words) - len(words.lstrip()), start + len(words.rstrip()))
+            for start, words in pieces
+            if words.strip()
+        ]
 
     def _review(self, record: str, span: Span | None, position: int) -> None:
         entry = self.sheet.entry

@@ -78,7 +78,7 @@ class Canvas(Pages):
 
     def _mark(self, layer: str, item: Item, predicate: str) -> Mark | None:
         if layer != self._editor.layer.name:
-            return None if item.parent or item.status == "rejected" else Mark(item, "", "grey")
+            return Mark(item, "", "grey") if item.status == "accepted" and not item.parent else None
         # What was deleted is gone; a rejected suggestion stays, struck through, so that it can be taken back.
         if item.parent not in ("", predicate) or (item.status == "rejected" and not item.suggestion):
             return None

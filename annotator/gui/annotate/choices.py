@@ -31,8 +31,11 @@ def _heading(title: str) -> Choice:
     return Choice(title, is_heading=True)
 
 
-def _share(probability: float | None) -> str:
-    return "" if probability is None else f"{probability:.0%}" if probability >= 0.005 else "<1%"
+def as_percentage(probability: float | None) -> str:
+    """Never 0 or 100: no model is certain."""
+    if probability is None:
+        return ""
+    return "<1%" if probability < 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
 class Chooser:
@@ -95,7 +98,7 @@ class Chooser:
                 name,
                 gloss,
                 own_key or key,
-                _share(shares.get(name)),
+                as_percentage(shares.get(name)),
                 layer.hue(name),
                 label.guideline,
                 label.examples.get(lang, ""),
@@ -117,14 +120,14 @@ class Chooser:
         for group in layer.groups:
             choices += [
                 _heading(group.name),
-                *(choice(label.name) for label in group.labels if label.name in known),
+                *(choice(label.name)._replace(note="") for label in group.labels if label.name in known),
             ]
         return choices
 
     def _rolesets(self, typed: str) -> list[Choice]:
         editor, lemma = self._editor, self.lemma()
         is_dutch, item = editor.sheet.entry.lang == "nl", editor.focus.item
-        notes = {name: _share(share) for name, share in self._ranking()}
+        notes = {name: as_percentage(share) for name, share in self._ranking()}
         uses = editor.sheet.verb_uses(editor.layer.name, lemma) if is_dutch else {}
         used = sorted(uses, key=lambda name: (name == DUMMY, -uses[name], name))
         notes |= {name: counted(uses[name], "use") for name in used}

@@ -2,7 +2,15 @@
 
 from math import floor
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -100,7 +108,7 @@ class DocumentList(QListView):
         if sheet and sheet.entry in self._entries.entries:
             index = self._entries.index(self._entries.entries.index(sheet.entry))
             if index != self.currentIndex():
-                self.setCurrentIndex(index)
+                self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _chosen(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -7,7 +7,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.settings import Settings
-from annotator.gui.widgets import Elided, button, configured, guarded, row
+from annotator.gui.widgets import Elided, button, column, configured, guarded, row
 
 
 class Header(QFrame):
@@ -18,7 +18,7 @@ class Header(QFrame):
         super().__init__()
         self.setProperty("look", "paperbar")
         self._editor, self._settings = editor, settings
-        self.name = Elided("strong")
+        self.name, self.others = Elided("strong"), Elided("caption")
         self.language = configured(
             QComboBox(), accessibleName="Language", focusPolicy=Qt.FocusPolicy.TabFocus
         )
@@ -36,9 +36,9 @@ class Header(QFrame):
             action.triggered.connect(lambda _=False, name=layer.name: self._toggle(name))
         show = button("Show", look="menu")
         show.setMenu(self.shown)
-        self.setLayout(
-            row(self.name, self.layers, 6, show, self.language, margins=(18, 3, 12, 0), grow=self.name)
-        )
+        names = column(None, self.name, self.others, None, spacing=0)
+        self.setLayout(row(names, self.layers, 6, show, self.language, margins=(18, 0, 12, 0), grow=names))
+        self.setFixedHeight(44)
         self.layers.currentChanged.connect(
             lambda index: self.layer_chosen.emit(list(builtin_layers())[index])
         )
@@ -58,6 +58,11 @@ class Header(QFrame):
     def refresh(self) -> None:
         if sheet := self._editor.session.sheet:
             self.name.setText(sheet.entry.name)
+            others = sorted(
+                {name for _, name in sheet.project.contributions(sheet.entry.uid)} - {sheet.annotator}
+            )
+            self.others.setText(f"Holds work by {', '.join(others)}; to see it, switch who is annotating")
+            self.others.setVisible(bool(others))
             self.language.setCurrentText(LANGUAGES[sheet.entry.lang])
         with QSignalBlocker(self.layers):
             self.layers.setCurrentIndex(list(builtin_layers()).index(self._editor.layer.name))

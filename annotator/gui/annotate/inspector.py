@@ -30,11 +30,11 @@ from PySide6.QtWidgets import (
 
 from annotator.core.items import Item
 from annotator.gui.actions import Actions
-from annotator.gui.annotate.choices import Choice, Chooser
+from annotator.gui.annotate.choices import Choice, Chooser, as_percentage
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.layout import label_width
 from annotator.gui.annotate.painting import draw_pill
-from annotator.gui.theme import colour, font
+from annotator.gui.theme import SERIF, colour, font
 from annotator.gui.widgets import (
     CENTRE,
     LEFT,
@@ -56,6 +56,7 @@ class _Choices(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
         self.choices: list[Choice] = []
+        self.indent = 0.0
         self.given = ("", "")
         """The label of the item in focus, and its status."""
 
@@ -102,12 +103,28 @@ class _Rows(QStyledItemDelegate):
         painter.drawText(box.adjusted(0, 0, -4, 0), RIGHT, choice.note)
         metrics = QFontMetrics(font(13))
         rest = box.adjusted(
-            32 + max(56, label_width(choice.label, 12)), 0, -10 - metrics.horizontalAdvance(choice.note), 0
+            32 + max(self._model.indent, label_width(choice.label, 12)),
+            0,
+            -10 - metrics.horizontalAdvance(choice.note),
+            0,
         )
         painter.setPen(colour("ink"))
         painter.drawText(
             rest, LEFT, metrics.elidedText(choice.gloss, Qt.TextElideMode.ElideRight, round(rest.width()))
         )
+
+
+def _guide(choice: Choice) -> str:
+    def strong(html: str, shade: str) -> str:
+        return f"<span style='font-weight: 600; color: {colour(shade).name()}'>{html}</span>"
+
+    guideline = escape(choice.guideline).replace("\n", "<br>")
+    example = re.sub(r"\[.+?\]", lambda marked: strong(marked[0], choice.hue), escape(choice.example))
+    return (
+        f"{strong(escape(choice.label), 'ink')}&nbsp; {escape(choice.gloss)}"
+        f"<div style='margin-top: 3px'>{guideline}</div>"
+        + (f"<div style='margin-top: 5px; font-family: {SERIF}'>{example}</div>" if example else "")
+    )
 
 
 class Inspector(QWidget):
@@ -217,7 +234,9 @@ class Inspector(QWidget):
         if item.status == "suggested":
             source = f" by the {proposal.model}" if proposal and proposal.model == "verb list" else ""
             sure = (
-                f" · {proposal.confidence:.0%} sure" if proposal and proposal.confidence is not None else ""
+                f" · {as_percentage(proposal.confidence)} sure"
+                if proposal and proposal.confidence is not None
+                else ""
             )
             return f"Suggested{source}: {item.label}{of}{sure}"
         was = f" · was {proposal.label}" if proposal and proposal.label not in ("", item.label) else ""
@@ -227,6 +246,8 @@ class Inspector(QWidget):
         editor, item, typed = self._editor, self._editor.focus.item, self.filter.text()
         choices = self._chooser.choices(typed) if editor.session.sheet else []
         self._model.given = (item.label, item.status) if item else ("", "")
+        widths = sorted(label_width(choice.label, 12) for choice in choices if not choice.is_heading)
+        self._model.indent = widths[len(widths) * 9 // 10] if widths else 0
         if len(choices) == len(self._model.choices):
             self._model.choices = choices
             self.list.viewport().update()
@@ -247,18 +268,7 @@ class Inspector(QWidget):
         if choice and choice.is_heading:
             return
         if choice:
-            example = re.sub(
-                r"\[(.+?)\]",
-                rf"<b style='color: {colour(choice.hue).name()}'>[\1]</b>",
-                escape(choice.example),
-            )
-            guideline = escape(choice.guideline).replace("\n", "<br>")
-            text = f"<b>{escape(choice.label)}</b> {escape(choice.gloss)}<div style='margin-top: 3px'>{guideline}</div>"
-            text += (
-                f"<div style='margin-top: 5px; font-family: Source Serif Pro'>{example}</div>"
-                if example
-                else ""
-            )
+            text = _guide(choice)
         elif self.filter.text():
             text = "No label matches."
         else:

@@ -207,12 +207,17 @@ class PassageLayout:
         for line in self.lines:
             line.tags, line.strokes = [], []
         for mark in marks:
-            parts = [part for fragment in mark.item.fragments for part in self.extents(fragment)]
-            for number, left, right in parts:
-                self.lines[number].strokes.append((mark, left, right))
-            if parts and mark.text:
-                number, left, right = parts[0]
-                wanted[number].append(((left + right) / 2, label_width(mark.text, metrics.label_size), mark))
+            for rank, fragment in enumerate(mark.item.fragments):
+                parts = list(self.extents(fragment))
+                for number, left, right in parts:
+                    self.lines[number].strokes.append((mark, left, right))
+                if parts and mark.text:
+                    number, left, right = parts[0]
+                    # A later fragment, such as a verb's particle, repeats the label as a continuation.
+                    shown = mark._replace(text=f"… {mark.text}") if rank else mark
+                    wanted[number].append(
+                        ((left + right) / 2, label_width(shown.text, metrics.label_size), shown)
+                    )
         y, slack, step = 0.0, metrics.size, metrics.label_height + GAP
         for number, (line, labels) in enumerate(zip(self.lines, wanted, strict=True)):
             labels.sort(key=lambda label: label[0])
@@ -230,7 +235,7 @@ class PassageLayout:
                 for x, (centre, width, mark) in zip(edges, members, strict=True):
                     box = QRectF(round(x), line.text_top - level * step, width, metrics.label_height)
                     line.tags.append(Tag(mark, box, centre, number))
-        self.tags = {tag.mark.item.id: tag for line in self.lines for tag in line.tags}
+        self.tags = {tag.mark.item.id: tag for line in self.lines[::-1] for tag in line.tags[::-1]}
         self.height = y + metrics.paragraph_gap
 
 

@@ -125,10 +125,7 @@ def _paint_stroke(
     box = QRectF(left - 1, line.text_top, right - left + 2, line.bottom - line.text_top)
     status = mark.item.status
     if not mark.text:  # Of a layer that is not being worked on.
-        painter.fillRect(
-            QRectF(left, line.bottom + 1, right - left, 1),
-            colour("muted", 150 if status == "accepted" else 60),
-        )
+        painter.fillRect(QRectF(left, line.bottom + 1, right - left, 1), colour("muted", 150))
         return
     if is_focused or status == "accepted":
         painter.fillRect(box, colour(mark.hue, 64 if is_focused else 34))

@@ -34,7 +34,7 @@ class SentencePanel(QTabWidget):
 
     def _ask_for_room(self) -> None:
         if self.isVisible():
-            self.wants_room.emit(190 if self.currentWidget() is self.predicates else 330)
+            self.wants_room.emit((190, 330, 400)[self.currentIndex()])
 
     def arrange(self) -> None:
         has_predicates = self._editor.has_predicates

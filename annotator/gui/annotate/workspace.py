@@ -85,6 +85,7 @@ class AnnotateWorkspace(QSplitter):
         self.documents.activated.connect(lambda: canvas.setFocus())
         self.inspector.finished.connect(canvas.setFocus)
         self.sentence_panel.predicates.itemClicked.connect(lambda: canvas.setFocus())
+        self.sentence_panel.phrases.tree.selected.connect(canvas.setFocus)
         self.sentence_panel.wants_room.connect(self._make_room)
         self.header.layer_chosen.connect(self.use_layer)
         self.header.hidden_changed.connect(self._show_layers)

@@ -37,6 +37,9 @@ class Diagram(QWidget):
         """The middle of each word."""
         self.area = QScrollArea(widgetResizable=True)
         self.area.setWidget(self)
+        # The words are at the bottom, so that is the edge to keep in view.
+        bar = self.area.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, bottom: bar.setValue(bottom))
         self._drawn: object = None
         editor.changed.connect(self.refresh)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -17,7 +17,7 @@ from annotator.gui.widgets import column
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_ROW, _WORDS = 42, 52
+_ROW, _WORDS = 37, 52
 
 
 class Node(NamedTuple):
@@ -30,8 +30,14 @@ class Node(NamedTuple):
     children: list["Node"]
     word: int | None = None
 
+    @property
+    def centre(self) -> QPointF:
+        return QPointF(self.x, 22 + self.depth * _ROW)
+
 
 class PhraseTree(Diagram):
+    selected = Signal()
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.setAccessibleName("Alpino tree")
@@ -91,16 +97,21 @@ class PhraseTree(Diagram):
         painter.setPen(QPen(colour("muted", 130), 1))
         for node in self.nodes:
             for child in node.children:
-                painter.drawLine(QPointF(node.x, _y(node) + 15), QPointF(child.x, _y(child) - 13))
+                painter.drawLine(
+                    QPointF(node.x, node.centre.y() + 15), QPointF(child.x, child.centre.y() - 12)
+                )
             if node.word is not None:
                 painter.fillRect(
-                    QRectF(node.x, _y(node) + 16, 0.6, max(0, base - _y(node) - 28)), colour("line")
+                    QRectF(node.x, node.centre.y() + 16, 0.6, max(0, base - node.centre.y() - 28)),
+                    colour("line"),
                 )
         focused, predicate = tuple(self.focused_words()), editor.focus.predicate
         for node in self.nodes:
             backing = "wash" if node.words == focused else "paper"
-            draw_centred(painter, node.x, _y(node) - 6, node.rel, font(11), "muted", backing)
-            draw_centred(painter, node.x, _y(node) + 8, node.category, font(12, bold=True), "ink", backing)
+            draw_centred(painter, node.x, node.centre.y() - 6, node.rel, font(11), "muted", backing)
+            draw_centred(
+                painter, node.x, node.centre.y() + 8, node.category, font(12, bold=True), "ink", backing
+            )
             if node.word is not None:
                 draw_centred(
                     painter,
@@ -126,18 +137,13 @@ class PhraseTree(Diagram):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A node gives its words as the selection."""
         if self.sentence and self.nodes:
-            node = min(
-                self.nodes, key=lambda node: (event.position() - QPointF(node.x, _y(node))).manhattanLength()
-            )
+            node = min(self.nodes, key=lambda node: (event.position() - node.centre).manhattanLength())
             self.editor.select(self.sentence.fragments(node.words))
+            self.selected.emit()
 
 
 def _is_empty(node: "_Element") -> bool:
     return not node.get("word") and node.find("node") is None
-
-
-def _y(node: Node) -> float:
-    return 22 + node.depth * _ROW
 
 
 class PhraseView(QWidget):

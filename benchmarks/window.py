@@ -1,0 +1,134 @@
+"""Times the window: its start beside an empty one, and each key until it is stored and painted.
+
+xvfb-run -s "-screen 0 1440x900x24" python benchmarks/window.py CORPORA [--tokens N]
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from texts import running_text
+
+import annotator
+from annotator.gui.application import create_application
+from annotator.gui.window import Window
+
+# Both programs report when their first frame has been painted and the event loop is free.
+UNTIL_PAINTED = """
+import os, sys
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow
+class Watcher(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+def show(window, show=QMainWindow.show):
+    window.installEventFilter(Watcher(window))
+    show(window)
+QMainWindow.show = show
+"""
+EMPTY = "application = QApplication([]); window = QMainWindow(); window.resize(1400, 880); window.show(); application.exec()"
+OURS = "from annotator.cli import main; main()"
+
+
+def time_starts(project: Path) -> None:
+    programs = {
+        "empty PySide6 window": [EMPTY],
+        "welcome page": [OURS],
+        "the long document": [OURS, str(project)],
+    }
+    times: dict[str, list[float]] = {name: [] for name in programs}
+    for _ in range(9):
+        for name, (code, *arguments) in programs.items():
+            began = time.perf_counter()
+            subprocess.run([sys.executable, "-c", UNTIL_PAINTED + code, *arguments], check=True)
+            times[name].append(time.perf_counter() - began)
+    baseline = statistics.median(times["empty PySide6 window"])
+    for name, seconds in times.items():
+        median = statistics.median(seconds)
+        print(f"start, {name:36} {median * 1000:6.0f} ms  {median / baseline:5.2f} x")
+
+
+def wait(condition: Callable[[], object]) -> None:
+    while not condition():
+        QTest.qWait(5)
+
+
+def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], object] = lambda: None) -> None:
+    times = []
+    for key in islice(cycle(keys), count):
+        meanwhile()
+        QTest.qWait(10)
+        combination, began = QKeySequence(key)[0], time.perf_counter()
+        QTest.keyClick(QApplication.focusWidget(), combination.key(), combination.keyboardModifiers())
+        # Twice: a repaint that a layout asks for comes in the second round.
+        QApplication.processEvents()
+        QApplication.processEvents()
+        times.append((time.perf_counter() - began) * 1000)
+    middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"{name:43} median {middle:5.1f} ms  95% {high:5.1f} ms  worst {max(times):5.1f} ms")
+
+
+def time_interaction(project: Path) -> None:
+    create_application()
+    window, began = Window(), time.perf_counter()
+    window.start([project])
+    window.activateWindow()
+    view = window.view
+    assert view
+    wait(lambda: view.annotate.editor.focus.item)
+    print(f"first suggestions after {time.perf_counter() - began:.1f} s")
+    deciding, paging = ["Return", "Return", "2", "Return", "Del", "Return", "Space"], ["PgDown"]
+    time_keys("signs: decide, while predicting", deciding, 200)
+    wait(lambda: view.feed.is_idle)
+    print(f"all suggestions after {time.perf_counter() - began:.1f} s")
+    time_keys("signs: decide", deciding, 700)
+    time_keys("signs: undo and redo", ["Ctrl+Z"] * 20 + ["Ctrl+Shift+Z"] * 20, 120)
+    time_keys("signs: scroll a page", paging, 100)
+    window.commands["models"].trigger()
+    card = view.pages["models"].cards["signs", "en"]
+    window.commands["annotate"].trigger()
+
+    def keep_training() -> None:
+        if not card.worker.is_busy:
+            card.retrain.click()
+
+    time_keys("signs: decide, while training", deciding, 400, keep_training)
+    time_keys("signs: scroll a page, while training", paging, 200, keep_training)
+    card.cancel.click()
+    wait(lambda: view.feed.is_idle)
+    window.commands["next_layer"].trigger()
+    time_keys("roles: decide", deciding, 400)
+    time_keys("roles: scroll a page", paging, 100)
+    time_keys("switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    window.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--tokens", type=int, default=100_000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        os.environ["ANNOTATOR_SETTINGS"] = str(Path(folder, "settings.json"))
+        path = Path(folder, "long.annotator")
+        with annotator.Project(path, create=True) as project:
+            texts = [running_text(arguments.corpora, "en", size) for size in (arguments.tokens, 1_000)]
+            annotator.import_documents(project, texts)
+        time_interaction(path)
+        time_starts(path)
+
+
+if __name__ == "__main__":
+    main()
