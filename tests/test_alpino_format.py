@@ -372,7 +372,7 @@ def test_foreign_trees_are_grouped_by_folder_and_id_in_natural_order(tmp_path):
         ('begin="1" end="2"', 'begin="0" end="1"', "line 8: 'kan' has position 0, like 'Zoë' in line 7"),
         ('begin="3" end="4"', 'begin="5" end="6"', "line 14: no word has position 3"),
         ('begin="1" end="2"', "", "line 8: 'kan' has begin=''"),
-        ("zeilen !<", "zeilen ! Ja<", "line 16: no word has position 4"),
+        ("zeilen !<", "zeilen ! Ja<", "line 16: the sentence has 5 words, but the tree only 4"),
         ('index="1" begin', "begin", "line 10: this node has no word"),
         ("</comments>", "", "line 18: this is not well-formed XML"),
         ("alpino_ds", "html", "line 2: this XML holds <html>"),

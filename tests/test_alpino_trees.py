@@ -16,7 +16,8 @@ from annotator.syntax.parser import parse
 RELS = "top -- hd su sup obj1 pobj1 obj2 se pc vc svp predc predm ld me obcomp mod det app hdf"
 MORE_RELS = "cmp body rhd whd cnj crd nucl sat tag dp dlink mwp"
 CATS = (
-    "top smain ssub sv1 svan inf ti oti ahi ppart ppres cp rel whrel whsub whq np pp ap advp detp conj du mwu"
+    "top smain ssub sv1 svan inf ti oti ahi ppart ppres cp rel whrel whsub whq"
+MORE_CATS = "np pp ap advp detp conj du mwu"
 )
 DUTCH = {
     "cluster and passive": (
@@ -140,7 +141,7 @@ def check(top, length):
     assert len({node.get("id") for node in nodes}) == len(nodes)
     for node in nodes:
         assert node.get("rel") in f"{RELS} {MORE_RELS}".split()
-        assert (node.get("cat") in CATS.split()) == (len(node) > 0)
+        assert (node.get("cat") in f"{CATS} {MORE_CATS}".split()) == (len(node) > 0)
         if len(node):
             assert int(node.get("begin")) == min(int(child.get("begin")) for child in node)
             assert int(node.get("end")) == max(int(child.get("end")) for child in node)

@@ -113,11 +113,12 @@ def _check_positions(source: Source, words: list[Element]) -> None:
     sentence = next(source.root.iterchildren("sentence"))
     spelt = sum(len(leaf.get("word", "").split()) for leaf in words)
     missing = next((place for place in range(len(words)) if place not in taken), None)
-    if missing is None and len((sentence.text or "").split()) > spelt:
-        missing = len(words)
     if missing is not None:
-        place = taken[after] if (after := min((at for at in taken if at > missing), default=0)) else sentence
-        raise source.error(place, f"no word has position {missing}. Add its node, or renumber the words.")
+        following = taken[min(place for place in taken if place > missing)]
+        raise source.error(following, f"no word has position {missing}. Add its node, or renumber the words.")
+    if (count := len((sentence.text or "").split())) > spelt:
+        problem = f"the sentence has {count} words, but the tree only {spelt}"
+        raise source.error(sentence, f"{problem}. Add the missing nodes, or correct the sentence.")
 
 
 def universal_tokens(source: Source) -> list[Token]:
