@@ -13,12 +13,10 @@ from annotator.syntax.alpino.tags import dutch_root, split_particle, split_tag
 from annotator.syntax.alpino.universal import dependencies
 from annotator.syntax.parser import parse
 
-RELS = "top -- hd su sup obj1 pobj1 obj2 se pc vc svp predc predm ld me obcomp mod det app hdf"
-MORE_RELS = "cmp body rhd whd cnj crd nucl sat tag dp dlink mwp"
-CATS = (
-    "top smain ssub sv1 svan inf ti oti ahi ppart ppres cp rel whrel whsub whq"
-MORE_CATS = "np pp ap advp detp conj du mwu"
-)
+RELS = """top -- hd su sup obj1 pobj1 obj2 se pc vc svp predc predm ld me obcomp mod det app hdf cmp body
+    rhd whd cnj crd nucl sat tag dp dlink mwp"""
+CATS = """top smain ssub sv1 svan inf ti oti ahi ppart ppres cp rel whrel whsub whq np pp ap advp detp conj
+    du mwu"""
 DUTCH = {
     "cluster and passive": (
         "Hooi/n/4/nsubj:pass moest=moeten/pv/4/aux worden/inf/4/aux:pass gekeerd=keren/vd/0/root ./let/4/punct",
@@ -140,8 +138,8 @@ def check(top, length):
     assert [leaf.get("begin") for leaf in leaves(top)] == [str(index) for index in range(length)]
     assert len({node.get("id") for node in nodes}) == len(nodes)
     for node in nodes:
-        assert node.get("rel") in f"{RELS} {MORE_RELS}".split()
-        assert (node.get("cat") in f"{CATS} {MORE_CATS}".split()) == (len(node) > 0)
+        assert node.get("rel") in RELS.split()
+        assert (node.get("cat") in CATS.split()) == (len(node) > 0)
         if len(node):
             assert int(node.get("begin")) == min(int(child.get("begin")) for child in node)
             assert int(node.get("end")) == max(int(child.get("end")) for child in node)
