@@ -19,7 +19,8 @@ CATS = """top smain ssub sv1 svan inf ti oti ahi ppart ppres cp rel whrel whsub 
     du mwu"""
 DUTCH = {
     "cluster and passive": (
-        "Hooi/n/4/nsubj:pass moest=moeten/pv/4/aux worden/inf/4/aux:pass gekeerd=keren/vd/0/root ./let/4/punct",
+        "Hooi/n/4/nsubj:pass moest=moeten/pv/4/aux "
+        "worden/inf/4/aux:pass gekeerd=keren/vd/0/root ./let/4/punct",
         "[--/smain su#1:Hooi hd:moest [vc/inf su#1 hd:worden [vc/ppart obj1#1 hd:gekeerd]]] --:.",
     ),
     "name and control": (
