@@ -61,14 +61,26 @@ def install_system_packages(for_tests: bool) -> None:
 
 
 def install_python_packages(for_tests: bool) -> None:
-    wanted = hashlib.sha256((HERE / "pyproject.toml").read_bytes() + bytes(HERE)).hexdigest()
+    recipe = b"".join((HERE / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    wanted = hashlib.sha256(recipe + bytes(HERE)).hexdigest()
     stamp = ENVIRONMENT / ("installed-dev" if for_tests else "installed")
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing Annotator and its libraries in {ENVIRONMENT}; this takes a minute.", flush=True)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
-    call(PROGRAMS / "python", "-m", "pip", "install", "-q", "-e", ".[dev]" if for_tests else ".", cwd=HERE)
+    call(
+        PROGRAMS / "python",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "-c",
+        "constraints.txt",
+        "-e",
+        ".[dev]" if for_tests else ".",
+        cwd=HERE,
+    )
     for each in {stamp, ENVIRONMENT / "installed"}:
         each.write_text(wanted)
 

@@ -4,6 +4,7 @@ xvfb-run -s "-screen 0 1440x900x24" python benchmarks/window.py CORPORA [--token
 """
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -38,11 +39,12 @@ def show(window, show=QMainWindow.show):
     show(window)
 QMainWindow.show = show
 """
-EMPTY = "application = QApplication([]); window = QMainWindow(); window.resize(1400, 880); window.show(); application.exec()"
+EMPTY = "app = QApplication([]); window = QMainWindow(); window.resize(1400, 880); window.show(); app.exec()"
 OURS = "from annotator.cli import main; main()"
 
 
 def time_starts(project: Path) -> None:
+    compileall.compile_dir(Path(annotator.__file__).parent, quiet=1)  # As after an installation.
     programs = {
         "empty PySide6 window": [EMPTY],
         "welcome page": [OURS],

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import Item, Suggestion
-from annotator.formats import alpino_files
+from annotator.formats.alpino import files as alpino_files
 from annotator.formats.alpino import read, write, write_sonar
 
 CALL = "Zij/pron/2/nsubj belde=op_bellen/pv/0/root hem/pron/2/obj gisteren/bw/2/advmod op/fin/2/compound:prt"

@@ -171,6 +171,7 @@ def test_a_retrained_model_serves_predict_and_evaluate(command, tmp_path):
     [
         (b"", "bad.jsonl: the file is empty"),
         (bytes(range(256)) * 4, "bad.jsonl: this is a binary file"),
+        ('{"text": "café"}\n'.encode() * 9 + b'{"text": "caf\xe9"}', "partly UTF-8 and partly not"),
         (b'{"text": "a"}\n\n{"text": "b', "bad.jsonl, line 3: not valid JSON"),
         (b'[{"text": "a"}]', "line 1: Expected `object`"),
         (b'{"body": "a"}', 'line 1: there is no "text"'),
@@ -191,6 +192,14 @@ def test_a_bad_file_is_named_and_nothing_comes_in(command, tmp_path, content, me
     (tmp_path / "bad.jsonl").write_bytes(content)
     assert message in command("import", "work.annotator", "good.txt", "bad.jsonl", fails=True)
     assert not (tmp_path / "work.annotator").exists()
+
+
+def test_offsets_in_the_wrong_unit_get_a_warning(tmp_path):
+    sign = {"start": 7, "end": 10, "label": "CLN"}
+    with pytest.warns(UserWarning, match="line 1: the item of signs at 7 covers 'nd '"):
+        annotator.read(
+            write_jsonl(tmp_path / "in.jsonl", {"text": "😀 Tea and jam", "layers": {"signs": [sign]}})
+        )
 
 
 def test_no_output_overwrites_a_project_or_its_input(command, tmp_path):

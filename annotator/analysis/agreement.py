@@ -110,7 +110,7 @@ class Agreement:
         """What the figures mean, in a sentence or two."""
         first, second = self.annotators
         if not self.cases:
-            return f"There is nothing to compare: {first} and {second} have not reviewed any of the same {self.layer}."
+            return f"There is nothing to compare: no {self.layer} were reviewed by both {first} and {second}."
         if (kappa := self.cohen_kappa) is None:
             return "Kappa is undefined, because both used one and the same label throughout."
         band = next((name for floor, name in _BANDS if kappa > floor), "no better than chance")

@@ -36,7 +36,7 @@ class Example(NamedTuple):
 
 
 def anchors(items: Iterable[Item]) -> dict[str, int]:
-    """By id, the position under which an item is filed: its own start or, for an argument, its predicate's."""
+    """By id, where an item is filed: at its own start or, for an argument, at its predicate's."""
     by_id = {item.id: item for item in items}
     return {
         item.id: parent.start if (parent := by_id.get(item.parent)) and parent.fragments else item.start

@@ -15,5 +15,9 @@ class InputError(AnnotatorError):
         return cls(f"{path}, line {line}: {problem}" if line else f"{path}: {problem}")
 
 
+class InputWarning(UserWarning):
+    """Part of a file could not be taken as it stood, or looks wrong. The message names the file and line."""
+
+
 class MissingPipelineError(AnnotatorError):
     """A language pipeline has yet to be installed."""

@@ -25,7 +25,7 @@ def union(spans: Iterable[Span]) -> list[Span]:
 def intersection(these: Sequence[Span], those: Sequence[Span]) -> list[Span]:
     """What two results of `union` share."""
     shared = []
-    here = there = 0
+    here, there = bisect_right(these, those[0][0], key=lambda span: span[1]) if those else 0, 0
     while here < len(these) and there < len(those):
         if overlaps(these[here], those[there]):
             shared.append((max(these[here][0], those[there][0]), min(these[here][1], those[there][1])))

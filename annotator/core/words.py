@@ -12,7 +12,7 @@ _ACCENTS = "\u0300-\u036f"
 
 
 def one_character_a_letter(text: str) -> tuple[str, Sequence[int]]:
-    """A stand-in for `text` in which no cut can part a letter from its accent, and the way back to offsets."""
+    """A stand-in for `text` in which no cut parts a letter from its accent, and its offsets in `text`."""
     if text.isascii():
         return text, range(len(text) + 1)
     import regex

@@ -1,6 +1,7 @@
 """Reading and writing files: what every format needs."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,16 @@ from annotator.core.errors import AnnotatorError, InputError
 
 LARGEST_FILE = 512 * 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts 2 before 10."""
+    parts = re.split(r"([0-9]+)", name.lower())
+    return [
+        (len(digits := part.lstrip("0")), digits) if part.isascii() and part.isdigit() else (0, part)
+        for part in parts
+    ]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,6 +44,8 @@ def read_text(path: Path) -> str:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError.at(path, None, "this is a binary file, not text. Save it as plain text (UTF-8).")
+    if encoding == "Windows-1252" and _UTF8_LETTER.search(data):
+        raise InputError.at(path, None, "damaged: partly UTF-8 and partly not. Save it again as UTF-8.")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -1,6 +1,7 @@
 """JSON Lines: a document a line. The one format that holds everything."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 import msgspec
 
 from annotator.core.documents import Document
-from annotator.core.errors import InputError
+from annotator.core.errors import InputError, InputWarning
 from annotator.core.languages import language_code
+from annotator.core.schema import builtin_layers
 from annotator.core.sentences import ROOT, Sentence, find_cycle
 from annotator.core.spans import Span, union
 from annotator.formats.files import read_text, writing
@@ -20,11 +22,12 @@ _FIELDS = {"id", "text", "lang", "name", "meta", "annotator", "layers", "reviewe
 
 
 def read(path: Path) -> Iterator[Document]:
+    is_warned = False
     for number, match in enumerate(_LINE.finditer(read_text(path)), 1):
         if not (line := match[1].strip().lstrip("\ufeff")):
             continue
         try:
-            yield _document(msgspec.json.decode(line, type=dict[str, Any]), f"{path.stem}-{number}")
+            document = _document(msgspec.json.decode(line, type=dict[str, Any]), f"{path.stem}-{number}")
         except msgspec.ValidationError as error:
             raise InputError.at(
                 path, number, f'{error}. Each line must be one object with a "text".'
@@ -36,6 +39,22 @@ def read(path: Path) -> Iterator[Document]:
             raise InputError.at(path, number, "nested too deeply. Flatten its fields.") from error
         except ValueError as error:
             raise InputError.at(path, number, str(error)) from error
+        if not is_warned and (doubt := _misalignment(document)):
+            warnings.warn(str(InputError.at(path, number, doubt)), InputWarning, stacklevel=2)
+            is_warned = True
+        yield document
+
+
+def _misalignment(document: Document) -> str | None:
+    """Offsets counted in bytes, in UTF-16 units or in another spelling of the text show this way."""
+    for layer in builtin_layers():
+        for item in document.layers.get(layer, ()):
+            if (words := document.text[item.start : item.end]) != words.strip():
+                return (
+                    f"the item of {layer} at {item.start} covers {words[:30]!r}, which starts or ends with a "
+                    "space. Check that the offsets count code points in this very text."
+                )
+    return None
 
 
 def _field(fields: dict[str, Any], name: str, kind: Any, default: Any) -> Any:

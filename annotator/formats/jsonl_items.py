@@ -40,7 +40,7 @@ def _take(entry: dict[str, Any], key: str, kind: Any, default: Any) -> Any:
     if key not in entry:
         return default
     try:
-        value = msgspec.convert(entry[key], kind)
+        value = msgspec.convert(entry[key], kind, strict=kind is not float)
     except msgspec.ValidationError:
         return default
     del entry[key]

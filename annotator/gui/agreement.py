@@ -143,8 +143,8 @@ class AgreementWorkspace(QFrame):
         if len(people) < 2:
             who = f"only {people[0]} has" if people else "nobody has"
             self._say(
-                f"Agreement takes two people, and so far {who} reviewed {layer}. Switch who is annotating at the top "
-                "right and review the same text again, or add a colleague's JSON Lines export to this project."
+                f"Agreement takes two people, and so far {who} reviewed {layer}. Switch who is annotating "
+                "at the top right and review the same text again, or add a colleague's JSON Lines export."
             )
             return
         self.verdict.setText("Comparing…")
@@ -183,7 +183,7 @@ class AgreementWorkspace(QFrame):
             f"{report.verdict()} Counted over what both reviewed, in {counted(report.documents, 'document')}."
         )
         self.axes.setText(
-            f"Rows: {report.annotators[0]}.  Columns: {report.annotators[1]}.  Choose a cell to see its cases."
+            f"Rows: {report.annotators[0]}.  Columns: {report.annotators[1]}.  A cell opens its cases."
         )
         self._fill_matrix(report)
         self._cards.show()

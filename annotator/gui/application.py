@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import os
 import signal
 import sys
 import traceback
@@ -38,6 +39,13 @@ def create_application() -> QApplication:
 
 
 def run(paths: Sequence[Path]) -> int:
+    # Qt would abort, with advice about plugins.
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise AnnotatorError(
+            "There is no screen for the window. `annotator --help` lists what works without one."
+        )
     application = create_application()
     window = Window()
     window.start(paths)

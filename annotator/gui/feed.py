@@ -1,7 +1,6 @@
 """Keeps the worker supplied with passages: those on screen first, then the document, then the project."""
 
 import time
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -17,7 +16,8 @@ from annotator.store.sheet import Sheet
 
 _BATCH = 2_500
 """Characters: few enough that storing the answer fits in a frame."""
-_SLICE = 0.003
+_LOOK = 32
+_SLICE = 0.002
 _DEATHS = 3
 Work = tuple[Sheet, int, Task]
 
@@ -31,73 +31,71 @@ class Feed(QObject):
     def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__(session)
         self._session, self._worker = session, worker
-        self.first_visible = 0
-        self.is_held = False
-        self._due: dict[int, dict[str, str]] = {}
-        self._others: deque[str] = deque()
-        self._elsewhere: Iterator[Work] = iter(())
+        self._first_visible = self._started_from = 0
+        self._is_held = self._is_waiting = False
+        self._work: Iterator[Work | None] = iter(())
         self._round = self._deaths = 0
-        self._is_waiting = False
-        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer = QTimer(self, singleShot=True, interval=5)
         self._timer.timeout.connect(self._pump)
-        session.sheet_changed.connect(self.survey)
-        session.reloaded.connect(self.survey)
-        session.outdated.connect(self.survey)
-        session.unlocked.connect(self.survey)
+        for signal in (session.sheet_changed, session.reloaded, session.outdated, session.unlocked):
+            signal.connect(self.survey)
 
     @property
     def is_idle(self) -> bool:
         return not (self._is_waiting or self._timer.isActive())
 
     def is_pending(self, layer: str, index: int) -> bool:
-        return not self.is_held and layer in self._due.get(index, ())
+        sheet = self._session.sheet
+        if self._is_held or self.is_idle or not sheet:
+            return False
+        return layer in due_passages(sheet, [layer], range(index, index + 1)).get(index, ())
+
+    def look_at(self, index: int) -> None:
+        self._first_visible = index
 
     def hold(self) -> None:
         """Ignore answers and ask nothing more, until `resume`."""
-        self.is_held = True
+        self._is_held = True
         self._round += 1
 
     def resume(self) -> None:
-        self.is_held, self._deaths = False, 0
+        self._is_held, self._deaths = False, 0
         self.survey()
 
     def survey(self) -> None:
         """Work out afresh what is due. An answer that is under way may be stale, and is dropped."""
         self._round += 1
-        sheet = self._session.sheet
-        self._due = due_passages(sheet, builtin_layers()) if sheet else {}
-        uids = list(self._session.entries)
-        here = uids.index(sheet.entry.uid) if sheet and sheet.entry.uid in uids else -1
-        self._others = deque(uids[here + 1 :] + uids[: max(0, here)])
-        self._elsewhere = iter(())
+        self._work = self._everything()
         self._timer.start()
 
-    def _here(self) -> Iterator[Work]:
-        if sheet := self._session.sheet:
-            for index in sorted(self._due, key=lambda index: index < self.first_visible):
-                yield sheet, index, sheet_task(sheet, index, self._due[index])
+    def _everything(self) -> Iterator[Work | None]:
+        session, self._started_from = self._session, self._first_visible
+        if sheet := session.sheet:
+            yield from _due(sheet, self._first_visible)
+            uids = list(session.entries)
+            here = uids.index(sheet.entry.uid)
+            for uid in uids[here + 1 :] + uids[:here]:
+                yield from _due(Sheet(session.project, session.entries[uid], ""), 0)
 
-    def _in_other_documents(self) -> Iterator[Work]:
-        deadline = time.perf_counter() + _SLICE
-        while True:
-            if work := next(self._elsewhere, None):
-                yield work
-            elif self._others and time.perf_counter() < deadline:
-                self._elsewhere = _all_due(
-                    Sheet(self._session.project, self._session.entries[self._others.popleft()], "")
-                )
-            else:
-                return
+    def _next_batch(self) -> list[Work] | None:
+        """None when all is done; empty if the time ran out before anything was found."""
+        sheet, first = self._session.sheet, self._first_visible
+        if sheet and first != self._started_from and next(_due(sheet, first)):
+            self._work = self._everything()
+        batch, size, deadline = list[Work](), 0, time.perf_counter() + _SLICE
+        for work in self._work:
+            if work:
+                batch.append(work)
+                size += len(work[2].text) + 50
+            if size >= _BATCH or (not work and time.perf_counter() > deadline):
+                return batch
+        return batch or None
 
     def _pump(self) -> None:
-        if self.is_held or self._is_waiting or self._session.is_locked:
+        if self._is_held or self._is_waiting or self._session.is_locked:
             return
-        batch, size = [], 0
         try:
-            for work in self._here() if self._due else self._in_other_documents():
-                batch.append(work)
-                if (size := size + len(work[2].text) + 50) >= _BATCH:
-                    break
+            batch = self._next_batch()
         except AnnotatorError as error:
             self._stall(messages.Failed(str(error)))
             return
@@ -107,15 +105,17 @@ class Feed(QObject):
                 str(self._session.project.path.absolute()), [task for _, _, task in batch]
             )
             self._worker.ask(request, list[Result], partial(self._store, self._round, batch), self._failed)
-            self.progressed.emit("Suggesting…" if self._due else "Suggesting in other documents…")
-        elif self._others:
-            self._timer.start()
-        else:
+            self.progressed.emit(
+                "Suggesting…" if batch[0][0] is self._session.sheet else "Suggesting in other documents…"
+            )
+        elif batch is None:
             self.progressed.emit("")
+        else:
+            self._timer.start()
 
     def _store(self, round: int, batch: list[Work], results: list[Result]) -> None:
         self._is_waiting, self._deaths = False, 0
-        if self.is_held:
+        if self._is_held:
             return
         self._timer.start()
         if round != self._round or self._session.is_locked:
@@ -128,15 +128,12 @@ class Feed(QObject):
             self._stall(messages.Failed(str(error)))
             return
         for sheet, index, _ in batch:
-            if sheet is self._session.sheet:
-                del self._due[index]
-        for sheet, index, _ in batch:
             self._session.passage_changed.emit(sheet.entry.uid, index)
 
     def _failed(self, failure: messages.Failed) -> None:
         self._is_waiting = False
         self._deaths += 1
-        if self.is_held:
+        if self._is_held:
             return
         if failure is DIED and self._deaths < _DEATHS:
             self.survey()
@@ -149,8 +146,10 @@ class Feed(QObject):
         self.stalled.emit(failure)
 
 
-def _all_due(sheet: Sheet) -> Iterator[Work]:
-    return (
-        (sheet, index, sheet_task(sheet, index, models))
-        for index, models in due_passages(sheet, builtin_layers()).items()
-    )
+def _due(sheet: Sheet, first: int) -> Iterator[Work | None]:
+    """From passage `first` on and then from the top, with a None after each look: a moment to pause."""
+    for start, stop in ((first, len(sheet.passages)), (0, min(first, len(sheet.passages)))):
+        for chunk in range(start, stop, _LOOK):
+            due = due_passages(sheet, builtin_layers(), range(chunk, min(chunk + _LOOK, stop)))
+            yield from ((sheet, index, sheet_task(sheet, index, models)) for index, models in due.items())
+            yield None

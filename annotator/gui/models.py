@@ -17,8 +17,9 @@ from annotator.jobs import messages
 from annotator.store.models import Training, activate, active_model, trainings
 
 _METHOD = (
-    "Retraining adapts the starter model to the sentences that people have reviewed; you can go on annotating "
-    "meanwhile. A fifth of them is held back to score the starter model (before) and the retrained one (after)."
+    "Retraining adapts the starter model to the sentences that people have reviewed; you can go on "
+    "annotating meanwhile. A fifth of them is held back to score the starter model (before) and the "
+    "retrained one (after)."
 )
 
 
@@ -71,7 +72,8 @@ class ModelCard(QFrame):
                 else f"Review some {LANGUAGES[self.lang]} sentences, then retrain."
             )
         elif last.held_back:
-            status = f"F1 before and after, on {counted(last.held_back, 'held-back sentence')} of {last.sentences:,} reviewed."
+            held_back = counted(last.held_back, "held-back sentence")
+            status = f"F1 before and after, on {held_back} of {last.sentences:,} reviewed."
             status += " It did worse, so it was not put to use." if last.is_worse else ""
             status += " So few give only a rough figure." if last.held_back < 30 else ""
         else:

@@ -103,7 +103,7 @@ class Session(QObject):
         command = reversal.command
         if command.layer and command.place[1] and self.sheet and self.sheet.entry.uid == command.document:
             index = self.sheet.passage_at((command.place[0] or command.place[1])[0][0])
-            self.sheet.forget()
+            self.sheet.note_undo(command.layer, index)
             self.passage_changed.emit(command.document, index)
             self.decided.emit()
         else:

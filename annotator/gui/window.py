@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import as_file, files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
@@ -17,9 +18,7 @@ from annotator.formats.frames import open_frames
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
-from annotator.gui.keys import KeysDialog
 from annotator.gui.palette import Palette
-from annotator.gui.project_view import ProjectView
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_theme, icon_path
 from annotator.gui.welcome import Welcome
@@ -32,6 +31,9 @@ from annotator.jobs.tasks import Task
 from annotator.store.database import SUFFIX, is_project
 from annotator.store.project import Project
 from annotator.syntax.installer import missing_pipelines
+
+if TYPE_CHECKING:
+    from annotator.gui.project_view import ProjectView
 
 _HINTS = (
     ("next", "next"),
@@ -88,13 +90,13 @@ class Window(QMainWindow):
             )
             self.worker.ask(warm_up, object, lambda _: None, lambda _: None)
 
-    def _set_page(self, page: QWidget, title: str) -> None:
+    def _set_page(self, page: QWidget, title: str, view: "ProjectView | None" = None) -> None:
         if self.view:
             self.view.shut()
         if self.page:
             self.page.setParent(None)
             self.page.deleteLater()
-        self.page, self.view = page, page if isinstance(page, ProjectView) else None
+        self.page, self.view = page, view
         self._body.addWidget(page, 1)
         self.setWindowTitle(title)
         self.activity.clear()
@@ -143,6 +145,8 @@ class Window(QMainWindow):
         self.message.setText("     ·     ".join(hints))
 
     def _change_keys(self) -> None:
+        from annotator.gui.keys import KeysDialog
+
         dialog = KeysDialog(self, self.commands)
         dialog.finished.connect(self._show_hints)
         dialog.open()
@@ -179,7 +183,9 @@ class Window(QMainWindow):
 
     def open_project(
         self, path: Path, *, create: bool = False, fill: Callable[[Project], object] | None = None
-    ) -> ProjectView:
+    ) -> "ProjectView":
+        from annotator.gui.project_view import ProjectView  # Not needed for the welcome page.
+
         project = Project(path, create=create)
         try:
             project.db.require_writable()
@@ -193,7 +199,7 @@ class Window(QMainWindow):
         view.feed.progressed.connect(self.activity.setText)
         view.feed.stalled.connect(self.banner.explain)
         view.handlers_changed.connect(self._bind)
-        self._set_page(view, f"{path.stem} – Annotator")
+        self._set_page(view, f"{path.stem} – Annotator", view)
         view.annotate.bookmarks.resume()
         view.annotate.canvas.setFocus()
         self.settings.recent = list(dict.fromkeys([str(path.absolute()), *self.settings.recent]))[:10]
@@ -208,8 +214,8 @@ class Window(QMainWindow):
 
         self.open_project(projects_folder() / f"Sample{SUFFIX}", create=True, fill=fill)
 
-    def _view_for_texts(self) -> ProjectView:
-        """Texts that come without a project gather in one, so that opening a file again resumes the work on it."""
+    def _view_for_texts(self) -> "ProjectView":
+        """Texts without a project gather in one, so that opening a file again resumes the work on it."""
         return self.view or self.open_project(projects_folder() / f"My texts{SUFFIX}", create=True)
 
     def open_paths(self, paths: Sequence[Path]) -> None:

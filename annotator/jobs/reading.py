@@ -1,6 +1,5 @@
 """Files and folders in, documents out."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -12,6 +11,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.languages import guess_language, language_code
 from annotator.core.progress import Progress, silent
 from annotator.formats import FORMATS, Format
+from annotator.formats.files import natural
 from annotator.store.database import is_project
 
 LONGEST_TEXT = 20_000_000
@@ -46,7 +46,7 @@ def read(
     on_error: Callable[[AnnotatorError], None] | None = None,
     progress: Progress = silent,
 ) -> list[Document]:
-    """The documents in files and folders. A bad file raises, or is reported to `on_error` and left out whole."""
+    """The documents in files and folders. A bad file raises, or goes to `on_error` and is left out."""
     documents: list[Document] = []
     sources = [source for path in paths for source in _sources(Path(path))]
     for number, (path, name) in enumerate(sources):
@@ -82,17 +82,13 @@ def _holds_trees(folder: Path) -> bool:
     return any(folder.glob("*.[xX][mM][lL]"))
 
 
-def _natural(path: Path) -> list[tuple[int, str]]:
-    return [(len(part) if part.isdigit() else 0, part.lower()) for part in re.split(r"(\d+)", path.name)]
-
-
 def _sources(path: Path) -> list[tuple[Path, str]]:
     return (list(_walk(path, "")) if path.is_dir() else []) or [(path, path.stem)]
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
     try:
-        children = sorted(folder.iterdir(), key=_natural)
+        children = sorted(folder.iterdir(), key=lambda child: natural(child.name))
     except OSError as error:
         raise InputError.at(
             folder, None, f"cannot be read ({error.strerror}). Check its permissions."

@@ -47,16 +47,21 @@ def active_models(project: Project, lang: str, layers: Iterable[str]) -> dict[st
     return {layer: active_model(project, layer, lang) for layer in layers}
 
 
-def due_passages(sheet: Sheet, layers: Iterable[str]) -> dict[int, dict[str, str]]:
-    """The passages that lack a parse or fresh suggestions, each with the layers to predict and their models."""
+def due_passages(
+    sheet: Sheet, layers: Iterable[str], among: range | None = None
+) -> dict[int, dict[str, str]]:
+    """The passages that lack a parse or fresh suggestions, with the layers due and their models."""
     project, entry = sheet.project, sheet.entry
-    parsed = cache.parsed_passages(project, entry)
-    due: dict[int, dict[str, str]] = {
-        index: {} for index, (start, _) in enumerate(sheet.passages) if start not in parsed
-    }
+    starts = {index: sheet.passages[index][0] for index in among or range(len(sheet.passages))}
+    stretch = min(starts.values()), max(starts.values())
+    parsed = cache.parsed_passages(project, entry, stretch)
+    due: dict[int, dict[str, str]] = {index: {} for index, start in starts.items() if start not in parsed}
     for layer, model in active_models(project, entry.lang, layers).items():
-        made_by, fresh = cache.stamps(project, entry.uid, layer), (stamp(entry.lang, model), cache.IMPORTED)
-        for index, (start, _) in enumerate(sheet.passages):
+        made_by, fresh = (
+            cache.stamps(project, entry.uid, layer, stretch),
+            (stamp(entry.lang, model), cache.IMPORTED),
+        )
+        for index, start in starts.items():
             if made_by.get(start) not in fresh:
                 due.setdefault(index, {})[layer] = model
     return dict(sorted(due.items()))
@@ -83,7 +88,9 @@ def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
     project, entry = sheet.project, sheet.entry
     with project.db.transaction():
         # The parser's own version of a corrected sentence stays in the cache, for undo.
-        if sheet.sentences(index) is None or not cache.is_parsed(project, entry, task.start):
+        if sheet.sentences(index) is None or not cache.parsed_passages(
+            project, entry, (task.start, task.start)
+        ):
             cache.save_parse(project, entry, task.start, result.sentences)
         for layer, items in result.suggestions.items():
             cache.save_suggestions(

@@ -34,14 +34,10 @@ def save_parse(project: Project, entry: Entry, passage: int, sentences: Sequence
     )
 
 
-def is_parsed(project: Project, entry: Entry, passage: int) -> bool:
-    where = "document = ? AND passage = ? AND lang = ?"
-    return bool(project.db.value(f"SELECT 1 FROM parses WHERE {where}", entry.uid, passage, entry.lang))
-
-
-def parsed_passages(project: Project, entry: Entry) -> set[int]:
+def parsed_passages(project: Project, entry: Entry, between: tuple[int, int]) -> set[int]:
     rows = project.db.query(
-        "SELECT passage FROM parses WHERE document = ? AND lang = ?", entry.uid, entry.lang
+        "SELECT passage FROM parses WHERE document = ? AND passage BETWEEN ? AND ? AND lang = ?",
+        *(entry.uid, *between, entry.lang),
     )
     return {passage for (passage,) in rows}
 
@@ -67,13 +63,12 @@ def save_suggestions(
     )
 
 
-def stamps(project: Project, uid: str, layer: str) -> dict[int, str]:
+def stamps(project: Project, uid: str, layer: str, between: tuple[int, int]) -> dict[int, str]:
     """What made the suggestions of each passage that has any."""
-    return dict(
-        project.db.query(
-            "SELECT passage, stamp FROM suggestions WHERE document = ? AND layer = ?", uid, layer
-        )
+    query = (
+        "SELECT passage, stamp FROM suggestions WHERE document = ? AND layer = ? AND passage BETWEEN ? AND ?"
     )
+    return dict(project.db.query(query, uid, layer, *between))
 
 
 def suggested_layers(project: Project, uid: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Changes to one passage of one layer, gathered so that they commit as one command."""
 
+from bisect import bisect_left
 from typing import Any
 
 from msgspec.structs import replace
@@ -79,7 +80,10 @@ class Draft:
     def mark_reviewed(self, span: Span) -> None:
         if span[0] < span[1] and not covers(self._reviewed, span):
             self._review(new_id(), span, span[0])
-            self._reviewed = bridged([*self._reviewed, span], self.sheet.text)
+            stretches, at = self._reviewed, bisect_left(self._reviewed, span)
+            first, last = max(0, at - 1), bisect_left(stretches, (span[1], span[1])) + 1
+            joined = bridged([*stretches[first:last], span], self.sheet.text)
+            self._reviewed = [*stretches[:first], *joined, *stretches[last:]]
 
     def mark_unreviewed(self, span: Span) -> None:
         stretches = self.sheet.project.reviews(self.sheet.entry.uid, self.layer.name, self.sheet.annotator)

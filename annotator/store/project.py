@@ -2,6 +2,7 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -90,8 +91,9 @@ class Project:
 
     def items(self, uid: str, layer: str, annotator: str | None, within: Span = EVERYWHERE) -> list[Item]:
         """One person's items or, with None, everyone's."""
+        # The plus keeps SQLite on the index by place, which reads only the stretch asked for.
         where = """kind = 'item' AND document = ? AND layer = ? AND position >= ? AND position < ?
-        AND annotator = coalesce(?, annotator)"""
+        AND +annotator = coalesce(?, annotator)"""
         return self._bodies(list[Item], where, uid, layer, *within, annotator)
 
     def reviews(self, uid: str, layer: str, annotator: str) -> dict[str, Span]:
@@ -108,23 +110,34 @@ class Project:
         where = "id >= ? AND id < ? ORDER BY id"
         return self._bodies(list[Sentence], where, tree_id(uid, within[0]), tree_id(uid, within[1]))
 
+    def _workers(self, uid: str, kind: str) -> Iterator[tuple[str, str]]:
+        # From one pair to the next in the index, where DISTINCT would read every annotation.
+        pair = ("", "")
+        while rows := self.db.query(
+            """SELECT layer, annotator FROM records INDEXED BY records_by_person WHERE document = ?1
+            AND kind = ?2 AND body IS NOT NULL AND layer = ?3 AND annotator > ?4
+            UNION ALL SELECT layer, annotator FROM records INDEXED BY records_by_person WHERE document = ?1
+            AND kind = ?2 AND body IS NOT NULL AND layer > ?3 LIMIT 1""",
+            *(uid, kind, *pair),
+        ):
+            yield (pair := rows[0])
+
     def contributions(self, uid: str) -> list[tuple[str, str]]:
         """Each layer and person with work on a document."""
-        return self.db.query(
-            """SELECT DISTINCT layer, annotator FROM records WHERE kind IN ('item', 'review') AND document = ?
-            AND body IS NOT NULL ORDER BY layer, annotator""",
-            uid,
-        )
+        return sorted({*self._workers(uid, "item"), *self._workers(uid, "review")})
 
     def annotators(self, layer: str | None = None, lang: str | None = None) -> list[str]:
         """Those who have reviewed something on a layer or, without one, decided anything."""
-        where = "kind = 'review' AND layer = ?" if layer else "kind IN ('item', 'review')"
-        rows = self.db.query(
-            f"SELECT DISTINCT annotator, document FROM records WHERE {where} AND body IS NOT NULL",
-            *([layer] if layer else []),
-        )
-        live = {entry.uid for entry in self.entries() if lang in (None, entry.lang)}
-        return sorted({name for name, uid in rows if uid in live}, key=str.casefold)
+        names = {
+            name
+            for entry in self.entries()
+            if lang in (None, entry.lang)
+            for worked_on, name in (
+                self._workers(entry.uid, "review") if layer else self.contributions(entry.uid)
+            )
+            if layer in (None, worked_on)
+        }
+        return sorted(names, key=str.casefold)
 
     def require_annotator(self, name: str) -> None:
         if name not in (known := self.annotators()):

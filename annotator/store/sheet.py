@@ -44,6 +44,11 @@ class Sheet:
             self._views.pop(index, None)
             self._sentences.pop(index, None)
 
+    def note_undo(self, layer: str, index: int) -> None:
+        lemmas = {lemma for known, lemma in self._verbs if known == layer}
+        self._reviewed.pop(layer, None)
+        self.note_decision(layer, index, self.reviewed(layer), lemmas)
+
     def note_decision(self, layer: str, index: int, reviewed: list[Span], lemmas: set[str]) -> None:
         """Keep up with an edit without reading more than it touched."""
         self._reviewed[layer] = reviewed

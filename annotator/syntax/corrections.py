@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from annotator.core.sentences import ROOT, Sentence, Tree
 
 WORD_CLASSES = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
-RELATIONS = """acl acl:relcl advcl advmod amod appos aux aux:pass case cc cc:preconj ccomp compound compound:prt
-conj cop csubj csubj:pass dep det det:predet discourse dislocated expl expl:pv fixed flat goeswith iobj list
-mark nmod nmod:poss nmod:unmarked nsubj nsubj:pass nummod obj obl obl:agent obl:arg obl:unmarked orphan
-parataxis punct reparandum vocative xcomp""".split()  # noqa: SIM905
+RELATIONS = """acl acl:relcl advcl advmod amod appos aux aux:pass case cc cc:preconj ccomp compound
+compound:prt conj cop csubj csubj:pass dep det det:predet discourse dislocated expl expl:pv fixed flat
+goeswith iobj list mark nmod nmod:poss nmod:unmarked nsubj nsubj:pass nummod obj obl obl:agent obl:arg
+obl:unmarked orphan parataxis punct reparandum vocative xcomp""".split()  # noqa: SIM905
 
 
 def with_head(sentence: Sentence, word: int, head: int) -> Sentence:

@@ -1,6 +1,5 @@
 """Finding and installing the spaCy pipelines, without importing spaCy."""
 
-import asyncio
 import hashlib
 import os
 import shutil
@@ -113,6 +112,8 @@ class _Download:
 
 
 def _fetch(lang: str, scratch: Path, progress: Progress) -> Path:
+    import asyncio
+
     from rattler import Client, Gateway
     from rattler.package_streaming import download_to_writer
 

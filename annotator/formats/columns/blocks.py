@@ -7,17 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median_low
 
-from annotator.core.errors import InputError
+from annotator.core.errors import InputError, InputWarning
 from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
 from annotator.formats.files import read_text, writing
 
 LONGEST_SENTENCE = 5_000
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
 _BREAKS = re.compile(r"\s*[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
-
-
-class InputWarning(UserWarning):
-    """Part of a file could not be taken as it stood. The message names the file and the line."""
 
 
 @dataclass(slots=True)

@@ -160,7 +160,7 @@ class Chooser:
                 "no frame fits",
                 key,
                 note,
-                guideline="For an idiom, or a verb whose frame you cannot find. The Verbs list gathers all dummies for review.",
+                guideline="For an idiom, or if you find no frame. The Verbs list gathers all dummies.",
             )
         roleset = (self.frames and self.frames.get(name)) or Roleset(name, "", {})
         roles = "\n".join(f"{role}   {meaning}" for role, meaning in roleset.roles.items())

@@ -52,6 +52,7 @@ class Editor(QObject):
         self.origin = 0
         """Where stepping starts while nothing is in focus: the top of the page."""
         self._awaited: Callable[[], object] | None = None
+        self._is_deciding = False
         session.sheet_changed.connect(self._start_afresh)
         session.reloaded.connect(self.refresh)
         session.passage_changed.connect(self._passage_changed)
@@ -106,7 +107,7 @@ class Editor(QObject):
         self.changed.emit()
 
     def _passage_changed(self, uid: str, index: int) -> None:
-        if self.session.sheet and uid == self.sheet.entry.uid:
+        if self.session.sheet and uid == self.sheet.entry.uid and not self._is_deciding:
             if index == self.sheet.passage_at(self.focus.position):
                 self.refresh()
             if self._awaited:
@@ -188,8 +189,11 @@ class Editor(QObject):
         return found is not None
 
     def _decided(self, item: Item | None, *, advance: bool) -> None:
-        focus = self.focus
-        self.session.passage_changed.emit(self.sheet.entry.uid, self.sheet.passage_at(focus.position))
+        focus, self._is_deciding = self.focus, True
+        try:
+            self.session.passage_changed.emit(self.sheet.entry.uid, self.sheet.passage_at(focus.position))
+        finally:
+            self._is_deciding = False
         self.session.decided.emit()
         if item and item.fragments != focus.fragments:
             self.focus = Focus(item.fragments, item, focus.parent)

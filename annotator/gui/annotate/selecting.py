@@ -115,7 +115,7 @@ class Selector:
         return tuple(kept)
 
     def _ladder(self) -> list[tuple[Fragments, bool]]:
-        """From one word up to the sentence: each phrase, and whether it could be an argument of the predicate."""
+        """Each phrase from one word up to the sentence, and whether the predicate could take it."""
         focus = self._editor.focus
         sentence = self._editor.sheet.sentence_at(focus.fragments[0][0]) if focus.fragments else None
         if not sentence or not (selected := sentence.indices(focus.fragments)):
@@ -149,7 +149,7 @@ class Selector:
             self._editor.session.said.emit(f"The tree has no {comparison} phrase here.")
 
     def make_predicate(self) -> None:
-        """Let go of the predicate in focus, so that the selected verb, with its particle, can take a roleset."""
+        """Let go of the predicate in focus, so that the selected verb can take a roleset."""
         editor = self._editor
         if editor.has_predicates and (fragments := editor.focus.fragments):
             if (sentence := editor.sheet.sentence_at(fragments[0][0])) and (

@@ -13,14 +13,21 @@ from annotator.gui.session import Session
 from annotator.store.sheet import Sheet
 
 _SLICE = 0.002
-Count = tuple[int, int]
-"""Items in reviewed sentences, and all items."""
 
 
-def _count(sheet: Sheet, layer: str, index: int) -> Count:
-    items = sheet.items(layer, index)
-    standing = with_status(items, "accepted", "suggested")
-    return len(within(standing, sheet.reviewed(layer))), len(standing)
+class _Count:
+    """Of a document's items on one layer, how many lie in reviewed sentences."""
+
+    def __init__(self, layer: str) -> None:
+        self.layer, self.passages = layer, dict[int, tuple[int, int]]()
+        self.done = self.total = 0
+
+    def update(self, sheet: Sheet, index: int) -> None:
+        standing = with_status(sheet.items(self.layer, index), "accepted", "suggested")
+        done_before, total_before = self.passages.get(index, (0, 0))
+        self.passages[index] = done, total = len(within(standing, sheet.reviewed(self.layer))), len(standing)
+        self.done += done - done_before
+        self.total += total - total_before
 
 
 class Tally(QObject):
@@ -29,7 +36,7 @@ class Tally(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._counts: dict[str, dict[str, dict[int, Count]]] = {}
+        self._counts: dict[str, list[_Count]] = {}
         self._shares: dict[str, dict[str, float]] = {}
         self._counting: dict[str, Iterator[None]] = {}
         self._timer = QTimer(self, interval=15)
@@ -40,7 +47,7 @@ class Tally(QObject):
     def shares(self, uid: str) -> dict[str, float]:
         """By layer, as far as known. Asking starts the count."""
         if uid not in self._counts:
-            self._counts[uid] = {layer: {} for layer in builtin_layers()}
+            self._counts[uid] = [_Count(layer) for layer in builtin_layers()]
             self._counting[uid] = self._count_document(uid)
             self._timer.start()
         return self._shares.get(uid, {})
@@ -53,33 +60,29 @@ class Tally(QObject):
     def _passage_changed(self, uid: str, index: int) -> None:
         sheet = self._session.sheet
         if sheet and sheet.entry.uid == uid and uid in self._counts:
-            for layer, counts in self._counts[uid].items():
-                counts[index] = _count(sheet, layer, index)
+            for count in self._counts[uid]:
+                count.update(sheet, index)
             if uid not in self._counting:
-                self._sum(uid)
+                self._publish(uid)
         elif self._counts.pop(uid, None):
             self._counting.pop(uid, None)
             self.changed.emit()
 
     def _count_document(self, uid: str) -> Iterator[None]:
-        session, by_layer = self._session, self._counts[uid]
+        session = self._session
         # A sheet of its own, emptied as it goes, so that a long document is never in memory whole.
         sheet = Sheet(session.project, session.entries[uid], session.annotator)
-        for layer, counts in by_layer.items():
+        for count in self._counts[uid]:
             for index in range(len(sheet.passages)):
-                if index not in counts:
-                    counts[index] = _count(sheet, layer, index)
+                if index not in count.passages:
+                    count.update(sheet, index)
                     sheet.forget(index)
                     yield
-        if self._counts.get(uid) is by_layer:
-            self._sum(uid)
+        self._publish(uid)
 
-    def _sum(self, uid: str) -> None:
-        shares = {
-            layer: sum(done for done, _ in counts.values())
-            / max(1, sum(total for _, total in counts.values()))
-            for layer, counts in self._counts[uid].items()
-        }
+    def _publish(self, uid: str) -> None:
+        # In whole percents, so that the list is not repainted at every decision.
+        shares = {count.layer: 100 * count.done // max(1, count.total) / 100 for count in self._counts[uid]}
         if shares != self._shares.get(uid):
             self._shares[uid] = shares
             self.changed.emit()

@@ -127,7 +127,8 @@ class AnnotateWorkspace(QSplitter):
         self.canvas.viewport().update()
 
     def _scrolled(self) -> None:
-        self._feed.first_visible, self.editor.origin = self.canvas.top_index, self.canvas.top_position
+        self._feed.look_at(self.canvas.top_index)
+        self.editor.origin = self.canvas.top_position
 
     def _zoom(self, step: int | None) -> None:
         zoom = 0 if step is None else self._settings.zoom + step

@@ -12,7 +12,7 @@ CREATE TABLE records (
     lemma     TEXT               -- a predicate's, for the verb list; derived, so no change of the record
 );
 CREATE INDEX records_by_place ON records (kind, document, layer, position);
-CREATE INDEX records_by_person ON records (kind, layer, annotator, document) WHERE body IS NOT NULL;
+CREATE INDEX records_by_person ON records (document, kind, layer, annotator) WHERE body IS NOT NULL;
 CREATE INDEX records_by_lemma ON records (layer, lemma) WHERE lemma IS NOT NULL;
 CREATE INDEX records_unsure ON records (annotator) WHERE json_extract(body, '$.unsure');
 

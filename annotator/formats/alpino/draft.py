@@ -14,10 +14,10 @@ from annotator.core.languages import language_code
 from annotator.core.schema import get_layer
 from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
 from annotator.core.spans import Span, intersection, union
-from annotator.formats.alpino_files import original_stem
-from annotator.formats.alpino_marks import Mark, Marks, pb_layer
-from annotator.formats.alpino_meta import read_meta
-from annotator.formats.alpino_records import (
+from annotator.formats.alpino.files import original_stem
+from annotator.formats.alpino.marks import Mark, Marks, pb_layer
+from annotator.formats.alpino.meta import read_meta
+from annotator.formats.alpino.records import (
     ITEM,
     KEPT_NAME,
     SENTENCE,
@@ -31,7 +31,7 @@ from annotator.formats.alpino_records import (
     records,
     shifted,
 )
-from annotator.formats.alpino_trees import Source, line_of, universal_tokens, warn
+from annotator.formats.alpino.trees import Source, line_of, universal_tokens, warn
 from annotator.syntax.alpino.nodes import Element, as_word, leaves
 from annotator.syntax.alpino.tags import tag_of
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from annotator.core.items import Item
 from annotator.core.sentences import Token
 from annotator.core.spans import Fragments, Span
-from annotator.formats.alpino_marks import OURS
-from annotator.formats.alpino_trees import Source
+from annotator.formats.alpino.marks import OURS
+from annotator.formats.alpino.trees import Source
 from annotator.syntax.alpino.nodes import Element
 
 DOCUMENT = f"{OURS}document"

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, cast
 
 from lxml import etree
 
-from annotator.core.errors import InputError
+from annotator.core.errors import InputError, InputWarning
 from annotator.core.sentences import ROOT, Token, find_cycle
-from annotator.formats.alpino_files import TreeFile
-from annotator.formats.columns.blocks import InputWarning
+from annotator.formats.alpino.files import TreeFile
 from annotator.syntax.alpino.nodes import Element, is_full, leaves
 from annotator.syntax.alpino.universal import dependencies
 

@@ -13,10 +13,10 @@ from annotator.core.items import Item, in_reading_order, with_status
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, intersection, union
 from annotator.core.wording import counted
-from annotator.formats.alpino_files import SIGNATURE, safe_name, write_files
-from annotator.formats.alpino_marks import Marks, add_data
-from annotator.formats.alpino_meta import Types, read_meta, settle_types, write_meta
-from annotator.formats.alpino_records import (
+from annotator.formats.alpino.files import SIGNATURE, safe_name, write_files
+from annotator.formats.alpino.marks import Marks, add_data
+from annotator.formats.alpino.meta import Types, read_meta, settle_types, write_meta
+from annotator.formats.alpino.records import (
     DOCUMENT,
     ITEM,
     KEPT_NAME,

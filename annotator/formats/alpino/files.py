@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from annotator.core.errors import AnnotatorError, InputError
-from annotator.formats.files import read_bytes, writing
+from annotator.formats.files import natural, read_bytes, writing
 
 LARGEST_MEMBER = 64 * 2**20
 LARGEST_EXPANSION = 2**30
@@ -28,12 +28,6 @@ class TreeFile(NamedTuple):
     folder: str
     stem: str
     data: bytes
-
-
-def natural(name: str) -> list[tuple[int, str]]:
-    """A sort key that puts 2 before 10."""
-    parts = re.split(r"([0-9]+)", name.lower())
-    return [(len(digits := part.lstrip("0")), digits) if part.isdigit() else (0, part) for part in parts]
 
 
 def safe_name(name: str) -> str:

@@ -8,13 +8,10 @@ from lxml import etree
 
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
-from annotator.formats.alpino_draft import Draft
-from annotator.formats.alpino_files import SIGNATURE, tree_files
-from annotator.formats.alpino_records import DOCUMENT, DocumentRecord, decode, records
-from annotator.formats.alpino_trees import Source, parse_trees
-from annotator.formats.alpino_writer import write, write_sonar
-
-__all__ = ["read", "write", "write_sonar"]
+from annotator.formats.alpino.draft import Draft
+from annotator.formats.alpino.files import SIGNATURE, tree_files
+from annotator.formats.alpino.records import DOCUMENT, DocumentRecord, decode, records
+from annotator.formats.alpino.trees import Source, parse_trees
 
 _LASSY_PLACE = re.compile(r"(?:\.(?:p|head|s|u)\.\d+)+(?:\.\d+)?$")
 _NUMBER = re.compile(r"(?:[-_.:/\\ ]s?\d+|(?<!\d)\d+)$")
