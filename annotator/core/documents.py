@@ -35,6 +35,13 @@ class Example(NamedTuple):
     items: list[Item]
 
 
+class Excerpt(NamedTuple):
+    """The reviewed sentences of a document, in order, with their chains."""
+
+    sentences: list[Sentence]
+    items: list[Item]
+
+
 def anchors(items: Iterable[Item]) -> dict[str, int]:
     """By id, where an item is filed: at its own start or, for an argument, at its predicate's."""
     by_id = {item.id: item for item in items}

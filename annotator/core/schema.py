@@ -45,7 +45,12 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """What one item is called."""
     order: int = 100
     groups: tuple[Group, ...] = ()
-    """The labels. In a layer of predicates they are the arguments'; a predicate's own is free text."""
+    """The labels. In a layer of predicates they are the arguments'; a predicate's own is free text.
+
+    In a layer of chains they are those of the links other than identity.
+    """
+    flags: tuple[Label, ...] = ()
+    """What can be said of a link, in its `values["flags"]`; on a mention, of its link to its chain."""
     flat: bool = False
     """Whether items may not overlap."""
     remarks: dict[str, str] = {}

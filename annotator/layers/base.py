@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from annotator.core.documents import Example
+from annotator.core.documents import Example, Excerpt
 from annotator.core.items import Item
 from annotator.core.progress import Progress
+from annotator.core.sentences import Sentence
 from annotator.core.vectors import Vector
 from annotator.learning.model import Model
 
@@ -29,3 +30,19 @@ class Predictor(Protocol):
 
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
         """The symbolic instances of these sentences, for TiMBL."""
+
+
+class Resolver(Protocol):
+    """The class of a layer of chains, which takes a whole document at a time."""
+
+    feature_names: Sequence[str]
+
+    def __init__(self, lang: str, adaptation: Model | None = None) -> None: ...
+
+    def resolve(self, sentences: Sequence[Sentence]) -> list[Item]:
+        """Each suggested chain followed by its mentions, whose rankings name chains by their ids."""
+
+    def adapt(self, documents: Sequence[Excerpt], name: str, progress: Progress) -> Model: ...
+
+    def vectors(self, document: Excerpt) -> Iterator[Vector]:
+        """Pairs of mentions, each with the earlier one as its `parent`."""
