@@ -12,6 +12,7 @@ __version__ = VERSION
 __all__ = [  # noqa: F405
     "Agreement",
     "AnnotatorError",
+    "ChainScores",
     "Document",
     "Item",
     "Project",

@@ -98,7 +98,9 @@ def test_the_verb_list_offers_the_most_used_roleset_and_gathers_dummies(user):
     assert [item.label for item in user.items() if not item.parent] == ["stuff.01"] * 3
     user.become("second")
     user.click("vulde het")
-    assert [choice.label for choice in user.workspace.chooser.choices() if choice.key == "1"] == ["stuff.01"]
+    assert [choice.label for choice in user.workspace.chooser().choices() if choice.key == "1"] == [
+        "stuff.01"
+    ]
     user.press("0")
     user.run("list dutch verbs")
     verbs = user.workspace.verbs

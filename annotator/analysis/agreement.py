@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from annotator.core.chains import clusters
 from annotator.core.documents import within
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Place, places
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import Layer, get_layer
-from annotator.core.spans import Span, intersection
+from annotator.core.spans import Fragments, intersection
 from annotator.core.wording import counted, percent
 from annotator.store.project import Project
 from annotator.store.reading import accepted_items, reviewers
@@ -21,6 +22,8 @@ UNMARKED = "(none)"
 """Stands for the label of a person who marked nothing where the other did."""
 SAME_ROLESET, OTHER_ROLESET = "predicate", "other roleset"
 _BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
+Labels = tuple[str, str]
+Clusters = list[list[Fragments]]
 
 
 class Case(NamedTuple):
@@ -51,6 +54,8 @@ class Agreement:
     documents: int
     cells: dict[str, dict[str, list[Case]]]
     """The cases, by the first person's label and then the second's."""
+    chain_f1: dict[str, float | None] | None = None
+    """For chains: by metric, the F1 of one person's against the other's, without singletons."""
 
     @cached_property
     def confusion(self) -> Counter[tuple[str, str]]:
@@ -118,6 +123,8 @@ class Agreement:
         label, count = self.label_counts.most_common(1)[0]
         if (share := count / self.label_counts.total()) > 0.75:
             verdict += f" {label} makes up {percent(share)} of the labels, which drags kappa down."
+        if self.chain_f1:
+            verdict += f" Their chains agree at a CoNLL F1 of {percent(self.chain_f1['conll'])}."
         if self.cases < 100:
             verdict += f" With only {counted(self.cases, 'case')}, take it as a rough figure."
         return verdict
@@ -135,6 +142,7 @@ class Agreement:
             "cohen_kappa": self.cohen_kappa,
             "label_kappa": self.label_kappa,
             "f1": self.f1,
+            **({"chain_f1": self.chain_f1} if self.chain_f1 else {}),
             "verdict": self.verdict(),
             "confusion": [[*labels, count] for labels, count in self.confusion.most_common()],
         }
@@ -147,6 +155,7 @@ def measure_agreement(
     schema = get_layer(layer)
     first, second = _pair(project, schema, annotators)
     cells: dict[str, dict[str, list[Case]]] = {}
+    chains: list[tuple[Clusters, Clusters]] = []
     entries, documents = project.entries(), 0
     for number, entry in enumerate(entries):
         progress("Comparing", number / len(entries))
@@ -156,13 +165,60 @@ def measure_agreement(
         shared = intersection(reviewed[first], reviewed[second])
         documents += bool(shared)
         ours, theirs = (
-            _labels(accepted_items(project, entry, schema.name, person), shared) for person in (first, second)
+            within(accepted_items(project, entry, schema.name, person), shared) for person in (first, second)
         )
-        for place in sorted(ours.keys() | theirs.keys()):
-            for labels in _paired(ours.get(place, []), theirs.get(place, [])):
-                cell = _predicate_cell(labels) if schema.shape == "predicate" and not place[0] else labels
-                cells.setdefault(cell[0], {}).setdefault(cell[1], []).append(Case(entry.uid, place, labels))
-    return Agreement(schema.name, (first, second), documents, cells)
+        if schema.shape == "chain":
+            chains.append((clusters(ours), clusters(theirs)))
+        for place, labels, cell in (
+            _mention_cases(*chains[-1]) if schema.shape == "chain" else _cases(schema, ours, theirs)
+        ):
+            cells.setdefault(cell[0], {}).setdefault(cell[1], []).append(Case(entry.uid, place, labels))
+    return Agreement(schema.name, (first, second), documents, cells, _chain_f1(chains) if chains else None)
+
+
+def _cases(layer: Layer, first: list[Item], second: list[Item]) -> Iterator[tuple[Place, Labels, Labels]]:
+    """Each place with the two labels, and with the cell of the matrix in which it counts."""
+    ours, theirs = _labels(first), _labels(second)
+    for place in sorted(ours.keys() | theirs.keys()):
+        for labels in _paired(ours.get(place, []), theirs.get(place, [])):
+            yield (
+                place,
+                labels,
+                _predicate_cell(labels) if layer.shape == "predicate" and not place[0] else labels,
+            )
+
+
+def _mention_cases(first: Clusters, second: Clusters) -> Iterator[tuple[Place, Labels, Labels]]:
+    """A mention agrees if both put it after the same one, among those that both marked."""
+    shared = {mention for chain in first for mention in chain} & {
+        mention for chain in second for mention in chain
+    }
+
+    def antecedents(chains: Clusters) -> dict[Fragments, Fragments]:
+        found = {}
+        for chain in chains:
+            previous: Fragments = ()
+            for mention in chain:
+                found[mention], previous = previous, mention if mention in shared else previous
+        return found
+
+    ours, theirs = antecedents(first), antecedents(second)
+    for mention in sorted(ours.keys() | theirs.keys()):
+        one, other = (
+            UNMARKED if mention not in side else "refers back" if side[mention] else "starts a chain"
+            for side in (ours, theirs)
+        )
+        labels = one, "to another" if one == other and ours[mention] != theirs[mention] else other
+        yield ((), mention), labels, labels
+
+
+def _chain_f1(documents: list[tuple[Clusters, Clusters]]) -> dict[str, float | None]:
+    from annotator.learning.chain_scores import ChainScores
+
+    scores = ChainScores()
+    for first, second in documents:
+        scores.add(first, second)
+    return {"conll": scores.conll} | {name: metric.f1 for name, metric in scores.by_metric.items()}
 
 
 def _pair(project: Project, layer: Layer, named: Sequence[str]) -> Sequence[str]:
@@ -182,9 +238,9 @@ def _pair(project: Project, layer: Layer, named: Sequence[str]) -> Sequence[str]
     )
 
 
-def _labels(items: list[Item], shared: list[Span]) -> dict[Place, list[str]]:
+def _labels(items: list[Item]) -> dict[Place, list[str]]:
     labels: dict[Place, list[str]] = {}
-    for place, item in places(within(items, shared)):
+    for place, item in places(items):
         labels.setdefault(place, []).append(item.label)
     return labels
 

@@ -31,7 +31,7 @@ _lang = click.option(
 _format = click.option(
     "--format", required=True, help=f"One of: {', '.join(entry.name for entry in export_formats())}."
 )
-_layer = click.option("--layer", required=True, help="Such as signs or roles.")
+_layer = click.option("--layer", required=True, help="One of: signs, roles, coreference.")
 _one_layer = click.option("--layer", help="Only this layer.")
 _models = click.option("--project", type=_PATH, help="Use this project's retrained models.")
 _jobs = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="The number of processes.")
@@ -220,26 +220,40 @@ def agreement(project: Path, layer: str, people: tuple[str, ...], as_json: bool)
 @_lang
 @_models
 @_jobs
+@click.option("--singletons", is_flag=True, help="Also count chains of one mention.")
 @_json
 def evaluate(
-    inputs: tuple[Path, ...], layer: str, lang: str | None, project: Path | None, jobs: int, as_json: bool
+    inputs: tuple[Path, ...],
+    layer: str,
+    lang: str | None,
+    project: Path | None,
+    jobs: int,
+    singletons: bool,
+    as_json: bool,
 ) -> None:
     """Score a model against the annotations in files."""
     gold = _read(inputs, lang)
     with api.Project(project) if project else nullcontext() as opened, progress_bar() as progress:
-        scores = api.evaluate(gold, layer, project=opened, jobs=jobs, progress=progress)
+        scores = api.evaluate(
+            gold, layer, project=opened, singletons=singletons, jobs=jobs, progress=progress
+        )
     if as_json:
         click.echo(json.dumps(scores.as_json()))
         return
-    rows = [
-        (
-            label,
-            f"{counts.gold:,}",
-            *(
-                "-" if share is None else percent(share)
-                for share in (counts.precision, counts.recall, counts.f1)
-            ),
+    if isinstance(scores, api.ChainScores):
+        rows = [
+            (name, *_shares(each.precision, each.recall, each.f1)) for name, each in scores.by_metric.items()
+        ]
+        print_table(
+            [("metric", "precision", "recall", "F1"), *rows, ("conll", "", "", *_shares(scores.conll))]
         )
-        for label, counts in [("all", scores.total), *scores.by_label.items()]
+        return
+    counts = [("all", scores.total), *scores.by_label.items()]
+    rows = [
+        (label, f"{each.gold:,}", *_shares(each.precision, each.recall, each.f1)) for label, each in counts
     ]
     print_table([("label", "gold", "precision", "recall", "F1"), *rows])
+
+
+def _shares(*shares: float | None) -> list[str]:
+    return ["-" if share is None else percent(share) for share in shares]

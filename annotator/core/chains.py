@@ -1,6 +1,8 @@
-"""Chains as items: a chain has no fragments, its mentions are its parts, and a link is a part of a mention."""
+"""Chains as items: a chain has no fragments, its parts are mentions, and theirs are links."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from annotator.core.items import Item
 from annotator.core.spans import Fragments
@@ -20,3 +22,16 @@ def clusters(items: Iterable[Item]) -> list[list[Fragments]]:
     for item in filter(is_mention, items):
         by_chain.setdefault(item.parent, []).append(item.fragments)
     return sorted(sorted(mentions) for mentions in by_chain.values())
+
+
+def one_mention_a_place(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+    """The items without later mentions of the same words, whose links go to the first; and those mentions."""
+    first: dict[Fragments, str] = {}
+    stand_in = {item.id: first.setdefault(item.fragments, item.id) for item in items if is_mention(item)}
+    doubled = [item for item in items if stand_in.get(item.id, item.id) != item.id]
+    kept = [
+        replace(item, parent=stand_in.get(item.parent, item.parent), target=stand_in.get(item.target, item.target)) if is_link(item) else item
+        for item in items
+        if stand_in.get(item.id, item.id) == item.id
+    ]
+    return kept, doubled

@@ -66,9 +66,23 @@ def by_sentence(sentences: Sequence[Sentence], items: Iterable[Item]) -> list[Ex
 
 
 def within(items: Sequence[Item], stretches: Sequence[Span]) -> list[Item]:
-    """The items that are filed in these sorted stretches."""
+    """The items that are filed in these sorted stretches, with the chains of such mentions."""
     starts = anchors(items)
-    return [item for item in items if covers(stretches, (starts[item.id], starts[item.id] + 1))]
+    inside = {item.id for item in items if covers(stretches, (starts[item.id], starts[item.id] + 1))}
+    holders = {item.parent for item in items if item.id in inside}
+    return [item for item in items if item.id in (inside if item.fragments or item.parent else holders)]
+
+
+def reviewed_excerpt(document: Document, layer: str) -> Excerpt:
+    reviewed = bridged(document.reviewed.get(layer, ()), document.text)
+    sentences = [sentence for sentence in document.sentences if covers(reviewed, sentence.span)]
+    return excerpt_of(sentences, document.layers.get(layer, []))
+
+
+def excerpt_of(sentences: list[Sentence], items: Sequence[Item]) -> Excerpt:
+    return Excerpt(
+        sentences, with_status(within(items, [sentence.span for sentence in sentences]), "accepted")
+    )
 
 
 def reviewed_examples(document: Document, layer: str) -> list[Example]:

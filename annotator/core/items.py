@@ -107,12 +107,12 @@ def places(items: Iterable[Item]) -> list[tuple[Place, Item]]:
 
 
 def with_status(items: Iterable[Item], *statuses: Status) -> list[Item]:
-    """Those items, without the parts of any that are left out. Parents must come before their parts."""
+    """Those items, without what hangs from or links to any that are left out. Parents must come first."""
     kept: dict[str, Item] = {}
     for item in items:
         if item.status in statuses and (not item.parent or item.parent in kept):
             kept[item.id] = item
-    return list(kept.values())
+    return [item for item in kept.values() if not (item.parent and item.target) or item.target in kept]
 
 
 def in_reading_order(items: Iterable[Item]) -> list[Item]:

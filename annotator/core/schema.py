@@ -99,3 +99,8 @@ def get_layer(name: str) -> Layer:
     if name.lower() not in layers:
         raise AnnotatorError(f"There is no layer named {name!r}. Choose from: {', '.join(layers)}.")
     return layers[name.lower()]
+
+
+def has_chains(layer: str) -> bool:
+    """Such a layer is predicted for a whole document at once; any other a passage at a time."""
+    return layer in builtin_layers() and builtin_layers()[layer].shape == "chain"

@@ -14,4 +14,4 @@ class Vector(NamedTuple):
     fragments: Fragments
     """What is being classified."""
     parent: Fragments = ()
-    """The predicate, for a candidate argument."""
+    """The predicate of a candidate argument, or the antecedent of a mention."""

@@ -8,10 +8,11 @@ from typing import Any
 
 import msgspec
 
+from annotator.core.chains import one_mention_a_place
 from annotator.core.documents import Document
 from annotator.core.errors import InputError, InputWarning
 from annotator.core.languages import language_code
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.sentences import ROOT, Sentence, find_cycle
 from annotator.core.spans import Span, union
 from annotator.formats.files import read_text, writing
@@ -42,6 +43,11 @@ def read(path: Path) -> Iterator[Document]:
         if not is_warned and (doubt := _misalignment(document)):
             warnings.warn(str(InputError.at(path, number, doubt)), InputWarning, stacklevel=2)
             is_warned = True
+        for layer in filter(has_chains, document.layers):
+            document.layers[layer], doubled = one_mention_a_place(document.layers[layer])
+            if doubled:
+                remark = f"the mention at {doubled[0].start} stands in two chains. It stays in the first only."
+                warnings.warn(str(InputError.at(path, number, remark)), InputWarning, stacklevel=2)
         yield document
 
 

@@ -7,12 +7,13 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.items import Item, Ranking, Status, Suggestion, in_reading_order, new_id
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, union
 
 DEEPEST = 100
-_PARTS = ("arguments", "mentions")
+_PARTS = ("arguments", "mentions", "links")
 
 
 def checked_span(span: Span, text: str, what: str) -> Span:
@@ -32,6 +33,10 @@ def read_items(layer: str, entries: list[dict[str, Any]], text: str) -> list[Ite
         raise ValueError(
             f'an item of "{layer}" has the wrong form ({error}). Correct or remove it.'
         ) from error
+    if lost := next((item.target for item in items if is_link(item) and item.target not in ids), None):
+        raise ValueError(
+            f'a link of "{layer}" points at "{lost}", which is no item\'s "id". Correct or remove it.'
+        )
     return [replace(item, target=ids[item.target]) if item.target in ids else item for item in items]
 
 
@@ -65,7 +70,9 @@ def _read(
     ]
     fragments = _fragments(entry, layer, text)
     label = msgspec.convert(entry.pop("label", None) or "", str)
-    if schema:
+    if schema and schema.shape == "chain":
+        label = _chain_label(schema, label, fragments, entry, depth)
+    elif schema:
         label = _known_label(schema, label, fragments, is_part=bool(parent))
     status = str(entry.pop("status", None) or "accepted").strip().lower()
     if status not in get_args(Status):
@@ -107,6 +114,18 @@ def _read(
         yield from _read(inherited | part, layer, text, item.id, ids, depth + 1)
 
 
+def _chain_label(schema: Layer, label: str, fragments: Fragments, entry: dict[str, Any], depth: int) -> str:
+    is_mention = bool(fragments) and all(start < end for start, end in fragments)
+    if depth > 3 or is_mention != (depth == 2) or (depth == 3 and not entry.get("target")):
+        raise ValueError(
+            f'"{schema.name}" must list chains with "mentions" that have a "start" and a greater "end". '
+            'A mention\'s "links" need a "target" and no offsets.'
+        )
+    if "flags" in entry:
+        entry["flags"] = msgspec.convert(entry["flags"], list[str])
+    return schema.canonical(label) if depth == 3 else label
+
+
 def _known_label(schema: Layer, label: str, fragments: Fragments, *, is_part: bool) -> str:
     if not fragments or any(start == end for start, end in fragments):
         raise ValueError(f'an item of "{schema.name}" covers no text. Give it a "start" and a greater "end".')
@@ -125,7 +144,11 @@ def write_items(layer: str, items: Sequence[Item]) -> list[dict[str, Any]]:
         written[item.id] = item, entry
         if item.parent in written:
             parent, holder = written[item.parent]
-            holder.setdefault("arguments" if parent.fragments else "mentions", []).append(entry)
+            holder.setdefault(
+                "links" if is_link(item) else "arguments" if parent.fragments else "mentions", []
+            ).append(entry)
+            if not parent.fragments:
+                entry.pop("ranking", None)  # It names chains by ids that the file does not keep.
         else:
             top.append(entry)
             if schema and schema.shape == "predicate":

@@ -18,7 +18,7 @@ class Spec(NamedTuple):
 
 
 DIGITS = "1234567890"
-IN_THE_TEXT = ("Annotate", "Go", "Labels")
+IN_THE_TEXT = ("Annotate", "Chains", "Go", "Labels")
 """The keys of these menus work while the text has the keyboard, and leave other fields alone."""
 
 MENUS: dict[str, list[list[Spec]]] = {
@@ -74,6 +74,30 @@ MENUS: dict[str, list[list[Spec]]] = {
             Spec("grow", "Take the phrase, or grow it", ("+", "=")),
             Spec("shrink", "Shrink the phrase", ("-",)),
             Spec("new_predicate", "Make it a predicate", ("Ctrl+Return",)),
+        ],
+    ],
+    "Chains": [
+        [
+            Spec("next_mention", "Next mention of the entity", ("Alt+Right", "]")),
+            Spec("previous_mention", "Previous mention of the entity", ("Alt+Left", "[")),
+        ],
+        [
+            Spec("merge", "Merge chains", ("Ctrl+J",)),
+            Spec("split", "Split off the selected mentions", ("Ctrl+Shift+J",)),
+            Spec("add_occurrences", "Add every other occurrence", ("Ctrl+D",)),
+            Spec("confirm_chain", "Confirm the chain", ("Shift+Return",)),
+            Spec("delete_chain", "Delete the chain", ("Shift+Del",)),
+            Spec("name_chain", "Name the entity…", ("Shift+F2",)),
+        ],
+        [
+            Spec("link_bridge", "Add a bridge link", ("Ctrl+B",)),
+            Spec("link_bound", "Add a bound link", ("Ctrl+Shift+B",)),
+            Spec("link_predicative", "Add a predicative link", ("Ctrl+P",)),
+            Spec("unlink", "Remove the mention's links"),
+        ],
+        [
+            Spec(f"flag_{flag}", f"Flag the link: {flag}")
+            for flag in ("negation", "modality", "time", "sense")
         ],
     ],
     "Go": [

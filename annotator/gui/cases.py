@@ -38,13 +38,13 @@ class _Leads(QAbstractListModel):
 
 
 class _Rows(QStyledItemDelegate):
-    def __init__(self, model: _Leads, session: Session) -> None:
+    def __init__(self, model: _Leads, session: Session, is_compact: bool) -> None:
         super().__init__(model)
-        self._model, self._session = model, session
+        self._model, self._session, self._is_compact = model, session, is_compact
         self._text = lru_cache(maxsize=32)(lambda uid: session.project.text(session.entries[uid])[0])
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 50)
+        return QSize(100, 28 if self._is_compact else 50)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         lead, box = self._model.leads[index.row()], QRectF(option.rect)
@@ -56,11 +56,16 @@ class _Rows(QStyledItemDelegate):
         start, end = fragments[0][0], fragments[-1][1]
         x, room, modes = box.left() + 12, box.width() - 20, Qt.TextElideMode
         for words, share, mode, is_item in (
-            (text[max(0, start - _CONTEXT) : start], 0.42, modes.ElideLeft, False),
+            (
+                text[max(0, start - _CONTEXT) : start],
+                0.3 if self._is_compact else 0.42,
+                modes.ElideLeft,
+                False,
+            ),
             (text[start : min(end, start + _CONTEXT)], 0.8, modes.ElideRight, True),
             (text[end : end + _CONTEXT], 1, modes.ElideRight, False),
         ):
-            metrics = QFontMetricsF(face := font(15, serif=True, bold=is_item))
+            metrics = QFontMetricsF(face := font(13 if self._is_compact else 15, serif=True, bold=is_item))
             shown = metrics.elidedText(_SPACES.sub(" ", words), mode, room * share)
             part = QRectF(x, box.top() + 4, width := metrics.horizontalAdvance(shown), 22)
             if is_item:
@@ -69,6 +74,8 @@ class _Rows(QStyledItemDelegate):
             painter.setPen(colour("ink"))
             painter.drawText(part, LEFT | Qt.TextFlag.TextDontClip, shown)
             x, room = x + width, room - width
+        if self._is_compact:
+            return
         painter.setFont(font(12))
         painter.setPen(colour("muted"))
         caption = QFontMetricsF(font(12)).elidedText(
@@ -78,12 +85,12 @@ class _Rows(QStyledItemDelegate):
 
 
 class CaseList(QListView):
-    def __init__(self, session: Session, name: str, when_empty: str) -> None:
+    def __init__(self, session: Session, name: str, when_empty: str, *, is_compact: bool = False) -> None:
         super().__init__(uniformItemSizes=True)
         configured(self, accessibleName=name, mouseTracking=True)
         self._session, self._leads, self._when_empty = session, _Leads(), when_empty
         self.setModel(self._leads)
-        self.setItemDelegate(_Rows(self._leads, session))
+        self.setItemDelegate(_Rows(self._leads, session, is_compact))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(self._follow)
         self.activated.connect(self._follow)
@@ -99,9 +106,12 @@ class CaseList(QListView):
             self._leads.endResetModel()
 
     def _follow(self, index: QModelIndex) -> None:
+        if len(self.selectedIndexes()) > 1:
+            return
         lead = self.leads[index.row()]
         guarded(self._session.go_to)(lead.document, lead.layer, lead.place)
-        self._session.said.emit(lead.caption)
+        if lead.caption:
+            self._session.said.emit(lead.caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

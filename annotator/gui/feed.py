@@ -3,15 +3,17 @@
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.core.errors import AnnotatorError
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, has_chains
 from annotator.gui.session import Session
 from annotator.gui.worker import DIED, Worker
 from annotator.jobs import messages
-from annotator.jobs.tasks import Result, Task, due_passages, save_result, sheet_task
+from annotator.jobs.tasks import Result, Task, due_chains, due_passages, save_result, sheet_task
+from annotator.store import cache
 from annotator.store.sheet import Sheet
 
 _BATCH = 2_500
@@ -33,12 +35,14 @@ class Feed(QObject):
         self._session, self._worker = session, worker
         self._first_visible = self._started_from = 0
         self._is_held = self._is_waiting = False
-        self._work: Iterator[Work | None] = iter(())
-        self._round = self._deaths = 0
+        self._work: Iterator[Work | Sheet | None] = iter(())
+        self._round = self._deaths = self._corrections = 0
         self._timer = QTimer(self, singleShot=True, interval=5)
         self._timer.timeout.connect(self._pump)
         for signal in (session.sheet_changed, session.reloaded, session.outdated, session.unlocked):
             signal.connect(self.survey)
+        for signal in (session.reloaded, session.outdated):
+            signal.connect(self._note_correction)
 
     @property
     def is_idle(self) -> bool:
@@ -48,6 +52,8 @@ class Feed(QObject):
         sheet = self._session.sheet
         if self._is_held or self.is_idle or not sheet:
             return False
+        if has_chains(layer):
+            return bool(due_chains(sheet, [layer]))
         return layer in due_passages(sheet, [layer], range(index, index + 1)).get(index, ())
 
     def look_at(self, index: int) -> None:
@@ -68,7 +74,7 @@ class Feed(QObject):
         self._work = self._everything()
         self._timer.start()
 
-    def _everything(self) -> Iterator[Work | None]:
+    def _everything(self) -> Iterator[Work | Sheet | None]:
         session, self._started_from = self._session, self._first_visible
         if sheet := session.sheet:
             yield from _due(sheet, self._first_visible)
@@ -77,13 +83,17 @@ class Feed(QObject):
             for uid in uids[here + 1 :] + uids[:here]:
                 yield from _due(Sheet(session.project, session.entries[uid], ""), 0)
 
-    def _next_batch(self) -> list[Work] | None:
+    def _next_batch(self) -> list[Work] | Sheet | None:
         """None when all is done; empty if the time ran out before anything was found."""
         sheet, first = self._session.sheet, self._first_visible
         if sheet and first != self._started_from and next(_due(sheet, first)):
             self._work = self._everything()
         batch, size, deadline = list[Work](), 0, time.perf_counter() + _SLICE
         for work in self._work:
+            if isinstance(work, Sheet):
+                # Its chains need all its passages parsed, so it waits for those in this batch.
+                self._work = chain([work], self._work) if batch else self._work
+                return batch or work
             if work:
                 batch.append(work)
                 size += len(work[2].text) + 50
@@ -99,7 +109,14 @@ class Feed(QObject):
         except AnnotatorError as error:
             self._stall(messages.Failed(str(error)))
             return
-        if batch:
+        if isinstance(batch, Sheet):
+            self._is_waiting = True
+            resolve = messages.Resolve(str(self._session.project.path.absolute()), batch.entry.uid)
+            self._worker.ask(resolve, None, partial(self._resolved, self._round, batch), self._failed)
+            self.progressed.emit(
+                "Finding chains…" if batch is self._session.sheet else "Suggesting in other documents…"
+            )
+        elif batch:
             self._is_waiting = True
             request = messages.Analyse(
                 str(self._session.project.path.absolute()), [task for _, _, task in batch]
@@ -112,6 +129,22 @@ class Feed(QObject):
             self.progressed.emit("")
         else:
             self._timer.start()
+
+    def _resolved(self, round: int, sheet: Sheet, _: None) -> None:
+        """The worker has stored these itself: a novel's chains are too many to pass through the window."""
+        self._is_waiting, self._deaths = False, 0
+        if self._is_held or self._session.is_locked:
+            return
+        self._timer.start()
+        if self._corrections > round:  # A tree may have changed under it.
+            cache.outdate(sheet.project, sheet.entry.uid, cache.WHOLE)
+        if (shown := self._session.sheet) and shown.entry.uid == sheet.entry.uid:
+            for layer in filter(has_chains, builtin_layers()):
+                shown.forget_chains(layer)
+        self._session.document_changed.emit(sheet.entry.uid)
+
+    def _note_correction(self) -> None:
+        self._corrections = self._round
 
     def _store(self, round: int, batch: list[Work], results: list[Result]) -> None:
         self._is_waiting, self._deaths = False, 0
@@ -146,10 +179,15 @@ class Feed(QObject):
         self.stalled.emit(failure)
 
 
-def _due(sheet: Sheet, first: int) -> Iterator[Work | None]:
-    """From passage `first` on and then from the top, with a None after each look: a moment to pause."""
+def _due(sheet: Sheet, first: int) -> Iterator[Work | Sheet | None]:
+    """From passage `first` on and then from the top, with a None after each look: a moment to pause.
+
+    Last comes the sheet itself, if its chains are due.
+    """
     for start, stop in ((first, len(sheet.passages)), (0, min(first, len(sheet.passages)))):
         for chunk in range(start, stop, _LOOK):
             due = due_passages(sheet, builtin_layers(), range(chunk, min(chunk + _LOOK, stop)))
             yield from ((sheet, index, sheet_task(sheet, index, models)) for index, models in due.items())
             yield None
+    if due_chains(sheet, builtin_layers()):
+        yield sheet

@@ -45,7 +45,7 @@ class ModelCard(QFrame):
         self.setLayout(
             column(heading, self.score, self.remark, self.meter, None, margins=(16, 12, 16, 10), spacing=2)
         )
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(112)
 
     def refresh(self, remark: str = "") -> None:
         project, is_busy = self._session.project, self.worker.is_busy

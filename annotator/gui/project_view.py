@@ -74,6 +74,7 @@ class ProjectView(QWidget):
         self.tabs.currentChanged.connect(lambda index: self._show_page(WORKSPACES[index]))
         session.going_to.connect(partial(self._switch_to, "annotate"))
         session.sheet_changed.connect(self.handlers_changed)
+        self.annotate.layer_changed.connect(self.handlers_changed)
         self._show_person()
 
     def _switch_to(self, name: str, *_: object) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from annotator.core.items import Place
+from annotator.core.schema import has_chains
 from annotator.store.history import Reversal
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
@@ -15,6 +16,8 @@ class Session(QObject):
     sheet_changed = Signal()
     passage_changed = Signal(str, int)
     """A document's uid and a passage of it."""
+    document_changed = Signal(str)
+    """Chains have changed, anywhere in the document with this uid."""
     reloaded = Signal()
     """Anything may have changed."""
     decided = Signal()
@@ -103,8 +106,11 @@ class Session(QObject):
         command = reversal.command
         if command.layer and command.place[1] and self.sheet and self.sheet.entry.uid == command.document:
             index = self.sheet.passage_at((command.place[0] or command.place[1])[0][0])
-            self.sheet.note_undo(command.layer, index)
-            self.passage_changed.emit(command.document, index)
+            self.sheet.note_undo(command.layer, index, reversal.records)
+            if has_chains(command.layer):
+                self.document_changed.emit(command.document)
+            else:
+                self.passage_changed.emit(command.document, index)
             self.decided.emit()
         else:
             self.reload(command.document)

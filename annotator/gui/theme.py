@@ -39,6 +39,10 @@ LIGHT = Theme(
         "green": "#3c7730",
         "red": "#b3332a",
         "grey": "#646972",
+        "pink": "#b5307a",
+        "olive": "#756a00",
+        "indigo": "#4b46c4",
+        "brown": "#7a4a2b",
     },
 )
 DARK = Theme(
@@ -51,8 +55,13 @@ DARK = Theme(
         "green": "#93cc82",
         "red": "#f28b82",
         "grey": "#a3a9b3",
+        "pink": "#f59ac6",
+        "olive": "#d9cf62",
+        "indigo": "#a9a6ff",
+        "brown": "#d6b094",
     },
 )
+ENTITY_HUES = ("blue", "orange", "green", "pink", "indigo", "olive", "teal", "purple", "brown")
 _current = LIGHT
 
 

@@ -239,7 +239,7 @@ class Window(QMainWindow):
         def done(count: int) -> None:
             self.say(f"Installed {counted(count, 'roleset')}.")
             if self.view:
-                self.view.annotate.chooser.frames = open_frames()
+                self.view.annotate.labels.frames = open_frames()
                 self.view.annotate.editor.refresh()
 
         Job(

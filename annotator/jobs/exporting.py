@@ -1,19 +1,20 @@
 """Documents and projects out to files."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from annotator.core.documents import Document, by_sentence, reviewed_examples
+from annotator.core.documents import Document, Excerpt, by_sentence, reviewed_examples, reviewed_excerpt
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Status, with_status
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import builtin_layers, get_layer
+from annotator.core.schema import builtin_layers, get_layer, has_chains
+from annotator.core.vectors import Vector
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
-from annotator.jobs.predicting import analysed, fill_cache
+from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
 from annotator.jobs.reading import Location, checked
 from annotator.jobs.tasks import due_passages
 from annotator.store.database import is_project
@@ -82,7 +83,8 @@ def export(
         sheets = [Sheet(project, each, "") for each in entries]
         names = [name for name in builtin_layers() if layer in (None, name)]
         work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
-        fill_cache(project, work, stage(progress, 0, 0.8))
+        fill_cache(project, work, stage(progress, 0, 0.7))
+        resolve_chains(project, sheets, names, stage(progress, 0.7, 0.8))
         progress = stage(progress, 0.8, 1)
 
     def documents() -> Iterator[Document]:
@@ -140,7 +142,9 @@ def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]
         for name, items in document.layers.items():
             standing = with_status(items, "accepted", "suggested")
             kept = with_status(standing, *statuses)
-            left_out += len(standing) - len(kept)
+            left_out += sum(bool(item.fragments) for item in standing) - sum(
+                bool(item.fragments) for item in kept
+            )
             if kept or document.reviewed.get(name):
                 layers[name] = kept
         reviewed = {name: spans for name, spans in document.reviewed.items() if name in layers}
@@ -175,22 +179,26 @@ def _write_vectors(
     if not present:
         raise nothing
     from annotator.formats.timbl import side_file, write_vectors
-    from annotator.jobs.engine import predictor
+    from annotator.jobs.engine import predictor, resolver
 
     (name,) = present
     documents = [document for document in documents if name in document.layers]
-    vectors = [
-        (document, vector)
-        for document in _parsed(documents, progress)
-        for vector in predictor(name, document.lang).vectors(
-            by_sentence(document.sentences, document.layers[name])
-            if suggestions
-            else reviewed_examples(document, name)
-        )
-    ]
-    if not vectors:
+
+    def vectors(document: Document) -> Iterator[Vector]:
+        sentences, items = document.sentences, document.layers[name]
+        if has_chains(name):
+            excerpt = Excerpt(sentences, items) if suggestions else reviewed_excerpt(document, name)
+            return resolver(name, document.lang).vectors(excerpt)
+        examples = by_sentence(sentences, items) if suggestions else reviewed_examples(document, name)
+        return predictor(name, document.lang).vectors(examples)
+
+    instances = (
+        (document, vector) for document in _parsed(documents, progress) for vector in vectors(document)
+    )
+    if (first := next(instances, None)) is None:
         raise nothing
-    rows = write_vectors(vectors, predictor(name, documents[0].lang).feature_names, path, format.name)
+    names = (resolver if has_chains(name) else predictor)(name, documents[0].lang).feature_names
+    rows = write_vectors(chain([first], instances), names, path, format.name)
     return [
         f"{side_file(path).name} names the features and traces the {counted(rows, 'row')} to their sentences."
     ]

@@ -17,6 +17,11 @@ class Analyse(Request):
     tasks: list[Task]
 
 
+class Resolve(Request):
+    project: str
+    document: str
+
+
 class Import(Request):
     project: str
     paths: list[str]
@@ -52,7 +57,7 @@ class InstallFrames(Request):
     source: str | None
 
 
-AnyRequest = Analyse | Import | Export | Train | Compare | InstallPipelines | InstallFrames
+AnyRequest = Analyse | Resolve | Import | Export | Train | Compare | InstallPipelines | InstallFrames
 
 
 class Progressed(Struct, tag=True):

@@ -3,10 +3,12 @@
 import multiprocessing
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import groupby
+from contextlib import closing
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,13 +19,16 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import builtin_layers, get_layer
+from annotator.core.schema import builtin_layers, get_layer, has_chains
 from annotator.jobs.reading import checked
-from annotator.jobs.tasks import Result, Task, active_models, batches, save_result, sheet_task
+from annotator.jobs.tasks import Result, Task, active_models, batches, due_chains, save_result, sheet_task
+from annotator.store.cache import WHOLE
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
 T = TypeVar("T")
+Models = dict[str, dict[str, str]]
+"""By language and layer."""
 
 
 def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
@@ -35,30 +40,47 @@ def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
     return [Result(task.sentences, {}) for task in tasks]
 
 
-def run_tasks(
-    entries: Iterable[tuple[T, Task]], project: Path | None, jobs: int = 1
-) -> Iterator[tuple[T, Task, Result]]:
-    """Results in the order of the tasks, each with the tag that came with its task."""
+class _Runner:
+    """Runs tasks here or, with several jobs, in processes that stay for as long as it is open."""
 
-    def tagged(batch: list[tuple[T, Task]], results: list[Result]) -> Iterator[tuple[T, Task, Result]]:
-        return ((tag, task, result) for (tag, task), result in zip(batch, results, strict=True))
+    def __init__(self, project: Project | None, jobs: int = 1) -> None:
+        self._project, self._jobs = project.path if project else None, jobs
+        self._pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) if jobs > 1 else None
 
-    if jobs == 1:
-        for batch in batches(entries):
-            yield from tagged(batch, _analyse([task for _, task in batch], project))
-        return
-    running: deque[tuple[list[tuple[T, Task]], Future[list[Result]]]] = deque()
-    try:
-        with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-            for batch in batches(entries):
-                running.append((batch, pool.submit(_analyse, [task for _, task in batch], project)))
-                if len(running) > 2 * jobs:
-                    batch, future = running.popleft()
-                    yield from tagged(batch, future.result())
-            for batch, future in running:
-                yield from tagged(batch, future.result())
-    except BrokenProcessPool as error:
-        raise AnnotatorError("A worker process died, perhaps for lack of memory. Try fewer jobs.") from error
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def run(self, entries: Iterable[tuple[T, Task]]) -> Iterator[tuple[T, Task, Result]]:
+        """Results in the order of the tasks, each with the tag that came with its task."""
+        running: deque[tuple[list[tuple[T, Task]], Callable[[], list[Result]]]] = deque()
+        try:
+            for batch in chain(batches(entries), [[]]):
+                work = partial(_analyse, [task for _, task in batch], self._project)
+                running.append((batch, self._pool.submit(work).result if self._pool and batch else work))
+                while running and (not batch or len(running) > 2 * (self._jobs - 1)):
+                    done, results = running.popleft()
+                    yield from (
+                        (tag, task, result) for (tag, task), result in zip(done, results(), strict=True)
+                    )
+        except BrokenProcessPool as error:
+            raise AnnotatorError(
+                "A worker process died, perhaps for lack of memory. Try fewer jobs."
+            ) from error
+
+
+def _passage_tasks(
+    documents: Iterable[Document], models: Models
+) -> Iterator[tuple[tuple[int, Document], Task]]:
+    for number, document in enumerate(documents):
+        starts = [sentence.start for sentence in document.sentences]
+        passages = find_passages(document.text, [sentence.span for sentence in document.sentences])
+        for start, end in passages or [(0, 0)]:
+            given = document.sentences[bisect_left(starts, start) : bisect_left(starts, end)]
+            yield (
+                (number, document),
+                Task(document.lang, start, document.text[start:end], given, models[document.lang]),
+            )
 
 
 def analysed(
@@ -69,35 +91,40 @@ def analysed(
     progress: Progress = silent,
     size: int = 0,
 ) -> Iterator[tuple[Document, Result]]:
-    """Each document with all its sentences and suggestions. `size` is the number of characters to expect."""
-    models = {
-        lang: active_models(project, lang, layers) if project else dict.fromkeys(layers, "")
-        for lang in LANGUAGES
-    }
+    """Each document with its suggestions or, without `layers`, its sentences. `size` counts characters."""
 
-    def tasks() -> Iterator[tuple[tuple[int, Document], Task]]:
-        for number, document in enumerate(documents):
-            starts = [sentence.start for sentence in document.sentences]
-            for start, end in find_passages(document.text, [each.span for each in document.sentences]) or [
-                (0, 0)
-            ]:
-                given = document.sentences[bisect_left(starts, start) : bisect_left(starts, end)]
-                yield (
-                    (number, document),
-                    Task(document.lang, start, document.text[start:end], given, models[document.lang]),
-                )
+    def models(names: list[str]) -> Models:
+        return {
+            lang: active_models(project, lang, names) if project else dict.fromkeys(names, "")
+            for lang in LANGUAGES
+        }
 
-    done = 0
-    results = run_tasks(tasks(), project.path if project else None, jobs)
-    for _, passages in groupby(results, key=lambda entry: entry[0][0]):
-        whole = Result([], {layer: [] for layer in layers})
-        for (_, document), task, result in passages:  # noqa: B007 - it is the group's document
-            whole.sentences += [] if layers else result.sentences
-            for layer, items in result.suggestions.items():
-                whole.suggestions[layer] += items
-            done += len(task.text)
-            progress("Predicting" if layers else "Parsing", min(1.0, done / size) if size else 0)
-        yield document, whole
+    chained = [layer for layer in layers if has_chains(layer)]
+    tasks = _passage_tasks(documents, models([layer for layer in layers if layer not in chained]))
+
+    def by_passage() -> Iterator[tuple[Document, Result]]:
+        done = 0
+        for _, passages in groupby(runner.run(tasks), key=lambda entry: entry[0][0]):
+            whole = Result([], {layer: [] for layer in layers})
+            for (_, document), task, result in passages:  # noqa: B007 - it is the group's document
+                whole.sentences += result.sentences if chained or not layers else []
+                for layer, items in result.suggestions.items():
+                    whole.suggestions[layer] += items
+                done += len(task.text)
+                progress("Predicting" if layers else "Parsing", min(1.0, done / size) if size else 0)
+            yield document, whole
+
+    with closing(_Runner(project, jobs)) as runner:
+        if not chained:
+            yield from by_passage()
+            return
+        resolvers = models(chained)
+        wholes = (
+            ((each, whole), Task(each.lang, 0, each.text, whole.sentences, resolvers[each.lang]))
+            for each, whole in by_passage()
+        )
+        for (document, whole), _, result in runner.run(wholes):
+            yield document, Result([], whole.suggestions | result.suggestions)
 
 
 def predict(
@@ -124,6 +151,15 @@ def fill_cache(
 ) -> None:
     """Parse these passages of a project, predict the layers given with each, and keep the results."""
     tasks = (((sheet, index), sheet_task(sheet, index, models)) for sheet, index, models in work)
-    for number, ((sheet, index), task, result) in enumerate(run_tasks(tasks, project.path)):
+    for number, ((sheet, index), task, result) in enumerate(_Runner(project).run(tasks)):
         progress("Predicting" if task.models else "Parsing", number / len(work))
         save_result(sheet, index, task, result)
+
+
+def resolve_chains(
+    project: Project, sheets: Sequence[Sheet], layers: Sequence[str], progress: Progress
+) -> None:
+    """Bring the suggested chains of parsed documents up to date."""
+    fill_cache(
+        project, [(sheet, WHOLE, due) for sheet in sheets if (due := due_chains(sheet, layers))], progress
+    )

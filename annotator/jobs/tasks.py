@@ -1,12 +1,13 @@
 """A passage to parse and predict, as plain data that can go to another process."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import TypeVar
 
 from msgspec import Struct
 
 from annotator.core.items import Item
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.sentences import Sentence, uncovered
 from annotator.core.version import VERSION
 from annotator.store import cache
@@ -56,7 +57,7 @@ def due_passages(
     stretch = min(starts.values()), max(starts.values())
     parsed = cache.parsed_passages(project, entry, stretch)
     due: dict[int, dict[str, str]] = {index: {} for index, start in starts.items() if start not in parsed}
-    for layer, model in active_models(project, entry.lang, layers).items():
+    for layer, model in active_models(project, entry.lang, filterfalse(has_chains, layers)).items():
         made_by, fresh = (
             cache.stamps(project, entry.uid, layer, stretch),
             (stamp(entry.lang, model), cache.IMPORTED),
@@ -67,7 +68,21 @@ def due_passages(
     return dict(sorted(due.items()))
 
 
+def due_chains(sheet: Sheet, layers: Iterable[str]) -> dict[str, str]:
+    """The layers of chains whose suggestions are missing or out of date, with their models."""
+    project, entry, whole = sheet.project, sheet.entry, cache.WHOLE
+    return {
+        layer: model
+        for layer, model in active_models(project, entry.lang, filter(has_chains, layers)).items()
+        if cache.stamps(project, entry.uid, layer, (whole, whole)).get(whole)
+        not in (stamp(entry.lang, model), cache.IMPORTED)
+    }
+
+
 def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
+    """For a passage, or for the whole document once all its passages are parsed."""
+    if index == cache.WHOLE:
+        return Task(sheet.entry.lang, 0, sheet.text, sheet.known_sentences(), models)
     start, end = sheet.passages[index]
     prompts = {
         layer: list(
@@ -85,18 +100,16 @@ def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
 
 
 def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
-    project, entry = sheet.project, sheet.entry
+    project, entry, at = sheet.project, sheet.entry, index if index == cache.WHOLE else task.start
     with project.db.transaction():
         # The parser's own version of a corrected sentence stays in the cache, for undo.
-        if sheet.sentences(index) is None or not cache.parsed_passages(
-            project, entry, (task.start, task.start)
+        if index != cache.WHOLE and not (
+            sheet.sentences(index) and cache.parsed_passages(project, entry, (at, at))
         ):
-            cache.save_parse(project, entry, task.start, result.sentences)
+            cache.save_parse(project, entry, at, result.sentences)
         for layer, items in result.suggestions.items():
-            cache.save_suggestions(
-                project, entry.uid, layer, task.start, stamp(task.lang, task.models[layer]), items
-            )
-    sheet.forget(index)
+            cache.save_suggestions(project, entry.uid, layer, at, stamp(task.lang, task.models[layer]), items)
+    sheet.forget(None if index == cache.WHOLE else index)
 
 
 def batches(entries: Iterable[tuple[T, Task]], size: int = 30_000) -> Iterator[list[tuple[T, Task]]]:

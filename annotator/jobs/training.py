@@ -1,21 +1,30 @@
-"""Retraining a layer's model from reviewed sentences, and scoring models."""
+"""Retraining a layer's model from reviewed sentences."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from annotator.core.documents import Document, Example, reviewed_examples, within
+from annotator.core.chains import clusters
+from annotator.core.documents import (
+    Document,
+    Example,
+    Excerpt,
+    excerpt_of,
+    reviewed_examples,
+    reviewed_excerpt,
+)
 from annotator.core.errors import AnnotatorError
-from annotator.core.items import new_id, now, with_status
+from annotator.core.items import new_id, now
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import Layer, get_layer
-from annotator.core.spans import bridged
-from annotator.jobs.predicting import fill_cache, predict
-from annotator.layers import load_predictor
-from annotator.layers.base import Predictor
+from annotator.core.schema import Layer, get_layer, has_chains
+from annotator.jobs.predicting import fill_cache
+from annotator.layers import load_predictor, load_resolver
+from annotator.learning.chain_scores import ChainScores
 from annotator.learning.metrics import Scores
+from annotator.learning.model import Model
 from annotator.store.models import Training, save_model
 from annotator.store.project import Project
 from annotator.store.reading import pooled_document
@@ -23,6 +32,83 @@ from annotator.store.sheet import Sheet
 
 HOLD_BACK_ONE_IN = 5
 _ENOUGH_DOCUMENTS = 20
+Unit = TypeVar("Unit", Example, Excerpt)
+
+
+class _Course(Protocol[Unit]):
+    """A language's reviewed work, in the units that its layer learns from."""
+
+    everything: list[Unit]
+    learnt: list[Unit]
+    held: list[Unit]
+
+    def adapt(self, units: list[Unit], name: str, progress: Progress) -> Model: ...
+
+    def score(self, adaptation: Model | None) -> float | None:
+        """On the held-back units."""
+
+
+def _split(keyed: Sequence[tuple[str, Unit]]) -> tuple[list[Unit], list[Unit]]:
+    """Keyed on the text, so that the choice is the same each time and copies fall on one side."""
+    keys = sorted({key for key, _ in keyed}, key=lambda key: hashlib.sha256(key.encode()).digest())
+    held = set(keys[: len(keys) // HOLD_BACK_ONE_IN])
+    return [unit for key, unit in keyed if key not in held], [unit for key, unit in keyed if key in held]
+
+
+class _BySentence:
+    def __init__(self, layer: Layer, lang: str, documents: list[Document]) -> None:
+        self._layer, self._lang, self._starter = layer, lang, load_predictor(layer.name, lang)
+        # Whole documents are held back if there are many, since sentences of one text resemble each other.
+        keyed = [
+            (
+                document.text
+                if len(documents) >= _ENOUGH_DOCUMENTS
+                else document.text[slice(*example.sentence.span)],
+                example,
+            )
+            for document in documents
+            for example in reviewed_examples(document, layer.name)
+        ]
+        self.everything = [example for _, example in keyed]
+        self.learnt, self.held = _split(keyed)
+
+    def adapt(self, units: list[Example], name: str, progress: Progress) -> Model:
+        return self._starter.adapt(units, name, progress)
+
+    def score(self, adaptation: Model | None) -> float | None:
+        predictor = load_predictor(self._layer.name, self._lang, adaptation) if adaptation else self._starter
+        scores = Scores(self._layer)
+        suggested = predictor.suggest([Example(example.sentence, []) for example in self.held])
+        for example, items in zip(self.held, suggested, strict=True):
+            scores.add(example.items, items)
+        return scores.total.f1
+
+
+class _ByDocument:
+    def __init__(self, layer: Layer, lang: str, documents: list[Document]) -> None:
+        self._layer, self._lang, self._starter = layer, lang, load_resolver(layer.name, lang)
+        keyed = [(document.text, reviewed_excerpt(document, layer.name)) for document in documents]
+        self.everything = [excerpt for _, excerpt in keyed]
+        self.learnt, self.held = _split(keyed)
+        if not self.held:  # Chains need running text, so with few documents each gives up its end.
+            cuts = [
+                (each, len(each.sentences) - len(each.sentences) // HOLD_BACK_ONE_IN)
+                for each in self.everything
+            ]
+            self.learnt = [excerpt_of(each.sentences[:cut], each.items) for each, cut in cuts]
+            self.held = [
+                excerpt_of(each.sentences[cut:], each.items) for each, cut in cuts if each.sentences[cut:]
+            ]
+
+    def adapt(self, units: list[Excerpt], name: str, progress: Progress) -> Model:
+        return self._starter.adapt(units, name, progress)
+
+    def score(self, adaptation: Model | None) -> float | None:
+        resolver = load_resolver(self._layer.name, self._lang, adaptation) if adaptation else self._starter
+        scores = ChainScores()
+        for excerpt in self.held:
+            scores.add(clusters(excerpt.items), clusters(resolver.resolve(excerpt.sentences)))
+        return scores.conll
 
 
 def train(
@@ -41,18 +127,22 @@ def train(
             f"{project.path} has no reviewed {language}sentences with {schema.name} to learn from. "
             "Decide every suggestion in a sentence, or confirm it, and try again."
         )
-    share = 0.7 / len(material)
-    return [
-        _train(
-            project, schema, code, examples, stage(progress, 0.3 + number * share, 0.3 + (number + 1) * share)
-        )
-        for number, (code, examples) in enumerate(material.items())
-    ]
+    trainings, share = list[Training](), 0.7 / len(material)
+    for number, (code, documents) in enumerate(material.items()):
+        part = stage(progress, 0.3 + number * share, 0.3 + (number + 1) * share)
+        if has_chains(schema.name):
+            training, model = _train(_ByDocument(schema, code, documents), schema, code, part)
+        else:
+            training, model = _train(_BySentence(schema, code, documents), schema, code, part)
+        save_model(project, training, model.to_bytes())
+        trainings.append(training)
+    return trainings
 
 
 def _material(
     project: Project, layer: Layer, lang: str | None, progress: Progress
-) -> dict[str, list[tuple[Document, Example]]]:
+) -> dict[str, list[Document]]:
+    """By language, the documents that have something to learn from, with their reviewed parts parsed."""
     progress("Gathering reviewed sentences", 0)
     entries = [
         entry
@@ -70,80 +160,30 @@ def _material(
     fill_cache(
         project, [(sheet, index, {}) for sheet, index in needed if sheet.sentences(index) is None], progress
     )
-    material: dict[str, list[tuple[Document, Example]]] = {}
+    material: dict[str, list[Document]] = {}
+    annotated = set()
     for sheet, document in pairs:
-        examples = reviewed_examples(replace(document, sentences=sheet.known_sentences()), layer.name)
-        material.setdefault(document.lang, []).extend((document, example) for example in examples)
-    return {
-        code: found for code, found in sorted(material.items()) if any(example.items for _, example in found)
-    }
+        excerpt = reviewed_excerpt(parsed := replace(document, sentences=sheet.known_sentences()), layer.name)
+        if excerpt.sentences:
+            material.setdefault(document.lang, []).append(parsed)
+        if excerpt.items:
+            annotated.add(document.lang)
+    return {code: material[code] for code in sorted(annotated)}
 
 
-def _split(material: Sequence[tuple[Document, Example]]) -> tuple[list[Example], list[Example]]:
-    """Whole documents are held back if there are many, since sentences of one text resemble each other."""
-    by_document = len({document.id for document, _ in material}) >= _ENOUGH_DOCUMENTS
-    # Keyed on the text, so that the choice is the same each time and copies fall on one side.
-    keys = [
-        document.text if by_document else document.text[example.sentence.start : example.sentence.end]
-        for document, example in material
-    ]
-    units = sorted(set(keys), key=lambda key: hashlib.sha256(key.encode()).digest())
-    held = set(units[: len(units) // HOLD_BACK_ONE_IN])
-    return (
-        [example for key, (_, example) in zip(keys, material, strict=True) if key not in held],
-        [example for key, (_, example) in zip(keys, material, strict=True) if key in held],
-    )
+def _train(course: _Course[Unit], layer: Layer, lang: str, progress: Progress) -> tuple[Training, Model]:
+    def size(units: list[Unit]) -> int:
+        return sum(len(unit.sentences) if isinstance(unit, Excerpt) else 1 for unit in units)
 
-
-def _f1(layer: Layer, predictor: Predictor, examples: Sequence[Example]) -> float | None:
-    scores = Scores(layer)
-    suggested = predictor.suggest([Example(example.sentence, []) for example in examples])
-    for example, items in zip(examples, suggested, strict=True):
-        scores.add(example.items, items)
-    return scores.total.f1
-
-
-def _train(
-    project: Project, layer: Layer, lang: str, material: list[tuple[Document, Example]], progress: Progress
-) -> Training:
-    starter, model_id = load_predictor(layer.name, lang), new_id()
-    name = f"{layer.name}-{lang}-retrained-{model_id[:6]}"
-    learnt, held = _split(material)
-    before = after = None
-    if any(example.items for example in held) and any(example.items for example in learnt):
-        trial = starter.adapt(learnt, name, stage(progress, 0, 0.45))
+    model_id = new_id()
+    name, before, after = f"{layer.name}-{lang}-retrained-{model_id[:6]}", None, None
+    if any(unit.items for unit in course.held) and any(unit.items for unit in course.learnt):
+        trial = course.adapt(course.learnt, name, stage(progress, 0, 0.45))
         progress("Scoring", 0.45)
-        before, after = (
-            _f1(layer, each, held) for each in (starter, load_predictor(layer.name, lang, trial))
-        )
+        before, after = course.score(None), course.score(trial)
     # Once scored, the held-back sentences are learnt too: no correction goes unused.
-    model = starter.adapt([example for _, example in material], name, stage(progress, 0.5, 1))
-    training = Training(
-        model_id, layer.name, lang, now(), len(material), 0 if before is None else len(held), before, after
-    )
-    save_model(project, training, model.to_bytes())
-    return training
-
-
-def evaluate(
-    gold: Iterable[Document],
-    layer: str,
-    *,
-    project: Project | None = None,
-    jobs: int = 1,
-    progress: Progress = silent,
-) -> Scores:
-    """Score the starter model, or the project's, on the reviewed stretches of `gold`."""
-    scores = Scores(get_layer(layer))
-    name = scores.layer.name
-    documents = [document for document in gold if document.reviewed.get(name)]
-    if not documents:
-        raise AnnotatorError(
-            f"The input holds no reviewed {name} to score against. Give files with gold annotations."
-        )
-    predicted = predict(documents, [name], project=project, jobs=jobs, progress=progress)
-    for document, ours in zip(documents, predicted, strict=True):
-        reviewed = bridged(document.reviewed[name], document.text)
-        wanted = with_status(document.layers.get(name, ()), "accepted")
-        scores.add(within(wanted, reviewed), within(ours.layers[name], reviewed))
-    return scores
+    model = course.adapt(course.everything, name, stage(progress, 0.5, 1))
+    held_back = 0 if before is None else size(course.held)
+    return Training(
+        model_id, layer.name, lang, now(), size(course.everything), held_back, before, after
+    ), model

@@ -11,8 +11,10 @@ import msgspec
 
 from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.progress import Progress
+from annotator.core.schema import builtin_layers
 from annotator.jobs import messages
 from annotator.store.project import Project
+from annotator.store.sheet import Sheet
 
 
 def perform(request: messages.AnyRequest, progress: Progress) -> object:
@@ -32,6 +34,12 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
             return install_frames(Path(source) if source else None, progress)
     with Project(request.project) as project:
         match request:
+            case messages.Resolve(_, uid):
+                from annotator.jobs.predicting import resolve_chains
+
+                sheets = [Sheet(project, entry, "")] if (entry := project.entry(uid)) else []
+                resolve_chains(project, sheets, list(builtin_layers()), progress)
+                return None
             case messages.Import(_, paths, annotator):
                 from annotator.jobs.intake import take_in
 

@@ -9,6 +9,8 @@ from annotator.core.items import Item
 from annotator.core.sentences import Sentence
 from annotator.store.project import Entry, Project
 
+WHOLE = -1
+"""In place of a passage: the suggestions are for the whole document."""
 IMPORTED = "imported"
 """The stamp of suggestions that came from a file. They stay until a retraining or a corrected tree."""
 

@@ -19,7 +19,7 @@ from annotator.store.project import tree_id
 from annotator.store.sheet import Sheet
 
 
-def _quoted(sheet: Sheet, item: Item) -> str:
+def quoted(sheet: Sheet, item: Item) -> str:
     words = item.quote(sheet.text)
     return f"“{words if len(words) < 30 else words[:28] + '…'}”"
 
@@ -33,7 +33,7 @@ def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, *
         draft.clear_way(decided)
     draft.review_if_finished()
     verb = "Resize" if is_moved else "Relabel" if decided.label != item.label else "Accept"
-    draft.commit(f"{verb} {_quoted(sheet, item)}", draft.place(item))
+    draft.commit(f"{verb} {quoted(sheet, item)}", draft.place(item))
     return decided
 
 
@@ -42,7 +42,7 @@ def reject(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None) -
     draft = Draft(sheet, layer, (parent or item).start)
     decided = draft.put(item, status="rejected")
     draft.review_if_finished()
-    draft.commit(f"{'Reject' if item.suggestion else 'Delete'} {_quoted(sheet, item)}", draft.place(item))
+    draft.commit(f"{'Reject' if item.suggestion else 'Delete'} {quoted(sheet, item)}", draft.place(item))
     return decided
 
 
@@ -51,7 +51,7 @@ def annotate(sheet: Sheet, layer: Layer, item: Item, parent: Item | None, *, uns
     draft = Draft(sheet, layer, (parent or item).start)
     changed = draft.put(item, unsure=unsure, note=note)
     verb = "Note on" if unsure == item.unsure else "Flag" if unsure else "Unflag"
-    draft.commit(f"{verb} {_quoted(sheet, item)}", draft.place(item))
+    draft.commit(f"{verb} {quoted(sheet, item)}", draft.place(item))
     return changed
 
 
@@ -70,11 +70,11 @@ def add(
     with sheet.project.db.transaction():
         if layer.shape == "predicate" and not parent:
             # Its arguments have yet to be suggested and looked at.
-            draft.mark_unreviewed(sheet.sentence_span(item.start))
+            draft.reviews.unmark(sheet.sentence_span(item.start))
             cache.outdate(sheet.project, sheet.entry.uid, sheet.passages[draft.index][0])
         else:
             draft.review_if_finished()
-        draft.commit(f"Add {_quoted(sheet, item)}", draft.place(item))
+        draft.commit(f"Add {quoted(sheet, item)}", draft.place(item))
     return added
 
 
@@ -84,15 +84,20 @@ def confirm(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     waiting = open_items(draft.view.items, sentence)
     for item in waiting:
         draft.put(item, status="accepted")
-    draft.mark_reviewed(sentence)
+    draft.reviews.mark(sentence)
     draft.commit("Confirm sentence", draft.place(waiting[0]) if waiting else ((), (sentence,)))
 
 
 def reopen(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     """Take a sentence out of training and agreement; the decisions in it stay."""
     draft = Draft(sheet, layer, sentence[0])
-    draft.mark_unreviewed(sentence)
+    draft.reviews.unmark(sentence)
     draft.commit("Reopen sentence", ((), (sentence,)))
+
+
+def is_confident(item: Item, threshold: float) -> bool:
+    confidence = (item.suggestion and item.suggestion.confidence) or 0
+    return item.status == "suggested" and not item.unsure and confidence > threshold
 
 
 def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
@@ -102,8 +107,7 @@ def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
     for start, _ in sheet.passages:
         draft = Draft(sheet, layer, start)
         for item in with_status(draft.view.items, "suggested", "accepted"):
-            confidence = (item.suggestion and item.suggestion.confidence) or 0
-            if item.status == "suggested" and not item.unsure and confidence > threshold:
+            if is_confident(item, threshold):
                 draft.put(item, status="accepted")
                 count += 1
         changes += draft.changes()

@@ -1,6 +1,5 @@
 """Changes to one passage of one layer, gathered so that they commit as one command."""
 
-from bisect import bisect_left
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,8 +7,9 @@ from msgspec.structs import replace
 from annotator.core.documents import anchors
 from annotator.core.items import Item, Place, Suggestion, new_id, now, with_status
 from annotator.core.schema import Layer
-from annotator.core.spans import Span, bridged, covers, gaps, overlaps, touch
+from annotator.core.spans import Span, touch
 from annotator.store.history import Change, Command
+from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet
 
 
@@ -33,8 +33,7 @@ class Draft:
         self._own = {item.id: item for item in self.view.own}
         self._copies: dict[str, str] = {}
         self._changed: dict[str, Item] = {}
-        self._reviews: list[Change] = []
-        self._reviewed = sheet.reviewed(layer.name)
+        self.reviews = Reviews(sheet, layer.name)
 
     def place(self, item: Item) -> Place:
         return self.shown[item.parent].fragments if item.parent in self.shown else (), item.fragments
@@ -75,44 +74,11 @@ class Draft:
         if open_items(self.view.items, sentence):
             after = self.sheet.compose(self.layer.name, list(self._own.values()), self.view.suggested)
             if not open_items(after.items, sentence):
-                self.mark_reviewed(sentence)
-
-    def mark_reviewed(self, span: Span) -> None:
-        if span[0] < span[1] and not covers(self._reviewed, span):
-            self._review(new_id(), span, span[0])
-            stretches, at = self._reviewed, bisect_left(self._reviewed, span)
-            first, last = max(0, at - 1), bisect_left(stretches, (span[1], span[1])) + 1
-            joined = bridged([*stretches[first:last], span], self.sheet.text)
-            self._reviewed = [*stretches[:first], *joined, *stretches[last:]]
-
-    def mark_unreviewed(self, span: Span) -> None:
-        stretches = self.sheet.project.reviews(self.sheet.entry.uid, self.layer.name, self.sheet.annotator)
-        for record, stretch in stretches.items():
-            if overlaps(stretch, span):
-                self._review(record, None, stretch[0])
-                for rest in self._without(stretch, span):
-                    self._review(new_id(), rest, rest[0])
-        self._reviewed = [rest for stretch in self._reviewed for rest in self._without(stretch, span)]
-
-    def _without(self, stretch: Span, span: Span) -> list[Span]:
-        if not overlaps(stretch, span):
-            return [stretch]
-        pieces = ((start, self.sheet.text[start:end]) for start, end in gaps(stretch, [span]))
-        return [
-            (start + len(words) - len(words.lstrip()), start + len(words.rstrip()))
-            for start, words in pieces
-            if words.strip()
-        ]
-
-    def _review(self, record: str, span: Span | None, position: int) -> None:
-        entry = self.sheet.entry
-        self._reviews.append(
-            Change(record, "review", entry.uid, span, self.layer.name, position, entry.revision)
-        )
+                self.reviews.mark(sentence)
 
     def changes(self) -> list[Change]:
         entry, starts = self.sheet.entry, anchors([*self._changed.values(), *self._own.values()])
-        return self._reviews + [
+        return self.reviews.changes + [
             Change(
                 *(record, "item", entry.uid, self._own.get(record), self.layer.name),
                 *(starts[record], entry.revision, item.values.get("lemma")),
@@ -124,4 +90,4 @@ class Draft:
         command = Command(title, self.sheet.entry.uid, self.layer.name, place)
         self.sheet.project.history.commit(self.sheet.annotator, command, self.changes())
         lemmas = {lemma for item in self._changed.values() if (lemma := item.values.get("lemma"))}
-        self.sheet.note_decision(self.layer.name, self.index, self._reviewed, lemmas)
+        self.sheet.note_decision(self.layer.name, self.index, self.reviews.stretches, lemmas)

@@ -39,6 +39,7 @@ class Reversal(NamedTuple):
     command: Command
     kept: int
     """How many records stayed, because somebody else has since changed or built on them."""
+    records: list[str]
 
 
 class _Version(Struct, array_like=True, gc=False):
@@ -135,7 +136,7 @@ class History:
                 _json(opposite),
                 number,
             )
-        return Reversal(command, len(versions) - len(opposite))
+        return Reversal(command, len(versions) - len(opposite), [version.id for version in opposite])
 
     def _in_use_by_others(self, annotator: str, versions: list[_Version]) -> set[str]:
         """Documents that undoing an import would take from under other people's work.

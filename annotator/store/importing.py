@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.documents import Document, anchors, deal
 from annotator.core.errors import AnnotatorError
-from annotator.core.items import Item, Suggestion, in_reading_order, new_id, now, places
+from annotator.core.items import Item, Place, Suggestion, in_reading_order, new_id, now, places
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
+from annotator.core.schema import has_chains
 from annotator.core.spans import bridged, covers
 from annotator.core.wording import counted
 from annotator.store import cache
@@ -138,9 +140,11 @@ def _trees(project: Project, entry: Entry, document: Document) -> Iterator[Chang
 def _owned(items: list[Item]) -> set[str]:
     """The items that a person has touched, with those that they hang from."""
     own = {item.id for item in items if item.status != "suggested" or item.unsure or item.note}
+    own |= {item.id for item in items if is_link(item)}  # No model suggests these.
+    own |= {item.target for item in items if item.id in own}
     for item in reversed(items):
         if item.id in own:
-            own |= {item.parent, item.target}
+            own.add(item.parent)
     return own
 
 
@@ -196,23 +200,30 @@ def _identities(items: list[Item]) -> list[tuple[tuple[object, object], Item]]:
     first: dict[str, Item] = {}
     for item in in_reading_order(items):
         first.setdefault(item.parent, item)
-    return [
-        (place if item.fragments or item.id not in first else (None, first[item.id].fragments), item)
-        for place, item in places(items)
-    ]
+    where = {item.id: item.fragments for item in items}
+
+    def identity(place: Place, item: Item) -> tuple[object, object]:
+        if is_link(item):
+            return place, where.get(item.target)
+        return place if item.fragments or item.id not in first else (None, first[item.id].fragments)
+
+    return [(identity(place, item), item) for place, item in places(items)]
 
 
 def _store_suggestions(
     project: Project, uid: str, layer: str, starts: list[int], items: list[Item], own: set[str]
 ) -> None:
     carriers = {item.parent for item in items if item.id not in own}
+    is_chained = not all(item.fragments for item in items if not item.parent)
+    # A person's items go along, unseen, where suggestions hang from them or continue their chain.
     offered = [
         replace(item, status="suggested", suggestion=Suggestion(prompted=True)) if item.id in own else item
         for item in items
-        if item.id not in own or item.id in carriers
+        if item.id not in own
+        or item.id in carriers
+        or (is_chained and item.parent and item.parent in carriers)
     ]
-    # A chain's mentions lie anywhere, so they stay with it, in the first passage.
-    is_placed = all(item.fragments for item in offered)
-    for start, here in zip(starts, deal(starts, offered) if is_placed else [offered], strict=False):
+    whole = cache.WHOLE if has_chains(layer) else starts[0]
+    for start, here in [(whole, offered)] if is_chained else zip(starts, deal(starts, offered), strict=True):
         if here:
             cache.save_suggestions(project, uid, layer, start, cache.IMPORTED, here)

@@ -87,7 +87,7 @@ class Project:
         return rows[0][0], self.decode(rows[0][1], list[Span])
 
     def item(self, record: str) -> Item | None:
-        return next(iter(self._bodies(list[Item], "id = ?", record)), None)
+        return next(iter(self._bodies(list[Item], "id = ? AND +kind = 'item'", record)), None)
 
     def items(self, uid: str, layer: str, annotator: str | None, within: Span = EVERYWHERE) -> list[Item]:
         """One person's items or, with None, everyone's."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from annotator.core.documents import Document, within
 from annotator.core.items import Item, in_reading_order, with_status
+from annotator.core.schema import has_chains
 from annotator.core.spans import Span, bridged, gaps, intersection
 from annotator.store import cache
 from annotator.store.project import Entry, Project
@@ -25,7 +26,7 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         name=entry.name if entry.name != entry.id else "",
         meta=entry.meta,
         annotator=sheet.annotator if worked_on else "",
-        layers={layer: in_reading_order(sheet.all_items(layer)) for layer in wanted},
+        layers={layer: sheet.all_items(layer) for layer in wanted},
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
         sentences=project.trees(entry.uid),
     )
@@ -52,6 +53,8 @@ def pooled_document(project: Project, entry: Entry, layers: Collection[str] | No
         {layer for layer, _ in project.contributions(entry.uid) if layers is None or layer in layers}
     ):
         people = reviewers(project, entry, layer, pooled.text)
+        if has_chains(layer):  # Two people's chains cannot be spliced.
+            people = dict(list(people.items())[:1])
         reviewed = bridged([span for spans in people.values() for span in spans], pooled.text)
         items: list[Item] = []
         free = [whole]

@@ -2,16 +2,18 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from annotator.core.items import Item, Suggestion
-from annotator.core.schema import DUMMY, builtin_layers
+from annotator.core.schema import DUMMY, builtin_layers, has_chains
 from annotator.core.sentences import Sentence, uncovered
 from annotator.core.spans import Span, bridged, overlaps
 from annotator.core.words import rough_words
 from annotator.store import cache
+from annotator.store.entities import Entities
 from annotator.store.overlay import overlay
 from annotator.store.project import EVERYWHERE, Entry, Project
 
@@ -34,28 +36,49 @@ class Sheet:
         self._sentences: dict[int, list[Sentence] | None] = {}
         self._reviewed: dict[str, list[Span]] = {}
         self._verbs: dict[tuple[str, str], Counter[str]] = {}
+        self._entities: dict[str, Entities] = {}
 
     def forget(self, index: int | None = None) -> None:
         """Read a passage, or everything, afresh when it is next asked for."""
         if index is None:
-            for known in (self._views, self._sentences, self._reviewed, self._verbs):
+            for known in (self._views, self._sentences, self._reviewed, self._verbs, self._entities):
                 known.clear()
         else:
             self._views.pop(index, None)
             self._sentences.pop(index, None)
 
-    def note_undo(self, layer: str, index: int) -> None:
-        lemmas = {lemma for known, lemma in self._verbs if known == layer}
+    def forget_chains(self, layer: str) -> None:
+        self._entities.pop(layer, None)
+        self._forget_views(layer)
+
+    def _forget_views(self, layer: str) -> None:
+        for views in self._views.values():
+            views.pop(layer, None)
+
+    def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
         self._reviewed.pop(layer, None)
-        self.note_decision(layer, index, self.reviewed(layer), lemmas)
+        if layer in self._entities:
+            self.note_chain_decision(
+                layer, {record: self.project.item(record) for record in records}, self.reviewed(layer)
+            )
+        else:
+            self.note_decision(
+                layer, index, self.reviewed(layer), {lemma for known, lemma in self._verbs if known == layer}
+            )
+
+    def note_chain_decision(
+        self, layer: str, changed: Mapping[str, Item | None], reviewed: list[Span]
+    ) -> None:
+        self._reviewed[layer] = reviewed
+        self._entities[layer].apply(changed, reviewed)
+        self._forget_views(layer)
 
     def note_decision(self, layer: str, index: int, reviewed: list[Span], lemmas: set[str]) -> None:
         """Keep up with an edit without reading more than it touched."""
         self._reviewed[layer] = reviewed
         self._views.get(index, {}).pop(layer, None)
         if [lemma for lemma in lemmas if self._verbs.pop((layer, lemma), None) is not None]:
-            for views in self._views.values():
-                views.pop(layer, None)
+            self._forget_views(layer)
 
     def passage_at(self, position: int) -> int:
         return max(0, bisect_right(self._starts, position) - 1)
@@ -71,9 +94,19 @@ class Sheet:
             self._reviewed[layer] = bridged(stretches, self.text)
         return self._reviewed[layer]
 
+    def entities(self, layer: str) -> Entities:
+        """Chains run through the whole document, so these are read whole."""
+        if layer not in self._entities:
+            own = self.project.items(self.entry.uid, layer, self.annotator)
+            suggested = cache.load_suggestions(self.project, self.entry.uid, layer, cache.WHOLE)
+            self._entities[layer] = Entities(own, suggested, self.reviewed(layer), self.passage_at)
+        return self._entities[layer]
+
     def view(self, layer: str, index: int) -> View:
         views = self._views.setdefault(index, {})
-        if layer not in views:
+        if layer not in views and has_chains(layer):
+            views[layer] = View(self.entities(layer).in_passage(index), {}, [], [])
+        elif layer not in views:
             own = self.project.items(self.entry.uid, layer, self.annotator, self.reach(index))
             suggested = cache.load_suggestions(self.project, self.entry.uid, layer, self._starts[index])
             views[layer] = self.compose(layer, own, suggested)
@@ -93,6 +126,8 @@ class Sheet:
         return self.view(layer, index).items
 
     def all_items(self, layer: str) -> list[Item]:
+        if has_chains(layer):
+            return self.entities(layer).as_items()
         return [item for index in range(len(self.passages)) for item in self.items(layer, index)]
 
     def verb_uses(self, layer: str, lemma: str) -> Counter[str]:

@@ -2,31 +2,34 @@
 
 import re
 
-from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtCore import QLineF, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from annotator.core.items import Item
-from annotator.core.schema import builtin_layers
-from annotator.core.spans import Fragments, overlaps
+from annotator.core.schema import builtin_layers, has_chains
+from annotator.core.spans import Fragments, overlaps, touch
+from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
-from annotator.gui.annotate.layout import Mark, PassageLayout
+from annotator.gui.annotate.entity_choices import short
+from annotator.gui.annotate.layout import PassageLayout
+from annotator.gui.annotate.marks import background_marks, label_marks, mention_marks
 from annotator.gui.annotate.pages import Pages
-from annotator.gui.annotate.painting import Emphasis, handles, paint_passage
+from annotator.gui.annotate.painting import Emphasis, draw_pill, handles, paint_passage
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.settings import Settings
 from annotator.gui.theme import colour
 from annotator.gui.widgets import guarded
 
 _GRIP = 7
-_LONGEST_LABEL = 24
 
 
 class Canvas(Pages):
     typed = Signal(str)
     zoomed = Signal(int)
+    dropped_outside = Signal(QPoint)
 
-    def __init__(self, editor: Editor, selector: Selector, settings: Settings) -> None:
+    def __init__(self, editor: Editor, selector: Selector, chaining: Chaining, settings: Settings) -> None:
         super().__init__()
         self.setAccessibleName("Text")
         self.viewport().setMouseTracking(True)
@@ -35,6 +38,10 @@ class Canvas(Pages):
         self._pressed: tuple[QPointF, int] | None = None
         self._dragged_end: bool | None = None
         self._preview: Fragments = ()
+        self._chaining = chaining
+        self._carried: QPointF | None = None
+        """Where the label of the mention in focus is being dragged."""
+        self._holds_label = False
         editor.changed.connect(self.viewport().update)
         editor.moved.connect(self._reveal_focus)
         editor.session.passage_changed.connect(self._passage_changed)
@@ -49,42 +56,35 @@ class Canvas(Pages):
             self.reveal(fragments[0][0])
 
     def decorate(self, index: int, layout: PassageLayout) -> None:
-        editor = self._editor
-        shown = [name for name in builtin_layers() if name not in self._settings.hidden_layers]
-        views = [editor.sheet.items(name, index) for name in shown]
+        editor, layer = self._editor, self._editor.layer
+        # Mentions would underline half the text, so they show only on their own layer.
+        views = {
+            name: editor.sheet.items(name, index)
+            for name in builtin_layers()
+            if name not in self._settings.hidden_layers and (name == layer.name or not has_chains(name))
+        }
         predicate = editor.focus.predicate
         is_here = (
             predicate
             and predicate.status != "rejected"
             and layout.span[0] <= predicate.start < layout.span[1]
         )
+        parent = predicate.id if predicate and is_here else ""
         # The views are kept with their ids, so that no other list can come to have one of those.
-        state = (
-            shown,
-            list(map(id, views)),
-            editor.layer.name,
-            predicate.id if predicate and is_here else "",
+        state = (layer.name, parent, [id(items) for items in views.values()])
+        if isinstance(layout.source, tuple) and layout.source[0] == state:
+            return
+        layout.source = state, views
+        marks = [
+            mark for name, items in views.items() if name != layer.name for mark in background_marks(items)
+        ]
+        items = views.get(layer.name, [])
+        marks += (
+            mention_marks(items, layer, self._chaining)
+            if editor.has_chains
+            else label_marks(items, layer, parent)
         )
-        if not isinstance(layout.source, tuple) or layout.source[0] != state:
-            layout.source = state, views
-            layout.place(
-                [
-                    mark
-                    for name, items in zip(shown, views, strict=True)
-                    for item in items
-                    if (mark := self._mark(name, item, state[-1]))
-                ]
-            )
-
-    def _mark(self, layer: str, item: Item, predicate: str) -> Mark | None:
-        if layer != self._editor.layer.name:
-            return Mark(item, "", "grey") if item.status == "accepted" and not item.parent else None
-        # What was deleted is gone; a rejected suggestion stays, struck through, so that it can be taken back.
-        if item.parent not in ("", predicate) or (item.status == "rejected" and not item.suggestion):
-            return None
-        text = item.label if len(item.label) <= _LONGEST_LABEL else item.label[: _LONGEST_LABEL - 1] + "…"
-        sign = " ?" if item.unsure else " •" if item.note else ""
-        return Mark(item, (text or "?") + sign, self._editor.layer.hue(item.label))
+        layout.place(marks)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -113,11 +113,20 @@ class Canvas(Pages):
                     sentence if sentence and overlaps(sentence, layout.span) else None,
                     reviewed,
                     hits,
+                    self._chaining.entity,
                 )
                 painter.save()
                 painter.translate(self.left, y)
                 paint_passage(painter, layout, -y, self.viewport().height() - y, emphasis)
                 painter.restore()
+            if self._carried:
+                name, hue = (
+                    short(self._chaining.words(focus.fragments)),
+                    self._chaining.hue(self._chaining.entity),
+                )
+                draw_pill(
+                    painter, self._carried + QPointF(8, 8), name, hue, "accepted", self.metrics.label_size
+                )
 
     def step_line(self, direction: int) -> None:
         if not (fragments := self._editor.focus.fragments):
@@ -150,14 +159,41 @@ class Canvas(Pages):
             None,
         )
 
+    def _mention_at(self, layout: PassageLayout, point: QPointF) -> Fragments | None:
+        """By its label, or the innermost one by its words."""
+        position = layout.position_at(point)
+        inside = [
+            item
+            for item in self._editor.items_at(position)
+            if touch(item.fragments, ((position, position + 1),))
+        ]
+        found = [
+            item
+            for item in (self._item_at(layout, point), *inside[::-1])
+            if item and item.status != "rejected"
+        ]
+        return found[0].fragments if found else None
+
+    def _drop_label(self, event: QMouseEvent) -> None:
+        if not self.viewport().rect().contains(event.position().toPoint()):
+            self.dropped_outside.emit(event.globalPosition().toPoint())
+        elif (found := self.locate(event.position())) and (place := self._mention_at(*found)):
+            self._chaining.move([self._editor.focus.fragments], self._chaining.entities.entity_of[place])
+
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not (found := self.locate(event.position())):
             return
         layout, point = found
         position = layout.position_at(point)
-        if item := self._item_at(layout, point):
+        if self._chaining.aim:
+            if place := self._mention_at(layout, point) or (
+                (word := self._selector.word_at(position)) and self._selector.noun_phrase(word)
+            ):
+                self._chaining.hit(place)
+        elif item := self._item_at(layout, point):
             self._editor.focus_item(item, reveal=False)
+            self._holds_label = bool(self._chaining.entity) and event.button() == Qt.MouseButton.LeftButton
         elif event.button() != Qt.MouseButton.LeftButton:
             if not any(start <= position < end for start, end in self._editor.focus.fragments):
                 self._selector.click(position)
@@ -171,7 +207,13 @@ class Canvas(Pages):
         if not (found := self.locate(event.position())):
             return
         layout, point = found
-        if self._pressed is None:
+        if self._holds_label:
+            item = self._item_at(layout, point)
+            self._carried = (
+                None if item and item.fragments == self._editor.focus.fragments else event.position()
+            )
+            self.viewport().update()
+        elif self._pressed is None:
             shapes = Qt.CursorShape
             over = shapes.PointingHandCursor if self._item_at(layout, point) else shapes.IBeamCursor
             self.viewport().setCursor(over if self._grip_at(layout, point) is None else shapes.SizeHorCursor)
@@ -194,8 +236,11 @@ class Canvas(Pages):
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, preview, self._pressed, self._preview = self._pressed, self._preview, None, ()
+        carried, self._carried, self._holds_label = self._carried, None, False
         self.viewport().update()
-        if preview and self._dragged_end is not None:
+        if carried:
+            self._drop_label(event)
+        elif preview and self._dragged_end is not None:
             self._editor.reshape(preview)
         elif preview:
             self._selector.select_stretch(*preview[0])

@@ -1,16 +1,17 @@
 """The labels on offer for what is in focus, likeliest first, each with its key."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from annotator.core.items import Ranking
 from annotator.core.schema import DUMMY, Label
+from annotator.core.spans import Fragments
 from annotator.core.wording import counted
 from annotator.formats.frames import Frames, Roleset
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.selecting import predicate_lemma
 
-_RANKED = 9
+RANKED = 9
 _ROLESET = re.compile(r"[\w-]+\.(\d+|LV)")
 _NO_FRAMES = "Install the PropBank frames from the File menu to see what each roleset and role means."
 
@@ -25,9 +26,12 @@ class Choice(NamedTuple):
     guideline: str = ""
     example: str = ""
     is_heading: bool = False
+    value: str = ""
+    """The entity that it stands for, which an item would have as its label."""
+    place: Fragments = ()
 
 
-def _heading(title: str) -> Choice:
+def heading(title: str) -> Choice:
     return Choice(title, is_heading=True)
 
 
@@ -38,7 +42,13 @@ def as_percentage(probability: float | None) -> str:
     return "<1%" if probability < 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
-class Chooser:
+class Chooser(Protocol):
+    def choices(self, typed: str = "") -> list[Choice]: ...
+
+    def give(self, choice: Choice) -> None: ...
+
+
+class LabelChooser:
     def __init__(self, editor: Editor, frames: Frames | None) -> None:
         self._editor, self.frames = editor, frames
 
@@ -58,17 +68,8 @@ class Chooser:
         words = editor.sheet.text[slice(*focus.fragments[0])].lower()
         return (sentence and predicate_lemma(sentence, focus.fragments, editor.sheet.entry.lang)) or words
 
-    def give(self, label: str) -> None:
-        self._editor.give_label(label, self.lemma() if self.offers_rolesets else None)
-
-    def press(self, key: str) -> bool:
-        """Give the label that has this key, if one does."""
-        if self._editor.focus.fragments and (
-            choice := next((each for each in self.choices() if each.key == key), None)
-        ):
-            self.give(choice.label)
-            return True
-        return False
+    def give(self, choice: Choice) -> None:
+        self._editor.give_label(choice.label, self.lemma() if self.offers_rolesets else None)
 
     def choices(self, typed: str = "") -> list[Choice]:
         return self._rolesets(typed.strip()) if self.offers_rolesets else self._labels(typed.strip())
@@ -108,18 +109,18 @@ class Chooser:
             prefix = typed[:2].upper() if editor.has_predicates and typed[:2].upper() in ("R-", "C-") else ""
             return [choice(prefix + name) for name in _matching(typed[len(prefix) :], known, shares)]
         has_keys = any(label.key for label in known.values())
-        likely = list(shares)[:_RANKED]
+        likely = list(shares)[:RANKED]
         if editor.focus.item and editor.focus.item.label not in likely:
-            likely = [*likely[: _RANKED - 1], editor.focus.item.label]
+            likely = [*likely[: RANKED - 1], editor.focus.item.label]
         if editor.focus.fragments and not has_keys:
             likely = list(dict.fromkeys([*likely, *(group.labels[0].name for group in layer.groups)]))[
-                :_RANKED
+                :RANKED
             ]
-        choices = [_heading("Likeliest" if shares else "At hand")] if likely else []
+        choices = [heading("Likeliest" if shares else "At hand")] if likely else []
         choices += [choice(name, "" if has_keys else str(rank)) for rank, name in enumerate(likely, 1)]
         for group in layer.groups:
             choices += [
-                _heading(group.name),
+                heading(group.name),
                 *(choice(label.name)._replace(note="") for label in group.labels if label.name in known),
             ]
         return choices
@@ -145,9 +146,9 @@ class Chooser:
                 names = [f"{typed.lower().rstrip('.')}.01"]
             return [self._roleset(name, "", notes.get(name, "")) for name in dict.fromkeys(names)]
         return [
-            _heading(f"Rolesets for {lemma}"),
+            heading(f"Rolesets for {lemma}"),
             *(
-                self._roleset(name, str(rank) if rank <= _RANKED else "", notes.get(name, ""))
+                self._roleset(name, str(rank) if rank <= RANKED else "", notes.get(name, ""))
                 for rank, name in enumerate(names, 1)
             ),
             self._roleset(DUMMY, "0", notes.get(DUMMY, "")),

@@ -74,7 +74,7 @@ class _Rows(QStyledItemDelegate):
         room = (width + 10) / len(layers)
         for number, layer in enumerate(layers.values()):
             x, share = left + number * room, shares.get(layer.name, 0)
-            write(layer.title + (f" {share:.0%}" if share else ""), x, 43, room - 10, 11)
+            write(layer.title[:5] + (f" {share:.0%}" if share else ""), x, 43, room - 10, 11)
             painter.fillRect(QRectF(x, box.top() + 63, room - 10, 3), colour("muted", 50))
             painter.fillRect(QRectF(x, box.top() + 63, (room - 10) * share, 3), colour("green"))
 

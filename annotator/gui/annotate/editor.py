@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -12,7 +13,7 @@ from annotator.core.spans import Fragments, Span, covers
 from annotator.core.wording import counted
 from annotator.gui.annotate.stepping import following_item
 from annotator.gui.session import Session
-from annotator.store import decisions
+from annotator.store import chain_decisions, decisions
 from annotator.store.draft import open_items
 from annotator.store.sheet import Sheet
 
@@ -56,6 +57,7 @@ class Editor(QObject):
         session.sheet_changed.connect(self._start_afresh)
         session.reloaded.connect(self.refresh)
         session.passage_changed.connect(self._passage_changed)
+        session.document_changed.connect(self._document_changed)
 
     @property
     def sheet(self) -> Sheet:
@@ -65,6 +67,14 @@ class Editor(QObject):
     @property
     def has_predicates(self) -> bool:
         return self.layer.shape == "predicate"
+
+    @property
+    def has_chains(self) -> bool:
+        return self.layer.shape == "chain"
+
+    @property
+    def _decisions(self) -> ModuleType:
+        return chain_decisions if self.has_chains else decisions
 
     @property
     def sentence(self) -> Span | None:
@@ -112,6 +122,10 @@ class Editor(QObject):
                 self.refresh()
             if self._awaited:
                 self._awaited()
+
+    def _document_changed(self, uid: str) -> None:
+        if self.session.sheet and self.has_chains:
+            self._passage_changed(uid, self.sheet.passage_at(self.focus.position))
 
     def use_layer(self, layer: Layer) -> None:
         sentence = self.sentence if self.session.sheet else None
@@ -210,7 +224,7 @@ class Editor(QObject):
     def accept(self) -> None:
         if item := self._item_to_decide():
             self._decided(
-                decisions.accept(self.sheet, self.layer, item, self.focus.parent),
+                self._decisions.accept(self.sheet, self.layer, item, self.focus.parent),
                 advance=item.status != "rejected",
             )
         elif self.focus.fragments:
@@ -219,18 +233,18 @@ class Editor(QObject):
     def reject(self) -> None:
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(
-                decisions.reject(self.sheet, self.layer, item, self.focus.parent),
+                self._decisions.reject(self.sheet, self.layer, item, self.focus.parent),
                 advance=item.status == "suggested",
             )
 
     def give_label(self, label: str, lemma: str | None = None) -> None:
         """Relabel the item, or make one of the selection. A `lemma` goes with a new predicate."""
         if item := self._item_to_decide():
-            decided = decisions.accept(self.sheet, self.layer, item, self.focus.parent, label=label)
+            decided = self._decisions.accept(self.sheet, self.layer, item, self.focus.parent, label=label)
             self._decided(decided, advance=item.status == "suggested")
         elif self.focus.fragments:
             values = {"lemma": lemma} if lemma else {}
-            added = decisions.add(
+            added = self._decisions.add(
                 self.sheet, self.layer, self.focus.fragments, label, self.focus.parent, **values
             )
             self._decided(added, advance=False)
@@ -243,7 +257,7 @@ class Editor(QObject):
             return
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(
-                decisions.accept(self.sheet, self.layer, item, self.focus.parent, fragments=fragments),
+                self._decisions.accept(self.sheet, self.layer, item, self.focus.parent, fragments=fragments),
                 advance=False,
             )
         else:
@@ -254,7 +268,7 @@ class Editor(QObject):
             unsure, note = item.unsure if unsure is None else unsure, item.note if note is None else note
             if (unsure, note) != (item.unsure, item.note):
                 self._decided(
-                    decisions.annotate(
+                    self._decisions.annotate(
                         self.sheet, self.layer, item, self.focus.parent, unsure=unsure, note=note
                     ),
                     advance=False,
@@ -287,7 +301,7 @@ class Editor(QObject):
         elif self._is_pending(self.layer.name, self.sheet.passage_at(sentence[0])):
             self.session.said.emit("This sentence's suggestions are still on their way.")
         else:
-            decisions.confirm(self.sheet, self.layer, sentence)
+            self._decisions.confirm(self.sheet, self.layer, sentence)
             self._decided(None, advance=False)
             if not self.step_sentence(1):
                 self.session.said.emit("That was the last sentence of this document.")
@@ -295,12 +309,12 @@ class Editor(QObject):
     def reopen_sentence(self) -> None:
         self._item_to_decide()
         if sentence := self.sentence:
-            decisions.reopen(self.sheet, self.layer, sentence)
+            self._decisions.reopen(self.sheet, self.layer, sentence)
             self._decided(None, advance=False)
 
     def accept_above(self, threshold: float) -> None:
         self._item_to_decide()
-        count = decisions.accept_above(self.sheet, self.layer, threshold)
+        count = self._decisions.accept_above(self.sheet, self.layer, threshold)
         self.session.reload()
         self.session.said.emit(
             f"Accepted {counted(count, 'suggestion')}. Their sentences count as reviewed once confirmed."

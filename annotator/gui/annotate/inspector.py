@@ -1,6 +1,7 @@
 """The right-hand panel: the item in focus, the labels on offer and their guidelines."""
 
 import re
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import (
@@ -30,9 +31,11 @@ from PySide6.QtWidgets import (
 
 from annotator.core.items import Item
 from annotator.gui.actions import Actions
+from annotator.gui.annotate.chaining import MERGE, Chaining
 from annotator.gui.annotate.choices import Choice, Chooser, as_percentage
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.layout import label_width
+from annotator.gui.annotate.link_bar import LinkBar
 from annotator.gui.annotate.painting import draw_pill
 from annotator.gui.theme import SERIF, colour, font
 from annotator.gui.widgets import (
@@ -90,7 +93,7 @@ class _Rows(QStyledItemDelegate):
         key = self._actions.key(f"label_{choice.key}") if choice.key.isdigit() else choice.key
         painter.setFont(font(13, bold=True))
         painter.drawText(QRectF(box.left() + 2, box.top(), 20, box.height()), CENTRE, key.lower())
-        is_given = self._model.given == (choice.label, "accepted")
+        is_given = self._model.given == (choice.value or choice.label, "accepted")
         draw_pill(
             painter,
             QPointF(box.left() + 26, box.top() + 5),
@@ -131,9 +134,11 @@ class Inspector(QWidget):
     finished = Signal()
     """The keyboard can go back to the text."""
 
-    def __init__(self, editor: Editor, chooser: Chooser, actions: Actions) -> None:
+    def __init__(
+        self, editor: Editor, chooser: Callable[[], Chooser], chaining: Chaining, actions: Actions
+    ) -> None:
         super().__init__()
-        self._editor, self._chooser = editor, chooser
+        self._editor, self._chooser, self._chaining = editor, chooser, chaining
         self.words, self.status = Elided("heading"), Elided("muted")
         self.accept, self.reject = button("Accept", editor.accept), button("Reject", editor.reject)
         self.confirm = button("Confirm sentence", self._toggle_sentence)
@@ -157,9 +162,10 @@ class Inspector(QWidget):
         card.setFixedHeight(142)
         self.unsure = configured(QCheckBox("Unsure"), focusPolicy=Qt.FocusPolicy.TabFocus)
         self.note = configured(QLineEdit(placeholderText="Note"), accessibleName="Note")
+        self.links = LinkBar(editor, chaining)
         heading = column(self.words, self.status, spacing=0)
         buttons = row(self.accept, self.reject, self.confirm, spacing=6, grow=self.confirm)
-        parts = (heading, buttons, self.filter, self.list, card, row(self.unsure, self.note))
+        parts = (heading, buttons, self.filter, self.list, self.links, card, row(self.unsure, self.note))
         self.setLayout(column(*parts, margins=(12, 8, 12, 12), grow=self.list))
         self.setMinimumWidth(290)
 
@@ -207,7 +213,8 @@ class Inspector(QWidget):
             if sentence
             else editor.layer.title
         )
-        self.status.setText(self._describe())
+        self.status.setText(self._describe_mention() if sentence and editor.has_chains else self._describe())
+        self.filter.setPlaceholderText(f"Type to find {'an entity' if editor.has_chains else 'a label'}")
         self.accept.setEnabled(bool(item and item.status != "accepted"))
         self.reject.setEnabled(bool(item and item.status != "rejected"))
         self.confirm.setEnabled(bool(sentence))
@@ -242,9 +249,25 @@ class Inspector(QWidget):
         was = f" · was {proposal.label}" if proposal and proposal.label not in ("", item.label) else ""
         return f"{item.label}{of} · {item.status} by {editor.session.annotator}{was}"
 
+    def _describe_mention(self) -> str:
+        chaining, item = self._chaining, self._editor.focus.item
+        if chaining.aim:
+            wanted = "chain to merge with" if chaining.aim == MERGE else "other end"
+            return f"Choose or click the {wanted}; Esc cancels."
+        if not item:
+            return "Choose an entity to make it a mention."
+        if item.status == "suggested":
+            sure = (
+                f" · {as_percentage(item.suggestion.confidence)} sure"
+                if item.suggestion and item.suggestion.confidence
+                else ""
+            )
+            return f"Suggested: {chaining.name(item.label)}{sure}"
+        return f"{chaining.name(item.label) or 'Mention'} · {item.status} by {self._editor.session.annotator}"
+
     def _show_choices(self) -> None:
         editor, item, typed = self._editor, self._editor.focus.item, self.filter.text()
-        choices = self._chooser.choices(typed) if editor.session.sheet else []
+        choices = self._chooser().choices(typed) if editor.session.sheet else []
         self._model.given = (item.label, item.status) if item else ("", "")
         widths = sorted(label_width(choice.label, 12) for choice in choices if not choice.is_heading)
         self._model.indent = widths[len(widths) * 9 // 10] if widths else 0
@@ -255,7 +278,7 @@ class Inspector(QWidget):
             self._model.beginResetModel()
             self._model.choices = choices
             self._model.endResetModel()
-        labels = [None if choice.is_heading else choice.label for choice in choices]
+        labels = [None if choice.is_heading else choice.value or choice.label for choice in choices]
         current = (
             0 if typed and choices else labels.index(item.label) if item and item.label in labels else -1
         )
@@ -284,7 +307,7 @@ class Inspector(QWidget):
         if index.isValid() and not (choice := self._model.choices[index.row()]).is_heading:
             self.filter.clear()
             self.finished.emit()
-            guarded(self._chooser.give)(choice.label)
+            guarded(self._chooser().give)(choice)
             self._show_choices()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -81,6 +81,9 @@ class Mark(NamedTuple):
     item: Item
     text: str
     hue: str
+    level: int = 0
+    """How many underlines of the mentions that it holds lie above its own."""
+    is_mention: bool = False
 
 
 @dataclass
@@ -209,9 +212,9 @@ class PassageLayout:
         for mark in marks:
             for rank, fragment in enumerate(mark.item.fragments):
                 parts = list(self.extents(fragment))
-                for number, left, right in parts:
+                for number, left, right in () if mark.item.target else parts:
                     self.lines[number].strokes.append((mark, left, right))
-                if parts and mark.text:
+                if parts and mark.text and not (rank and mark.item.target):
                     number, left, right = parts[0]
                     # A later fragment, such as a verb's particle, repeats the label as a continuation.
                     shown = mark._replace(text=f"… {mark.text}") if rank else mark

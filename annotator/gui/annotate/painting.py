@@ -23,6 +23,7 @@ class Emphasis(NamedTuple):
     sentence: Span | None
     reviewed: Sequence[Span]
     hits: Sequence[Span]
+    entity: str = ""
 
 
 @lru_cache(maxsize=1024)
@@ -33,14 +34,17 @@ def _pill(text: str, hue: str, status: str, size: int, ratio: float, _: theme.Th
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(
-            QPen(colour(hue, 0 if status == "rejected" else 255 if status == "accepted" else 190), 1)
-        )
-        painter.setBrush(
-            colour(hue) if status == "accepted" else colour("paper", 255 if status == "suggested" else 0)
-        )
-        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), size / 3, size / 3)
-        painter.setPen(colour({"accepted": "paper", "suggested": hue, "rejected": "muted"}[status]))
+        edge, fill, ink = {
+            "accepted": (colour(hue), colour(hue), colour("paper")),
+            "suggested": (colour(hue, 190), colour("paper"), colour(hue)),
+            "rejected": (colour(hue, 0), colour(hue, 0), colour("muted")),
+            "link": (colour(hue, 0), colour(hue, 45), colour(hue)),
+        }[status]
+        radius = 0 if status == "link" else size / 3
+        painter.setPen(QPen(edge, 1))
+        painter.setBrush(fill)
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+        painter.setPen(ink)
         painter.setFont(font(size, bold=status != "rejected", struck=status == "rejected"))
         painter.drawText(box, CENTRE, text)
     return picture
@@ -80,7 +84,7 @@ def paint_passage(
     for line in lines:
         _paint_margin(painter, layout, line, reviewed)
         for mark, left, right in line.strokes:
-            _paint_stroke(painter, line, mark, left, right, mark.item.id == emphasis.item)
+            _paint_stroke(painter, line, mark, left, right, emphasis)
         painter.setPen(colour("ink"))
         line.shaped.draw(
             painter, QPointF(0, round(line.text_top + layout.metrics.size * 1.02) - line.shaped.ascent())
@@ -90,6 +94,9 @@ def paint_passage(
         for tag in layout.tags.values():
             if tag.mark.item.parent == emphasis.predicate and tag.mark.item.status != "rejected":
                 _paint_arc(painter, layout, source, tag, tag.mark.item.id == emphasis.item)
+    for tag in layout.tags.values():
+        if antecedent := layout.tags.get(tag.mark.item.target):
+            _paint_arc(painter, layout, tag, antecedent, False)
     for line in lines:
         for tag in line.tags:
             _paint_tag(painter, layout, line, tag, tag.mark.item.id == emphasis.item)
@@ -120,20 +127,28 @@ def _paint_margin(painter: QPainter, layout: PassageLayout, line: Line, reviewed
 
 
 def _paint_stroke(
-    painter: QPainter, line: Line, mark: Mark, left: float, right: float, is_focused: bool
+    painter: QPainter, line: Line, mark: Mark, left: float, right: float, emphasis: Emphasis
 ) -> None:
     box = QRectF(left - 1, line.text_top, right - left + 2, line.bottom - line.text_top)
-    status = mark.item.status
+    status, bottom = mark.item.status, line.bottom + 3 * mark.level
     if not mark.text:  # Of a layer that is not being worked on.
-        painter.fillRect(QRectF(left, line.bottom + 1, right - left, 1), colour("muted", 150))
+        painter.fillRect(QRectF(left, bottom + 1, right - left, 1), colour("muted", 150))
         return
-    if is_focused or status == "accepted":
-        painter.fillRect(box, colour(mark.hue, 64 if is_focused else 34))
+    # Mentions nest and cover much of the text, so only those of the entity in focus are tinted.
+    is_tinted = (
+        mark.item.label == emphasis.entity and status != "rejected"
+        if mark.is_mention
+        else status == "accepted"
+    )
+    if mark.item.id == emphasis.item or is_tinted:
+        painter.fillRect(
+            box, colour(mark.hue, 72 if mark.item.id == emphasis.item else 50 if mark.is_mention else 34)
+        )
     if status == "accepted":
-        painter.fillRect(QRectF(box.left(), line.bottom - 2, box.width(), 2), colour(mark.hue))
+        painter.fillRect(QRectF(box.left(), bottom - 2, box.width(), 2), colour(mark.hue))
     elif status == "suggested":
         painter.setPen(QPen(colour(mark.hue), 1, Qt.PenStyle.DotLine))
-        painter.drawLine(QLineF(box.left(), line.bottom - 1, box.right(), line.bottom - 1))
+        painter.drawLine(QLineF(box.left(), bottom - 1, box.right(), bottom - 1))
 
 
 def _paint_tag(painter: QPainter, layout: PassageLayout, line: Line, tag: Tag, is_focused: bool) -> None:
@@ -141,7 +156,14 @@ def _paint_tag(painter: QPainter, layout: PassageLayout, line: Line, tag: Tag, i
     foot = min(max(tag.anchor, box.left() + 4), box.right() - 4)
     painter.setPen(QPen(colour(mark.hue, 150), 1))
     painter.drawLine(QLineF(foot, box.bottom(), tag.anchor, line.text_top + 1))
-    draw_pill(painter, box.topLeft(), mark.text, mark.hue, mark.item.status, layout.metrics.label_size)
+    draw_pill(
+        painter,
+        box.topLeft(),
+        mark.text,
+        mark.hue,
+        "link" if mark.item.target else mark.item.status,
+        layout.metrics.label_size,
+    )
     if is_focused:
         painter.setPen(QPen(colour("ink"), 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -171,8 +193,15 @@ def _paint_arc(painter: QPainter, layout: PassageLayout, source: Tag, target: Ta
         margins = (metrics.width + metrics.size, -metrics.size)[:: 1 if target.line > source.line else -1]
         rise(start, margins[0], crest(source, metrics.width))
         rise(end, margins[1], crest(target, abs(end.x() - margins[1])))
-    style = Qt.PenStyle.SolidLine if target.mark.item.status == "accepted" else Qt.PenStyle.DashLine
-    painter.strokePath(path, QPen(colour(target.mark.hue), 2 if is_focused else 1.2, style))
+    hue, styles = source.mark.hue if source.mark.item.target else target.mark.hue, Qt.PenStyle
+    style = (
+        styles.DashDotLine
+        if source.mark.item.target
+        else styles.SolidLine
+        if target.mark.item.status == "accepted"
+        else styles.DashLine
+    )
+    painter.strokePath(path, QPen(colour(hue), 2 if is_focused else 1.2, style))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour(target.mark.hue))
+    painter.setBrush(colour(hue))
     painter.drawPolygon([end + QPointF(0, 2), end + QPointF(-3.5, -3.5), end + QPointF(3.5, -3.5)])

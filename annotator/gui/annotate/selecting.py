@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 
-from annotator.core.sentences import Sentence, Tree
+from annotator.core.sentences import ROOT, Sentence, Tree
 from annotator.core.spans import Fragments, Span, bridged, gaps, touch
 from annotator.gui.annotate.editor import Editor
-from annotator.syntax.phrases import phrase
+from annotator.syntax.phrases import phrase, trim
 
 
 class Selector:
@@ -39,6 +39,28 @@ class Selector:
         editor.select((word,), reveal=False)
         if editor.focus.parent:
             editor.select(self._whole_phrase() or (word,), reveal=False)
+        elif editor.has_chains:
+            editor.select(self.noun_phrase(word), reveal=False)
+
+    def noun_phrase(self, word: Span) -> Fragments:
+        """That of a noun, or of the noun that an article or adjective goes with, without its preposition."""
+        sentence = self._editor.sheet.sentence_at(word[0])
+        if not sentence or not (indices := sentence.indices((word,))):
+            return (word,)
+        tokens, tree, head = sentence.tokens, Tree(sentence.tokens), indices[0]
+        while tokens[head].rel in ("det", "amod", "compound", "flat", "nummod") and tokens[head].head != ROOT:
+            head = tokens[head].head
+        if tokens[head].upos not in ("NOUN", "PROPN", "PRON", "NUM"):
+            return (word,)
+        outside = {
+            index
+            for child in tree.dependents(head, "case", "cc", "conj", "mark")
+            for index in tree.subtree(child)
+        }
+        members = [
+            index for index in phrase(tree, head, tree.dependents(head, "cop")) if index not in outside
+        ]
+        return sentence.fragments(trim(tokens, members) or [head])
 
     def select_stretch(self, start: int, end: int) -> None:
         if span := self._editor.sheet.snap(start, end):
@@ -79,10 +101,10 @@ class Selector:
                 return
 
     def land_on(self, word: Span) -> None:
-        """As the caret does: on an item only if it is a whole one of the layer, not an argument."""
+        """As the caret does: not on an argument or a mention around the word, which may hold others."""
         editor, self._seed = self._editor, word[0]
         editor.select((word,))
-        if not editor.focus.item and not editor.focus.parent:
+        if not (editor.focus.item or editor.focus.parent or editor.has_chains):
             for item in editor.items_at(word[0]):
                 if not item.parent and item.status != "rejected" and touch(item.fragments, (word,)):
                     editor.focus_item(item)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from annotator.core.documents import within
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, has_chains
 from annotator.gui.session import Session
 from annotator.store.sheet import Sheet
 
@@ -42,6 +42,7 @@ class Tally(QObject):
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._work)
         session.reloaded.connect(self._forget)
+        session.document_changed.connect(self._recount)
         session.passage_changed.connect(self._passage_changed)
 
     def shares(self, uid: str) -> dict[str, float]:
@@ -61,10 +62,18 @@ class Tally(QObject):
         sheet = self._session.sheet
         if sheet and sheet.entry.uid == uid and uid in self._counts:
             for count in self._counts[uid]:
-                count.update(sheet, index)
+                if count.passages:
+                    count.update(sheet, index)
+                elif sheet.reviewed(count.layer) and uid not in self._counting:
+                    self._recount(uid)
+                    return
             if uid not in self._counting:
                 self._publish(uid)
-        elif self._counts.pop(uid, None):
+        else:
+            self._recount(uid)
+
+    def _recount(self, uid: str) -> None:
+        if self._counts.pop(uid, None):
             self._counting.pop(uid, None)
             self.changed.emit()
 
@@ -73,9 +82,12 @@ class Tally(QObject):
         # A sheet of its own, emptied as it goes, so that a long document is never in memory whole.
         sheet = Sheet(session.project, session.entries[uid], session.annotator)
         for count in self._counts[uid]:
-            for index in range(len(sheet.passages)):
+            # Chains are in memory whole anyway, so those of the document shown are not read twice.
+            shown = session.sheet
+            source = shown if shown and shown.entry.uid == uid and has_chains(count.layer) else sheet
+            for index in range(len(sheet.passages)) if source.reviewed(count.layer) else ():
                 if index not in count.passages:
-                    count.update(sheet, index)
+                    count.update(source, index)
                     sheet.forget(index)
                     yield
         self._publish(uid)

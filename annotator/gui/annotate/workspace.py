@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
     QInputDialog,
@@ -20,9 +20,12 @@ from annotator.formats.frames import open_frames
 from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.annotate.bookmarks import Bookmarks
 from annotator.gui.annotate.canvas import Canvas
-from annotator.gui.annotate.choices import Chooser
+from annotator.gui.annotate.chaining import Chaining
+from annotator.gui.annotate.choices import Chooser, LabelChooser
 from annotator.gui.annotate.documents import DocumentList
 from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.entity_choices import EntityChooser
+from annotator.gui.annotate.entity_panel import EntityPanel
 from annotator.gui.annotate.find import FindBar
 from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
@@ -40,14 +43,21 @@ Handlers = dict[str, Callable[[], object]]
 
 
 class AnnotateWorkspace(QSplitter):
+    layer_changed = Signal()
+
     def __init__(self, session: Session, feed: Feed, actions: Actions, settings: Settings) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
         self.session, self._feed, self._actions, self._settings = session, feed, actions, settings
         self.editor = editor = Editor(session, feed.is_pending)
-        self.selector, self.chooser = Selector(editor), Chooser(editor, open_frames())
-        self.canvas = canvas = Canvas(editor, self.selector, settings)
+        self.selector, self.chaining = Selector(editor), Chaining(editor)
+        self.labels, self._entities = (
+            LabelChooser(editor, open_frames()),
+            EntityChooser(editor, self.chaining),
+        )
+        self.entity_panel = EntityPanel(editor, self.chaining)
+        self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
         self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
-        self.inspector = Inspector(editor, self.chooser, actions)
+        self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
         self.documents, self.unsure, self.verbs = (
             DocumentList(session),
             UnsureList(session),
@@ -57,8 +67,14 @@ class AnnotateWorkspace(QSplitter):
 
         self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=216)
         self.side.tabBar().setDrawBase(False)
-        for title, page in (("Documents", self.documents), ("Unsure", self.unsure), ("Verbs", self.verbs)):
+        for title, page in (
+            ("Documents", self.documents),
+            ("Unsure", self.unsure),
+            ("Verbs", self.verbs),
+            ("Entities", self.entity_panel),
+        ):
             self.side.addTab(page, title)
+        self._arrange_side()
         self._text = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._text.addWidget(
             frame(column(self.header, self.find_bar, canvas, spacing=0, grow=canvas), "paper")
@@ -78,6 +94,10 @@ class AnnotateWorkspace(QSplitter):
         canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         canvas.customContextMenuRequested.connect(self._offer_menu)
         canvas.typed.connect(guarded(self._typed))
+        canvas.dropped_outside.connect(guarded(self._dropped))
+        self.entity_panel.finished.connect(canvas.setFocus)
+        for view in (self.entity_panel.list, self.entity_panel.mentions):
+            view.addActions([actions[name] for name in ("merge", "split", "confirm_chain", "delete_chain")])
         canvas.zoomed.connect(self._zoom)
         canvas.scrolled.connect(self._scrolled)
         self.documents.addActions([actions["rename"], actions["remove"]])
@@ -92,6 +112,51 @@ class AnnotateWorkspace(QSplitter):
         session.sheet_changed.connect(self._show_sheet)
         session.going_to.connect(self._go_to)
         self.bookmarks = Bookmarks(editor, canvas, self.use_layer)
+
+    def chooser(self) -> Chooser:
+        return self._entities if self.editor.has_chains else self.labels
+
+    def _press(self, key: str) -> bool:
+        """Give the label that has this key, if one does."""
+        offered = self.chooser().choices() if self.editor.focus.fragments else []
+        if choice := next((each for each in offered if each.key == key), None):
+            self.chooser().give(choice)
+        return choice is not None
+
+    def _arrange_side(self) -> None:
+        has_chains = self.editor.has_chains
+        self.side.setTabVisible(self.side.indexOf(self.entity_panel), has_chains)
+        self.side.setTabVisible(self.side.indexOf(self.verbs), not has_chains)
+        if has_chains or self.side.currentWidget() is not self.unsure:
+            self.side.setCurrentWidget(self.entity_panel if has_chains else self.documents)
+
+    def _dropped(self, point: QPoint) -> None:
+        if entity := self.entity_panel.entity_at(point):
+            self.chaining.move([self.editor.focus.fragments], entity)
+
+    def _escape(self) -> None:
+        if self.chaining.aim:
+            self.chaining.take_aim("")
+        elif self.find_bar.isVisible():
+            self.find_bar.close_bar()
+        else:
+            self.editor.deselect()
+
+    def _chain_handlers(self) -> Handlers:
+        chaining, layer = self.chaining, self.editor.layer
+        return {
+            "next_mention": partial(chaining.step, 1),
+            "previous_mention": partial(chaining.step, -1),
+            "merge": self.entity_panel.merge_selected,
+            "split": self.entity_panel.split_selected,
+            "add_occurrences": chaining.add_occurrences,
+            "confirm_chain": partial(chaining.decide_chain, accepts=True),
+            "delete_chain": partial(chaining.decide_chain, accepts=False),
+            "name_chain": self.entity_panel.ask_name,
+            "unlink": chaining.unlink,
+            **{f"link_{name}": partial(chaining.take_aim, name) for name in layer.labels},
+            **{f"flag_{flag.name}": partial(chaining.toggle_flag, flag.name) for flag in layer.flags},
+        }
 
     def _invitation(self) -> QWidget:
         hint = label("Drop files or a folder here, or paste a text.", "muted")
@@ -122,7 +187,8 @@ class AnnotateWorkspace(QSplitter):
 
     def _apply_look(self) -> None:
         self.canvas.set_look(
-            _SIZES[max(0, min(_NORMAL + self._settings.zoom, len(_SIZES) - 1))], self.editor.has_predicates
+            _SIZES[max(0, min(_NORMAL + self._settings.zoom, len(_SIZES) - 1))],
+            self.editor.layer.shape != "span",
         )
         self.canvas.viewport().update()
 
@@ -146,6 +212,9 @@ class AnnotateWorkspace(QSplitter):
             self._settings.hidden_layers.discard(name)
             self.editor.use_layer(builtin_layers()[name])
             self.sentence_panel.arrange()
+            if self.editor.has_chains or self.side.currentWidget() is self.entity_panel:
+                self._arrange_side()
+            self.layer_changed.emit()
             self._apply_look()
             self.header.refresh()
             self.editor.moved.emit()
@@ -172,7 +241,7 @@ class AnnotateWorkspace(QSplitter):
         self.canvas.setFocus()
 
     def _typed(self, text: str) -> None:
-        if self._is_ready() and not self.chooser.press(text.lower()) and not text.isdigit():
+        if self._is_ready() and not self._press(text.lower()) and not text.isdigit():
             self.inspector.start_typing(text)
 
     def _is_ready(self) -> bool:
@@ -186,12 +255,12 @@ class AnnotateWorkspace(QSplitter):
         menu = QMenu(self.canvas)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for choice in (
-            [choice for choice in self.chooser.choices() if choice.key][:6]
+            [choice for choice in self.chooser().choices() if choice.key][:6]
             if self.editor.focus.fragments
             else ()
         ):
             menu.addAction(
-                literal(f"{choice.label}   {choice.gloss}"), guarded(partial(self.chooser.give, choice.label))
+                literal(f"{choice.label}   {choice.gloss}"), guarded(partial(self.chooser().give, choice))
             )
         menu.addSeparator()
         names = [
@@ -264,7 +333,8 @@ class AnnotateWorkspace(QSplitter):
             "previous": partial(editor.step, -1),
             "next_item": partial(editor.step, 1, open_only=False),
             "previous_item": partial(editor.step, -1, open_only=False),
-            **{f"label_{digit}": partial(self.chooser.press, digit) for digit in DIGITS},
+            **{f"label_{digit}": partial(self._press, digit) for digit in DIGITS},
+            **(self._chain_handlers() if editor.has_chains else {}),
         }
         on_the_text: Handlers = {
             "next_sentence": partial(editor.step_sentence, 1),
@@ -273,7 +343,7 @@ class AnnotateWorkspace(QSplitter):
             "previous_word": partial(selector.step_word, -1),
             "line_down": partial(self.canvas.step_line, 1),
             "line_up": partial(self.canvas.step_line, -1),
-            "deselect": lambda: self.find_bar.close_bar() if self.find_bar.isVisible() else editor.deselect(),
+            "deselect": self._escape,
             "copy": self._copy,
             "find": self.find_bar.open_bar,
             "find_next": partial(self.find_bar.step, 1),

@@ -45,6 +45,7 @@ CREATE TABLE models (
 );
 
 -- What the parser and the models make, by the start of a passage, as zlib-compressed JSON.
+-- Chains are suggested for the whole document, under the passage -1.
 CREATE TABLE parses (
     document TEXT NOT NULL,
     passage  INTEGER NOT NULL,
@@ -64,12 +65,12 @@ CREATE INDEX suggestions_by_stamp ON suggestions (document, layer, passage, stam
 
 -- Suggestions follow the trees, also through undo.
 CREATE TRIGGER tree_added AFTER INSERT ON records WHEN new.kind = 'tree' BEGIN
-    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage =
-        (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position);
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage IN
+        (-1, (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position));
 END;
 CREATE TRIGGER tree_changed AFTER UPDATE ON records WHEN new.kind = 'tree' BEGIN
-    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage =
-        (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position);
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage IN
+        (-1, (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position));
 END;
 
 -- Such as where each person left off.

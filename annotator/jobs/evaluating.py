@@ -1,0 +1,53 @@
+"""Scoring a model against annotated documents."""
+
+from collections.abc import Iterable, Iterator
+
+from annotator.core.chains import clusters
+from annotator.core.documents import Document, within
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import Item, with_status
+from annotator.core.progress import Progress, silent
+from annotator.core.schema import get_layer, has_chains
+from annotator.core.spans import bridged
+from annotator.jobs.predicting import predict
+from annotator.learning.chain_scores import ChainScores
+from annotator.learning.metrics import Scores
+from annotator.store.project import Project
+
+
+def evaluate(
+    gold: Iterable[Document],
+    layer: str,
+    *,
+    project: Project | None = None,
+    singletons: bool = False,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> Scores | ChainScores:
+    """Score the starter model, or the project's, on the reviewed stretches of `gold`.
+
+    Chains of one mention count only with `singletons`.
+    """
+    name = get_layer(layer).name
+    documents = [document for document in gold if document.reviewed.get(name)]
+    if not documents:
+        raise AnnotatorError(
+            f"The input holds no reviewed {name} to score against. Give files with gold annotations."
+        )
+
+    def pairs() -> Iterator[tuple[list[Item], list[Item]]]:
+        predicted = predict(documents, [name], project=project, jobs=jobs, progress=progress)
+        for document, ours in zip(documents, predicted, strict=True):
+            reviewed = bridged(document.reviewed[name], document.text)
+            wanted = with_status(document.layers.get(name, ()), "accepted")
+            yield within(wanted, reviewed), within(ours.layers[name], reviewed)
+
+    if has_chains(name):
+        chain_scores = ChainScores(singletons)
+        for wanted, offered in pairs():
+            chain_scores.add(clusters(wanted), clusters(offered))
+        return chain_scores
+    scores = Scores(get_layer(name))
+    for wanted, offered in pairs():
+        scores.add(wanted, offered)
+    return scores
