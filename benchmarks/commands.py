@@ -63,6 +63,7 @@ def measure(corpora: Path, lang: str, tokens: int) -> None:
     command("train signs, parsing first", "train work.annotator --layer signs", baseline)
     command("train signs", "train work.annotator --layer signs")
     command("train roles", "train work.annotator --layer roles")
+    command("train coreference", "train work.annotator --layer coreference")
     for format, options in (("jsonl", ""), ("conllu", ""), ("alpino", ""), ("timbl", "--layer roles")):
         command(
             f"export {format}", f"export work.annotator --format {format} {options} -o export.{format}.zip"

@@ -6,6 +6,7 @@ xvfb-run -s "-screen 0 1440x900x24" python benchmarks/window.py CORPORA [--token
 import argparse
 import compileall
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -15,9 +16,10 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
+from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QListView
 from texts import running_text
 
 import annotator
@@ -82,6 +84,33 @@ def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], ob
     print(f"{name:43} median {middle:5.1f} ms  95% {high:5.1f} ms  worst {max(times):5.1f} ms")
 
 
+def time_chains(window: Window, deciding: list[str], paging: list[str]) -> None:
+    assert window.view
+    workspace, chance = window.view.annotate, random.Random(0)
+    entities = workspace.chaining.entities
+    print(f"{len(entities.members):,} entities with {len(entities.shown):,} mentions")
+    time_keys("coreference: decide", deciding, 400)
+    time_keys("coreference: scroll a page", paging, 100)
+
+    def select(view: QListView, rows: list[int]) -> None:
+        view.selectionModel().setCurrentIndex(
+            view.model().index(rows[0]), QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        for row in rows[1:]:
+            view.selectionModel().select(view.model().index(row), QItemSelectionModel.SelectionFlag.Select)
+
+    def choose_two_large_chains() -> None:
+        select(workspace.entity_panel.list, chance.sample(range(40), 2))
+
+    def choose_half_a_large_chain() -> None:
+        select(workspace.entity_panel.list, [chance.randrange(40)])
+        count = len(workspace.entity_panel.mentions.leads)
+        select(workspace.entity_panel.mentions, list(range(0, min(count, 40), 2)))
+
+    time_keys("coreference: merge two chains", ["Ctrl+J"], 100, choose_two_large_chains)
+    time_keys("coreference: split a chain", ["Ctrl+Shift+J"], 100, choose_half_a_large_chain)
+
+
 def time_interaction(project: Path) -> None:
     create_application()
     window, began = Window(), time.perf_counter()
@@ -113,6 +142,8 @@ def time_interaction(project: Path) -> None:
     window.commands["next_layer"].trigger()
     time_keys("roles: decide", deciding, 400)
     time_keys("roles: scroll a page", paging, 100)
+    window.commands["next_layer"].trigger()
+    time_chains(window, deciding, paging)
     time_keys("switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
     window.close()
 

@@ -30,7 +30,11 @@ def one_mention_a_place(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
     stand_in = {item.id: first.setdefault(item.fragments, item.id) for item in items if is_mention(item)}
     doubled = [item for item in items if stand_in.get(item.id, item.id) != item.id]
     kept = [
-        replace(item, parent=stand_in.get(item.parent, item.parent), target=stand_in.get(item.target, item.target)) if is_link(item) else item
+        replace(
+            item, parent=stand_in.get(item.parent, item.parent), target=stand_in.get(item.target, item.target)
+        )
+        if is_link(item)
+        else item
         for item in items
         if stand_in.get(item.id, item.id) == item.id
     ]

@@ -46,7 +46,9 @@ def read(path: Path) -> Iterator[Document]:
         for layer in filter(has_chains, document.layers):
             document.layers[layer], doubled = one_mention_a_place(document.layers[layer])
             if doubled:
-                remark = f"the mention at {doubled[0].start} stands in two chains. It stays in the first only."
+                remark = (
+                    f"the mention at {doubled[0].start} stands in two chains. It stays in the first only."
+                )
                 warnings.warn(str(InputError.at(path, number, remark)), InputWarning, stacklevel=2)
         yield document
 
