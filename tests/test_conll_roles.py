@@ -229,7 +229,7 @@ def test_documents_and_parts_keep_their_ids(load, dump):
 
 def test_a_coreference_corpus_is_not_reviewed_for_roles_but_can_take_them(load, dump):
     [document] = load(SHORT)
-    assert (len(document.sentences), document.reviewed) == (2, {})
+    assert (len(document.sentences), list(document.reviewed)) == (2, ["coreference"])
     document.layers["roles"] = [Item(id="p", fragments=((3, 7),), label="dummy")]
     text, _ = dump([document], "conll2012")
     assert text.count("\t(1)\n") == 2

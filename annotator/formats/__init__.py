@@ -59,7 +59,15 @@ FORMATS = {
         Format(
             "conll2012",
             "CoNLL-2012",
-            (".conll", ".gold_conll", ".v4_gold_conll", ".auto_conll", ".v4_auto_conll", ".conll12"),
+            (
+                ".conll",
+                ".gold_conll",
+                ".v4_gold_conll",
+                ".auto_conll",
+                ".v4_auto_conll",
+                ".conll12",
+                ".coref_ne",
+            ),
             "conll:read",
             "conll2012:write",
             "sentences",

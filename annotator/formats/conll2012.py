@@ -1,11 +1,14 @@
-"""CoNLL-2012: role spans in brackets. Its other columns are kept as they came, for the way out.
+"""CoNLL-2012: roles and coreference in brackets. Its other columns are kept as they came, for the way out.
 
 PropBank's own releases stop after the roles and have no sense, speaker or name columns. Some
-coreference corpora give only the word's number, the word and the coreference column.
+coreference corpora give only the word's number, the word and the coreference column, with or without
+the document's name and part in front.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from operator import add
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,9 +22,10 @@ from annotator.formats.columns.blocks import (
     one_line,
     read_blocks,
     usual_width,
-    write_lines,
 )
 from annotator.formats.columns.brackets import NOTHING, check_balance, read_column, write_column
+from annotator.formats.columns.chain_brackets import Places
+from annotator.formats.columns.chain_column import read_chains, write_chains
 from annotator.formats.columns.drafts import Draft
 from annotator.formats.columns.propositions import (
     NO_ROLESET,
@@ -34,6 +38,8 @@ from annotator.formats.columns.propositions import (
     proposition,
     same_roles,
 )
+from annotator.formats.files import writing
+from annotator.formats.mentions import COREFERENCE, Words
 
 KEPT = "conll2012"
 KEPT_ENDING = "conll2012.ending"
@@ -42,8 +48,14 @@ NAME, PART, NUMBER, WORD, POS, PARSE, LEMMA, FRAMESET, SENSE, SPEAKER, ENTITY = 
 BEGIN = re.compile(r"\s*#\s*begin document\s*(?:\((.*)\)|([^;]*));?\s*(?:part\s+(\d{1,9}))?", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end document", re.IGNORECASE)
 _SENSE = r"\d+|[A-Z]{2}"
-_SHORT, _PROPBANK, _FULL = 3, 8, 12
-Layout = Literal["short", "propbank", "full"]
+_PROPBANK, _FULL = 8, 12
+Layout = Literal["short", "named", "parted", "propbank", "full"]
+_BRIEF: dict[Layout, tuple[int, ...]] = {
+    "short": (NUMBER, WORD),
+    "named": (NAME, NUMBER, WORD),
+    "parted": (NAME, PART, NUMBER, WORD),
+}
+"""The layouts without roles, and their columns before that of coreference."""
 
 
 class Table(NamedTuple):
@@ -66,8 +78,6 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
     for count, (tables, ending) in enumerate(_documents(blocks), 1):
         fallback = path.stem if count == 1 else f"{path.stem}-{count}"
         draft = Draft(Document(id=_document_id(tables[0]) or fallback, text=""))
-        cells = ((table.block, *pair) for table in tables for pair in enumerate(table.coreference))
-        check_balance(cells, "coreference")
         unbroken = len(tables) == 1 and tables[0].layout == "short"
         for table in _cut(tables[0]) if unbroken else tables:
             tokens = [Token(0, 0, row[WORD] or "_", xpos=_xpos(row)) for row in table.rows]
@@ -78,43 +88,60 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
             if items := as_items(sentence, _propositions(table)):
                 draft.document.layers.setdefault(ROLES, []).extend(items)
         if ending:
-            sentence.original[KEPT_ENDING] = "\n" * (not unbroken) + "".join(f"{line}\n" for line in ending)
+            sentence.original[KEPT_ENDING] = ending
+        cells = [cell for table in tables for cell in table.coreference]
+        places = Places((table.block, row) for table in tables for row in range(len(table.rows)))
+        chains = read_chains(cells, places, Words(draft.document.sentences))
+        if chains or tables[0].layout in _BRIEF:
+            draft.document.layers[COREFERENCE] = chains
+            draft.cover_all(COREFERENCE)
         # A document without one predicate was annotated for something else.
         if ROLES in draft.document.layers or tables[0].layout == "propbank":
             draft.cover_all(ROLES)
         yield draft.finish()
 
 
-def _documents(blocks: Iterable[Block]) -> Iterator[tuple[list[Table], list[str]]]:
-    """The sentences of each document, and the comments that close it."""
+def _documents(blocks: Iterable[Block]) -> Iterator[tuple[list[Table], str]]:
+    """The sentences of each document, and the comments and blank lines that close it."""
     tables: list[Table] = []
     for block in blocks:
         closing = next((at + 1 for at, line in enumerate(block.comments) if _END.match(line)), 0)
         closing = closing if block.lines else len(block.comments)
-        ending = block.comments[:closing]
+        ending = _ending(tables[-1].block, block, closing) if tables and closing else ""
         del block.comments[:closing], block.numbers[:closing]
         table = _table(block) if block.lines else None
         if tables and (
             ending
             or not table
             or any(map(BEGIN.match, block.comments))
-            or table.rows[0][NAME] != tables[-1].rows[0][NAME]
+            or (
+                table.rows[0][NAME] != tables[-1].rows[0][NAME]
+                and not any(map(BEGIN.match, tables[0].block.comments))
+            )
         ):
             yield tables, ending
             tables = []
         tables += [table] if table else []
     if tables:
-        yield tables, []
+        yield tables, ""
+
+
+def _ending(last: Block, following: Block, closing: int) -> str:
+    """The first `closing` comments of the following block, with the line ends around them."""
+    numbers = [last.numbers[-1] + 1, *following.numbers, following.numbers[-1] + following.breaks]
+    breaks = ["\n" * (after - before) for before, after in pairwise(numbers[: closing + 2])]
+    return "".join(map(add, breaks, [*following.comments[:closing], ""]))
 
 
 def _table(block: Block) -> Table:
     rows = block.rows()
     width = usual_width(rows)
-    if width <= _SHORT:
-        block.check_width(rows, _SHORT, "this layout of CoNLL-2012")
-        table = Table(
-            block, "short", [["-", "0", *row[:2], *"------*"] for row in rows], [], [row[2] for row in rows]
-        )
+    if brief := next((name for name, columns in _BRIEF.items() if width <= len(columns) + 1), None):
+        rows = block.rows(least=len(_BRIEF[brief]) + 1)
+        block.check_width(rows, len(_BRIEF[brief]) + 1, "this layout of CoNLL-2012")
+        given = [dict(zip(_BRIEF[brief], row, strict=False)) for row in rows]
+        padded = [[cells.get(at, empty) for at, empty in enumerate("-0--------*")] for cells in given]
+        table = Table(block, brief, padded, [], [row[-1] for row in rows])
     else:
         block.check_width(rows, max(width, _PROPBANK), "this CoNLL-2012 sentence")
         columns = [list(column) for column in zip(*rows, strict=True)]
@@ -139,17 +166,21 @@ def _table(block: Block) -> Table:
 
 
 def _cut(table: Table) -> Iterator[Table]:
-    """Sentences for a document that marks none: they end at a full stop, or a quotation mark after one."""
+    """Sentences for a document that marks none: they end at a full stop, or a quotation mark after one.
+
+    No sentence ends inside a mention.
+    """
     words = [row[WORD] for row in table.rows]
     block = table.block
-    start, closed = 0, False
+    start, closed, depth = 0, False, 0
     for end, word in enumerate([*words, None]):
         if word is None or (closed and not re.fullmatch(r"[.!?”’)\]]+|''", word)):
             comments = [] if start else block.comments
             part = Block(block.path, comments=comments, lines=block.lines[start:end])
             yield Table(part, table.layout, table.rows[start:end], [], table.coreference[start:end])
             start, closed = end, False
-        closed = closed or word in (".", "!", "?")
+        depth += sum(cell.count("(") - cell.count(")") for cell in table.coreference[end : end + 1])
+        closed = not depth and (closed or word in (".", "!", "?"))
 
 
 def _document_id(table: Table) -> str:
@@ -188,12 +219,20 @@ def _propositions(table: Table) -> list[Proposition]:
 
 def write(documents: Iterable[Document], path: Path) -> list[str]:
     losses: set[str] = set()
-    write_lines((_document_lines(document, losses) for document in documents), path)
+    with writing(path) as stream:
+        owed = ""
+        for document in documents:
+            if text := "\n".join(_document_lines(document, losses)):
+                stream.write((owed + text).encode())
+                owed = "\n"
+                ending = document.sentences[-1].original.get(KEPT_ENDING) or "\n"
+        # CLIN26's files stop short of their last line end.
+        stream.write(owed.encode() if owed and ending.endswith("\n") else b"")
     return sorted(losses)
 
 
 def _document_lines(document: Document, losses: set[str]) -> list[str]:
-    pairs = list(with_propositions(document, losses))
+    pairs = list(with_propositions(document, losses, (ROLES, COREFERENCE)))
     kept = [_table(kept_block(each.original[KEPT])) if KEPT in each.original else None for each, _ in pairs]
     if not pairs:
         return []
@@ -201,8 +240,16 @@ def _document_lines(document: Document, losses: set[str]) -> list[str]:
     layout: Layout = (
         first.layout if first and all(each and each.layout == first.layout for each in kept) else "full"
     )
-    if layout == "short" and document.layers.get(ROLES):
+    chains = document.layers.get(COREFERENCE, [])
+    if (layout in _BRIEF and document.layers.get(ROLES)) or (layout == "propbank" and chains):
         layout = "full"
+    fits = [each and len(each.rows) == len(pair[0].tokens) for each, pair in zip(kept, pairs, strict=True)]
+    cells = [
+        cell
+        for table, fit, (sentence, _) in zip(kept, fits, pairs, strict=True)
+        for cell in (table.coreference if table and fit else "-" * len(sentence.tokens))
+    ]
+    column = iter(write_chains(chains, cells, Words(document.sentences), losses))
     as_it_came = bool(first and first.layout == layout and _document_id(first) in ("", document.id))
     match = re.fullmatch(r"(.+)/part-([1-9]\d*)", document.id)
     name, part = match.groups() if match else (document.id, "0")
@@ -212,19 +259,20 @@ def _document_lines(document: Document, losses: set[str]) -> list[str]:
         note_foreign(sentence, KEPT, losses)
         comments = table.block.comments if table else []
         lines += [line for line in comments if (as_it_came and not index) or not BEGIN.match(line)]
-        if table and len(table.rows) != len(sentence.tokens):
-            losses.add(
-                "Where words were split or merged, parse, names, speakers and coreference were left out."
-            )
+        if table and not fits[index]:
+            losses.add("Where words were split or merged, parse, names and speakers were left out.")
             table = None
         if not table:
             losses.add("CoNLL-2012 holds no dependency trees, lemmas or features: they were left out.")
         where = [place[NAME], str(index)] if layout == "propbank" else place
+        mentions = list(islice(column, len(sentence.tokens)))
         lines += _lines(
-            sentence, propositions, table, layout, None if table and as_it_came else where, losses
+            sentence, propositions, mentions, table, layout, None if table and as_it_came else where, losses
         )
         ending = sentence.original.get(KEPT_ENDING, "\n").splitlines() if as_it_came else [""]
-        lines += ending if index == len(pairs) - 1 else [line for line in ending if not line]
+        if index < len(pairs) - 1:  # Words that are numbered afresh must start a sentence.
+            ending = [""] if ending or not all(fits[index : index + 2]) else []
+        lines += ending
     last = next(line for line in reversed(lines) if line)
     if any(map(BEGIN.match, lines)) and not last.lstrip().startswith("#"):
         lines.append("#end document")
@@ -234,6 +282,7 @@ def _document_lines(document: Document, losses: set[str]) -> list[str]:
 def _lines(
     sentence: Sentence,
     propositions: Sequence[Proposition],
+    coreference: list[str],
     kept: Table | None,
     layout: Layout,
     place: Sequence[str] | None,
@@ -253,18 +302,17 @@ def _lines(
         if not kept:
             row[PARSE] = "(TOP" * (index == 0) + "*" + ")" * (index == size - 1)
     if kept and kept.layout == layout and same_roles(_propositions(kept), propositions):
-        if rows == kept.rows:
+        if rows == kept.rows and coreference == kept.coreference:
             return kept.block.lines
         columns = kept.roles
     else:
         _mark_predicates(rows, propositions, layout)
         columns = [write_column(Tree(sentence.tokens), each, losses) for each in propositions]
-    coreference = kept.coreference if kept else ["-"] * size
     separator = " " if kept and kept.layout == layout and "\t" not in kept.block.lines[0] else "\t"
     lines = []
     for row, mention, *roles in zip(rows, coreference, *columns, strict=True):
-        if layout == "short":
-            cells = [row[NUMBER], row[WORD], mention]
+        if layout in _BRIEF:
+            cells = [*(row[at] for at in _BRIEF[layout]), mention]
         else:
             cells = [*row[:_PROPBANK], *roles] if layout == "propbank" else [*row, *roles, mention]
         lines.append(separator.join(cells))

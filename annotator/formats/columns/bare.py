@@ -53,13 +53,15 @@ def as_word(value: str, empty: str = "_") -> str:
     return "_".join(value.split()) or empty
 
 
-def with_propositions(document: Document, losses: set[str]) -> Iterator[tuple[Sentence, list[Proposition]]]:
-    """Each sentence with its roles. All else in the document is added to `losses`."""
-    items = document.layers.get(ROLES, [])
-    reviewed = bridged(document.reviewed.get(ROLES, []), document.text)
+def with_propositions(
+    document: Document, losses: set[str], held: tuple[str, ...] = (ROLES,)
+) -> Iterator[tuple[Sentence, list[Proposition]]]:
+    """Each sentence with its roles. All but the labels of the `held` layers is added to `losses`."""
     tokens = [token for sentence in document.sentences for token in sentence.tokens]
-    others = [name for name, found in document.layers.items() if found and name != ROLES]
-    losses.update(f"The {name} layer was left out: this format holds only roles." for name in others)
+    others = [name for name, found in document.layers.items() if found and name not in held]
+    losses.update(
+        f"The {name} layer was left out: this format holds only {' and '.join(held)}." for name in others
+    )
     if not tokens:
         losses.add(NO_WORDS)
     elif document.text != " ".join(as_word(token.form) for token in tokens):
@@ -70,13 +72,17 @@ def with_propositions(document: Document, losses: set[str]) -> Iterator[tuple[Se
         )
     if document.meta:
         losses.add("The documents' metadata was left out.")
-    if any(item.status == "suggested" for item in items):
-        losses.add("Suggestions were written like accepted roles: the format cannot tell them apart.")
-    if any(item.note or item.unsure for item in items):
-        losses.add("Notes and marks of doubt were left out.")
-    if items and not all(covers(reviewed, sentence.span) for sentence in document.sentences):
-        losses.add("The format cannot say which sentences are unreviewed: all will read as reviewed.")
-    for sentence, own in by_sentence(document.sentences, items):
+    for name in held:
+        items = document.layers.get(name, [])
+        reviewed = bridged(document.reviewed.get(name, []), document.text)
+        if any(item.status == "suggested" for item in items):
+            kind = ROLES if name == ROLES else "mentions"
+            losses.add(f"Suggestions were written like accepted {kind}: the format cannot tell them apart.")
+        if any(item.note or item.unsure for item in items):
+            losses.add("Notes and marks of doubt were left out.")
+        if items and not all(covers(reviewed, sentence.span) for sentence in document.sentences):
+            losses.add("The format cannot say which sentences are unreviewed: all will read as reviewed.")
+    for sentence, own in by_sentence(document.sentences, document.layers.get(ROLES, [])):
         yield sentence, from_items(sentence, own, losses)
 
 

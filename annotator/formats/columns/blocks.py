@@ -26,6 +26,8 @@ class Block:
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     """The line numbers of the comments, then of the rows."""
+    breaks: int = 1
+    """For the comments that end a file, the number of line ends after them."""
 
     @property
     def text(self) -> str:
@@ -94,10 +96,12 @@ def _split(text: str, path: Path | None) -> Iterator[Block]:
         if start:
             (block.comments if start == "#" else block.lines).append(line)
             block.numbers.append(number)
+            end = match.end(1)
         if len(block.lines) > LONGEST_SENTENCE:
             problem = f"a sentence of more than {LONGEST_SENTENCE} words starts here."
             raise block.error(0, f"{problem} Put a blank line after each sentence.")
     if block.numbers:
+        block.breaks = len(re.findall(r"\r*\n|\r", text[end:]))
         yield block
 
 
