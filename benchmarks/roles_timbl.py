@@ -32,7 +32,7 @@ def training_examples(corpora: Path) -> list[Example]:
     """The starter model's own training data, as items."""
     corpus = roles_data.dutch(corpora)
     examples = []
-    for sentence, frames, _ in roles_data.verbal(corpus, roles_data.reparse(corpus, "nl"), "nl"):
+    for sentence, frames, *_ in roles_data.verbal(corpus, roles_data.reparse(corpus, "nl"), "nl"):
         tree, items = Tree(sentence.tokens), []
         for frame in frames:
             items.append(parent := item(sentence, [frame.word], frame.roleset))
@@ -171,12 +171,9 @@ def _compare(rows: list[list[str]], example: Example) -> Counter[str]:
         )
         if kind == "agents" and label == "Arg1" and all(each.label != "Arg0" for each in arguments):
             label = "Arg1, with no Arg0"
-        counts.update(
-            [
-                kind,
-                f"{kind} as {label if label.startswith(('Arg0', 'Arg1', 'Arg2')) else 'another role' if label else 'nothing'}",
-            ]
-        )
+        elif label and label not in ("Arg0", "Arg1"):
+            label = "another role"
+        counts.update([kind, f"{kind} as {label or 'nothing'}"])
     return counts
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.core.documents import Document, by_sentence
-from annotator.core.sentences import Sentence, Token, Tree
+from annotator.core.sentences import ROOT, Sentence, Token, Tree
 from annotator.core.spans import Span
 from annotator.formats import Reader, conll2012, conllu
 from annotator.formats.columns.propositions import Proposition, from_items
@@ -43,6 +43,8 @@ class Lesson(NamedTuple):
     frames: list[Frame]
     complete: bool
     """Whether every predicate of the sentence is among the frames."""
+    treebank: Sequence[tuple[str, str, int] | None] = ()
+    """For each word that the treebank has too, its tag, relation and head there; a root is its own head."""
 
 
 class Annotated(NamedTuple):
@@ -131,7 +133,17 @@ def lessons(source: Annotated, sentences: Sequence[Sentence], lang: str) -> Iter
                 arguments.append(place(tree, part.label, words, found[-1]))
             nominal = token.upos not in ("VERB", "AUX")
             frames[found[-1]] = Frame(found[-1], predicate.label, nominal, list(filter(None, arguments)))
-        yield Lesson(sentence, list(frames.values()), complete=True)
+        yield Lesson(sentence, list(frames.values()), True, _aligned(source.sentence, sentence))
+
+
+def _aligned(treebank: Sentence, sentence: Sentence) -> list[tuple[str, str, int] | None]:
+    ours = {token.start: index for index, token in enumerate(sentence.tokens)}
+    found: list[tuple[str, str, int] | None] = [None] * len(ours)
+    for token in treebank.tokens:
+        head = token if token.head == ROOT else treebank.tokens[token.head]
+        if token.start in ours and head.start in ours:
+            found[ours[token.start]] = token.xpos, token.rel.partition(":")[0], ours[head.start]
+    return found
 
 
 def verbal(corpus: Sequence[Annotated], parses: Sequence[list[Sentence]], lang: str) -> list[Lesson]:
@@ -147,7 +159,7 @@ def verbal(corpus: Sequence[Annotated], parses: Sequence[list[Sentence]], lang: 
             True,
         )
         for source, parsed in zip(corpus, parses, strict=True)
-        for sentence, frames, _ in lessons(source, parsed, lang)
+        for sentence, frames, *_ in lessons(source, parsed, lang)
     ]
 
 

@@ -10,7 +10,7 @@ import roles_data
 import roles_frames
 from roles_data import Annotated, Lesson
 from roles_steps import TrainingSteps
-from roles_training import Course, train, vocabularies
+from roles_training import Course, linear_senses, train, vocabularies
 
 from annotator.core.sentences import Sentence
 from annotator.learning.model import Model
@@ -21,7 +21,7 @@ _MODIFIERS = "ADJ ADV CAU COM DIR DIS EXT GOL LOC LVB MNR MOD NEG PRD PRP PRR RE
 _POINTERS = ["R-Arg0", "R-Arg1", "R-Arg2", "R-ArgM-LOC", "R-ArgM-TMP", "R-ArgM-ADV", "C-Arg1", "C-Arg2"]
 LABELS = [*NUMBERED, "", *(f"ArgM-{name}" for name in _MODIFIERS.split()), *_POINTERS]
 EPOCHS = 20
-_GOLD_TREES, _NOUNS, _EXAMPLES = 0.2, 0.3, 0.2
+_GOLD_TREES, _NOUNS, _EXAMPLES = 0.12, 0.3, 0.2
 """The share of each that an epoch draws."""
 
 
@@ -49,8 +49,12 @@ def course(
 
 def build(english: Course, lessons: Sequence[Lesson], epochs: int, report=None) -> Model:
     steps = TrainingSteps(vocabularies(english, lessons), len(LABELS))
-    arrays = train(steps, [english], epochs, 3e-3, report)
-    return Model(english.model.name, english.model.settings, english.model.arrays | arrays)
+    arrays = train(steps, [english], epochs, 2e-3, report)
+    return Model(
+        english.model.name,
+        english.model.settings,
+        english.model.arrays | arrays | linear_senses(english, lessons),
+    )
 
 
 def main(corpora: Path) -> None:

@@ -74,7 +74,7 @@ def counted_entries(model: Model, lessons: Iterable[Lesson], lang: str) -> dict[
     """The model's entries with the lessons' rolesets counted in."""
     inventory = Inventory(model, lang)
     entries = defaultdict(Counter, {key: Counter(counts) for key, counts in inventory.entries.items()})
-    for sentence, frames, _ in lessons:
+    for sentence, frames, *_ in lessons:
         predicates = np.array([frame.word for frame in frames])
         verbs = inventory.verbs(Words([sentence], lang, {}), predicates, [frame.nominal for frame in frames])
         for verb, frame in zip(verbs, frames, strict=True):

@@ -11,14 +11,14 @@ import roles_frames
 from roles_data import Annotated, Lesson
 from roles_en import MODELS, NUMBERED
 from roles_steps import TrainingSteps
-from roles_training import Course, train, vocabularies
+from roles_training import Course, linear_senses, train, vocabularies
 from scipy.linalg import orthogonal_procrustes
 
 from annotator.core.schema import get_layer
 from annotator.core.sentences import Sentence
 from annotator.layers import load_starter
 from annotator.layers.roles.pairs import Pairs
-from annotator.layers.roles.words import unit_vectors
+from annotator.layers.roles.words import SUBJECT, unit_vectors
 from annotator.learning.model import Model
 
 _DUTCH = [label.name for label in get_layer("roles").labels.values() if "nl" in label.languages]
@@ -27,7 +27,7 @@ EPOCHS = 6
 _ENGLISH = 0.35
 """The share of the English sentences that an epoch draws."""
 _DOUBT = 0.3
-"""The weight of a verb's own dependent having no role: mostly, the projection just lost it."""
+"""The weight of a dependent or a shared subject having no role: the projection often lost it."""
 
 
 def doubt(pairs: Pairs) -> np.ndarray:
@@ -55,6 +55,8 @@ def doubt(pairs: Pairs) -> np.ndarray:
         words.has(words.rel, "cop")[pairs.verb] & (pairs.paths.ups == 1) & (pairs.paths.downs <= 1)
     )
     lost = (pairs.direct | beside_copula) & (phrasal | modal)[pairs.word] & ~relative
+    subjectless = (words.parts[pairs.verb] & SUBJECT == 0) & (pairs.paths.ups > 0) & (pairs.paths.downs == 1)
+    lost |= subjectless & words.has(words.rel, "nsubj", "nsubj:pass")[pairs.word]
     return np.where(lost, np.where(modal[pairs.word], 0, _DOUBT), 1).astype(np.float32)
 
 
@@ -138,6 +140,8 @@ def build(
     )
     met = vocabularies(dutch, lessons, rarest=1)
 
+    linear = linear_senses(dutch, lessons)
+
     def finish(arrays):
         arrays = {
             name: array
@@ -145,10 +149,10 @@ def build(
             if name.split(".")[0] not in ("edge", "head", "inner", "outer", "boundary")
         }
         arrays["vectors.weights"] = (turn @ arrays["vectors.weights"].astype(np.float32)).astype(np.float16)
-        for name in ("lexical", "pair", "evidence"):
+        for name in ("lexical", "pair"):
             kept = np.isin(arrays[f"{name}.codes"], met[name])
             arrays |= {part: arrays[part][kept] for part in (f"{name}.codes", f"{name}.embeddings")}
-        return Model(model.name, model.settings, definitions | arrays)
+        return Model(model.name, model.settings, definitions | arrays | linear)
 
     return finish(
         train(steps, [dutch, revised], epochs, 2e-3, report and (lambda e, a: report(e, finish(a))))

@@ -6,21 +6,23 @@ import numpy as np
 import torch
 from torch.nn.functional import embedding_bag
 
-from annotator.learning.codes import Codes, rows_in, runs
+from annotator.learning.codes import Codes, Vocabulary, runs
 from annotator.learning.model import Arrays
 from annotator.learning.recurrent import Steps, Tensor
 
 _WORD, _SENTENCE, _STATE, _PAIR, _CLAUSE, _SMALL = 64, 128, 160, 128, 80, 48
 _INPUT = 96 + 2 * _WORD
+TREEBANK_CLASSES = 64
 _TABLES = {
     "lexical": (_WORD, 0.25),
     "syntactic": (_WORD, 0.1),
-    "pair": (_WORD, 0.15),
+    "pair": (_WORD, 0.2),
     "frame": (_SMALL, 0.2),
     "role": (32, 0.2),
     "sense": (_SMALL, 0.2),
     "edge": (_SMALL, 0.1),
-    "evidence": (1, 0.2),
+    "evidence": (1, 0.1),
+    "treebank": (32, 0.0),
 }
 """Each table's width, and how often one of its features is hidden."""
 _DENSE = {
@@ -41,11 +43,15 @@ _DENSE = {
     "inner": (_PAIR, 2 * _SMALL),
     "outer": (_PAIR, 2 * _SMALL),
     "boundary": (_SMALL, 1),
+    "treebank.tag": (_STATE, TREEBANK_CLASSES),
+    "treebank.relation": (_STATE, TREEBANK_CLASSES),
+    "treebank.dependent": (_STATE, 32),
+    "treebank.head": (_STATE, 32),
 }
 _RECURRENT = {"sentence": (_INPUT, _SENTENCE), "clause": (_PAIR, _CLAUSE)}
-_DROPOUT = 0.2
+_DROPOUT = 0.17
 _VECTOR_SCALE = 8.0
-_EMBEDDING_SCALE = 2.0
+_EMBEDDING_SCALE = 1.5
 
 
 class TrainingSteps(Steps):
@@ -53,6 +59,7 @@ class TrainingSteps(Steps):
         torch.manual_seed(0)
         torch.set_flush_denormal(True)
         self.codes = {name: codes.astype(np.int32) for name, codes in vocabularies.items()}
+        self.vocabularies = {name: Vocabulary(codes) for name, codes in self.codes.items()}
         self.random = np.random.default_rng(0)
         self.parameters: dict[str, torch.Tensor] = {}
         for name, codes in self.codes.items():
@@ -80,15 +87,17 @@ class TrainingSteps(Steps):
         arrays: Arrays = {f"{name}.codes": codes for name, codes in self.codes.items()}
         for name, value in zip(self.parameters, values, strict=True):
             arrays[name] = (value.detach().numpy() * self._scale(name)).astype(np.float16)
-        return arrays
+        return {name: array for name, array in arrays.items() if not name.startswith("treebank.")}
 
     def start_from(self, arrays: Arrays) -> None:
         """Take over another model's weights, and its embeddings of the features that both have."""
         for name, parameter in self.parameters.items():
+            if name not in arrays:
+                continue
             values = arrays[name].astype(np.float32) / self._scale(name)
             table, _, kind = name.partition(".")
             if kind == "embeddings":
-                rows = rows_in(arrays[f"{table}.codes"], self.codes[table])
+                rows = Vocabulary(arrays[f"{table}.codes"]).rows(self.vocabularies[table].codes)
                 values = np.where(rows[:, None] > 0, values[rows], parameter.detach().numpy())
             parameter.data = torch.from_numpy(values)
 
@@ -98,11 +107,11 @@ class TrainingSteps(Steps):
 
     def embed(self, name: str, codes: Codes) -> Tensor:
         hidden = _TABLES[name][1]
-        rows = rows_in(self.codes[name], codes)
+        rows = self.vocabularies[name].rows(codes)
         kept = (rows > 0) & (self.random.random(rows.shape) > hidden)
         offsets = torch.from_numpy(np.cumsum(kept.sum(axis=1)) - kept.sum(axis=1))
         sums = embedding_bag(
-            torch.from_numpy(rows[kept]), self.parameters[f"{name}.embeddings"], offsets, mode="sum"
+            torch.from_numpy(rows[kept]).long(), self.parameters[f"{name}.embeddings"], offsets, mode="sum"
         )
         return sums * (_EMBEDDING_SCALE / (1 - hidden))
 

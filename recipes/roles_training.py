@@ -4,18 +4,21 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 import torch
 from roles_data import Lesson
-from roles_steps import TrainingSteps
+from roles_steps import TREEBANK_CLASSES, TrainingSteps
+from scipy.optimize import minimize
 from torch.nn.functional import cross_entropy
 
 from annotator.layers.roles.network import Network
-from annotator.layers.roles.pairs import Edges, Pairs
+from annotator.layers.roles.pairs import Edges, Pairs, Paths
 from annotator.layers.roles.rolesets import Inventory, Senses
-from annotator.layers.roles.words import Words
-from annotator.learning.codes import Codes
+from annotator.layers.roles.words import Words, bucket
+from annotator.learning.codes import Codes, as_hashed, cross, normalise_runs, runs, table
+from annotator.learning.features import frequent, restrict
 from annotator.learning.model import Arrays, Model
 
 _BATCH_WORDS = 450
@@ -57,6 +60,9 @@ class Batch:
         ]
         predicates = np.array([first + frame.word for frame, first, _ in placed], np.int64)
         nominal = [frame.nominal for frame, _, _ in placed]
+        self.corrections = (
+            Corrections(words, lessons) if course.lang == "en" and course.teaches_senses else None
+        )
         self.is_predicate = np.where(np.array([each.complete for each in lessons])[words.sentence], 0, -100)
         self.is_predicate[predicates] = np.where(nominal, -100, 1)
 
@@ -71,7 +77,10 @@ class Batch:
         self.sense = np.array(
             [list(counts).index(each[0].roleset) for counts, each in zip(options, placed, strict=True)]
         )
-        self.counted = np.array([counted for _, _, counted in placed])
+        self.described = course.inventory.describe(self.senses.names)[0]
+        # The frame files illustrate rare senses as fully as common ones: they must not skew the counts.
+        self.counted = np.array([counted for _, _, counted in placed])[self.senses.owner]
+        self.senses.counts[~self.counted] = 0
 
         known = [each for each in placed if each[0].arguments is not None] or placed[:1]
         self.rolesets = [frame.roleset for frame, _, _ in known]
@@ -110,25 +119,78 @@ class Batch:
             )
         if course.teaches_senses:
             total = total + _losses(network.predicates(states), self.is_predicate).sum()
-            # The frame files illustrate rare senses as fully as common ones, so the counts must not learn from them.
-            self.senses.counts[~self.counted[self.senses.owner]] = 0
+
             total = (
-                total + _choice(network.senses(states, self.senses), self.senses.lengths, self.sense).sum()
+                total
+                + 0.7
+                * _choice(
+                    network.senses(states, self.senses, self.described, self.senses.features()),
+                    self.senses.lengths,
+                    self.sense,
+                ).sum()
             )
+        if self.corrections:
+            total = total + 0.3 * self.corrections.loss(steps, states)
         return total / _BATCH_WORDS
 
     def codes(self) -> Iterator[tuple[str, Codes]]:
         yield "lexical", self.words.lexical_features()
         yield "syntactic", self.words.syntactic_features()
         yield "pair", self.features
+        if self.corrections:
+            yield "treebank", self.corrections.features
         whole, parts = self.course.inventory.describe(self.rolesets)
         yield from (("frame", whole), ("role", parts))
         if self.edges:
             yield "edge", self.edges.features()
         if self.course.teaches_senses:
             right = (self.senses.firsts + self.sense)[self.senses.lengths > 1]
-            yield "sense", self.course.inventory.describe([self.senses.names[row] for row in right])[0]
-            yield from (("evidence", self.senses.features()), ("evidence", self.senses.crossed()[right]))
+            yield "sense", self.described[right]
+            yield "evidence", self.senses.features()
+
+
+class Corrections:
+    """A side task: find the treebank's tags and heads, which teaches where the parser tends to be wrong."""
+
+    _classes: ClassVar[dict[str, dict[str, int]]] = {"tag": {}, "relation": {}}
+
+    def __init__(self, words: Words, lessons: Sequence[Lesson]) -> None:
+        known = [
+            (first + index, *word)
+            for each, first in zip(lessons, words.firsts.tolist(), strict=True)
+            if each.sentence.source == "parser"
+            for index, word in enumerate(each.treebank)
+            if word
+        ]
+        self.size = len(known)
+        if not known:
+            return
+        places, tags, relations, heads = zip(*known, strict=True)
+        self.words = np.array(places)
+        self.targets = {
+            name: np.array([seen.setdefault(value, len(seen)) % TREEBANK_CLASSES for value in values])
+            for (name, seen), values in zip(self._classes.items(), (tags, relations), strict=True)
+        }
+        self.heads = np.array(heads)
+        self.lengths = words.lengths[words.sentence[self.words]]
+        self.owner, self.other = runs(words.firsts[words.sentence[self.words]], self.lengths)
+        paths = Paths(words, self.words[self.owner], self.other)
+        distance = bucket(self.other - self.words[self.owner])
+        self.features = table(cross("steps", paths.ups, paths.downs), cross("distance", distance))
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def loss(self, steps: TrainingSteps, states: torch.Tensor) -> torch.Tensor:
+        own = steps.take(states, self.words)
+        sought = steps.take(steps.dense("treebank.dependent", own), self.owner)
+        offered = steps.take(steps.dense("treebank.head", states), self.other) + steps.embed(
+            "treebank", self.features
+        )
+        total = _choice(steps.dot(sought, offered) / 4, self.lengths, self.heads).sum()
+        return total + sum(
+            _losses(steps.dense(f"treebank.{name}", own), each).sum() for name, each in self.targets.items()
+        )
 
 
 def _losses(scores: torch.Tensor, targets: Codes) -> torch.Tensor:
@@ -163,6 +225,36 @@ def vocabularies(course: Course, lessons: Sequence[Lesson], rarest: int = 0) -> 
     }
 
 
+def linear_senses(course: Course, lessons: Sequence[Lesson]) -> Arrays:
+    """Logistic regression over each verb's rolesets."""
+    found = []
+    for group in _groups(lessons, np.random.default_rng(0)):
+        batch = Batch(group, course, course.model.settings["labels"])
+        senses, crossed = batch.senses, batch.senses.crossed(batch.described)
+        crossed[~batch.counted, 0] = 0
+        right = np.isin(np.arange(len(crossed)), senses.firsts + batch.sense)
+        rows = (senses.lengths > 1)[senses.owner]
+        found.append(
+            (np.hstack([senses.features(), crossed])[rows], right[rows], senses.lengths[senses.lengths > 1])
+        )
+    codes, right, lengths = map(np.concatenate, zip(*found, strict=True))
+    vocabulary = frequent(as_hashed(codes[right]))
+    matrix = restrict(as_hashed(codes), vocabulary)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = normalise_runs(matrix @ weights, lengths)
+        return weights @ weights / 2 - logs[right].sum(), matrix.T @ (np.exp(logs) - right) + weights
+
+    weights = minimize(
+        loss, np.zeros(len(vocabulary)), jac=True, method="L-BFGS-B", options={"maxiter": 80}
+    ).x
+    kept = np.abs(weights) > 0.02
+    return {
+        "linear.codes": np.append(0, vocabulary[kept]).astype(np.int32),
+        "linear.embeddings": np.append(0, weights[kept]).astype(np.float16)[:, None],
+    }
+
+
 def train(
     steps: TrainingSteps,
     courses: Sequence[Course],
@@ -180,7 +272,7 @@ def train(
         total = 0.0
         for step, index in enumerate(random.permutation(len(groups))):
             done = (epoch + step / len(groups)) / epochs
-            optimiser.param_groups[0]["lr"] = rate * min(done * 40 + 0.02, 1, 1.7 * (1 - done) + 0.05)
+            optimiser.param_groups[0]["lr"] = rate * min(done * 40 + 0.02, 1, 1.4 * (1 - done) + 0.1)
             loss = Batch(*groups[index], labels).loss(steps, labels.index(""))
             optimiser.zero_grad()
             loss.backward()
@@ -189,7 +281,7 @@ def train(
             total += loss.item() / len(groups)
             if step % 8 == 0:
                 for mean, parameter in zip(average, parameters, strict=True):
-                    mean.lerp_(parameter.detach(), min(1, 100 / (epochs * len(groups))))
+                    mean.lerp_(parameter.detach(), min(1, 60 / (epochs * len(groups))))
         print(f"Epoch {epoch + 1}: loss {total:.4f}, {time.process_time():.0f} s", flush=True)
         if report:
             report(epoch + 1, steps.export(average))

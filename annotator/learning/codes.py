@@ -31,11 +31,23 @@ def table(*columns: Any) -> Codes:
     return np.stack(columns, axis=-1)
 
 
-def rows_in(vocabulary: NDArray[np.int32], codes: Codes) -> Codes:
-    """Each code's place in a sorted vocabulary that opens with zero, where unknown codes go too."""
-    narrow = codes.astype(np.int32)
-    places = np.minimum(np.searchsorted(vocabulary, narrow), len(vocabulary) - 1)
-    return np.where(vocabulary[places] == narrow, places, 0)
+class Vocabulary:
+    """Finds codes among sorted ones that open with zero, where unknown codes go too."""
+
+    def __init__(self, codes: NDArray[np.int32]) -> None:
+        self.codes = codes.astype(np.int64)
+        # A table with room to spare answers most look-ups at once; -1 marks a slot that codes share.
+        self._mask = 2 ** (len(codes).bit_length() + 2) - 1
+        slots = self.codes & self._mask
+        self._table = np.zeros(self._mask + 1, np.int32)
+        self._table[slots] = np.where(np.bincount(slots)[slots] > 1, -1, np.arange(len(codes)))
+
+    def rows(self, codes: Codes) -> NDArray[np.int32]:
+        rows = self._table[codes & self._mask]
+        shared = rows < 0
+        rows[shared] = np.minimum(np.searchsorted(self.codes, codes[shared]), len(self.codes) - 1)
+        rows *= self.codes[rows] == codes
+        return rows
 
 
 def as_hashed(codes: Codes) -> csr_matrix:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from annotator.learning.codes import Codes, rows_in
+from annotator.learning.codes import Codes, Vocabulary
 from annotator.learning.model import Arrays
 
 Tensor = Any
@@ -21,11 +21,16 @@ class Steps:
             name: array.astype(np.float32) if array.dtype == np.float16 else array
             for name, array in arrays.items()
         }
+        self.vocabularies = {
+            name.removesuffix(".codes"): Vocabulary(codes)
+            for name, codes in arrays.items()
+            if name.endswith(".codes")
+        }
 
     def embed(self, name: str, codes: Codes) -> Tensor:
         """The sum of the embeddings of each row's features."""
-        rows = rows_in(self.weights[f"{name}.codes"], codes)
-        pointers = np.arange(len(rows) + 1) * rows.shape[1]
+        rows = self.vocabularies[name].rows(codes)
+        pointers = np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1]
         embeddings = self.weights[f"{name}.embeddings"]
         ones = np.ones(rows.size, np.float32)
         return csr_matrix((ones, rows.ravel(), pointers), shape=(len(rows), len(embeddings))) @ embeddings
@@ -36,7 +41,7 @@ class Steps:
         return outputs
 
     def activate(self, inputs: Tensor) -> Tensor:
-        return np.maximum(inputs, 0)
+        return np.maximum(inputs, 0, out=inputs)
 
     def join(self, *parts: Tensor) -> Tensor:
         return np.concatenate(parts, axis=1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 
 from annotator.core.documents import Example
@@ -24,7 +25,9 @@ _OWN_ROLESETS = 8
 _NEW_ROLESET, _NEW_ROLE, _IMPOSSIBLE = -1.2, -6.0, -30.0
 """The log probabilities at which they start."""
 _CANDIDATE = np.log(0.98)
-_PENALTIES = {"predicates": 1.0, "senses": 1.5, "roles": 3.0}
+_ANSWER_WEIGHT = 8
+"""How many of a candidate's features repeat the starter's answer, which lessens their penalty."""
+_PENALTIES = {"predicates": 2.0, "senses": 8.0, "roles": 6.0}
 
 
 class Cases(NamedTuple):
@@ -166,6 +169,8 @@ def learn(starter: Starter, examples: Sequence[Example], name: str, progress: Pr
             found[part].append(cases)
     for number, (part, parts) in enumerate(found.items()):
         features, start, targets = (np.concatenate(column) for column in zip(*parts, strict=True))
+        if part == "roles":
+            features[~_overruled(start.argmax(axis=1), targets), :_ANSWER_WEIGHT] = 0
         if len(targets):
             steps = stage(progress, 0.6 + 0.4 * number / len(found), 0.6 + 0.4 * (number + 1) / len(found))
             linear = fit_linear(
@@ -173,6 +178,12 @@ def learn(starter: Starter, examples: Sequence[Example], name: str, progress: Pr
             )
             model.arrays |= linear.to_arrays(part)
     return model
+
+
+def _overruled(answers: Codes, targets: Codes) -> NDArray[np.bool_]:
+    """Whether people mostly change this answer. The odd error must not shift a whole label."""
+    given, kept = np.bincount(answers), np.bincount(answers, answers == targets)
+    return np.asarray((kept + 1 < 0.4 * given)[answers])
 
 
 def _two_columns(odds: Scores) -> Scores:
@@ -200,7 +211,10 @@ def _role_features(roles: Roles, rows: Codes) -> Codes:
     words, word = pairs.words, pairs.word[rows]
     path = cross("path", pairs.paths.up[rows], pairs.paths.down[rows], words.marker[word])
     roleset = np.array([code(name) for name in roles.rolesets])[pairs.owner[rows]]
+    # With the starter's own answer as a feature, a project's different use of a label is soon learnt.
+    answer = roles.logs[rows].argmax(axis=1)
     return table(
+        *(cross("answer", answer, copy) for copy in range(_ANSWER_WEIGHT)),
         path,
         cross("voice", path, words.parts[pairs.verb[rows]] & PASSIVE),
         cross("tag", path, words.upos[word]),

@@ -1,8 +1,10 @@
 """From scores to arguments that do not overlap, with no numbered role given twice."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,12 +16,13 @@ from annotator.learning.codes import Codes
 from annotator.learning.linear import Scores, rankings
 from annotator.syntax.phrases import phrase, trim
 
-LIKELY = 0.4
+_LIKELY = 0.4
 """The least probability that a word heads an argument, for it to be suggested."""
-_PLAUSIBLE = 0.15
-"""The least probability of the role that it is then given."""
+_PLAUSIBLE_ROLE, _PLAUSIBLE = 0.2, 0.28
+"""The least probability of its role, and of its role and a learnt span together."""
 _CROWDED = 0.1
 """If neighbours can only both stay at spans this much less likely, the weaker one goes."""
+_NUMBERED = re.compile(r"Arg\d")
 
 
 @dataclass(slots=True)
@@ -27,7 +30,10 @@ class Argument:
     row: int
     """The pair of its head and its predicate."""
     head: int
-    ranking: Ranking
+    label: str
+    shares: Scores
+    """The probability of each label."""
+    share: float
     words: Sequence[int] = ()
     """Numbered, like the head, through the whole batch."""
     certainty: float = 1.0
@@ -37,33 +43,48 @@ class Argument:
 def choose(roles: Roles, rows: Codes, shares: Scores, labels: Sequence[str]) -> list[list[Argument]]:
     """The heads and roles of each predicate, in the order of the text. `shares` go with `rows`."""
     pairs, none = roles.pairs, labels.index("")
-    likely = 1 - shares[:, none] >= LIKELY
+    likely = 1 - shares[:, none] >= _LIKELY
     rows, shares = rows[likely], shares[likely]
     shares[:, none] = -1
-    order = np.argsort(-shares.max(axis=1), kind="stable")
-    rows = rows[order]
+    places, columns = np.nonzero(shares >= _PLAUSIBLE_ROLE)
+    order = np.argsort(-shares[places, columns], kind="stable")
+    places, columns = places[order], columns[order]
+    unique = [bool(_NUMBERED.fullmatch(label)) for label in labels]
     found: list[list[Argument]] = [[] for _ in pairs.predicates]
-    taken = set()
-    for row, owner, head, ranking in zip(
-        rows.tolist(),
-        pairs.owner[rows].tolist(),
-        pairs.word[rows].tolist(),
-        rankings(shares[order], labels),
-        strict=True,
-    ):
-        best = next((entry for entry in ranking if (owner, entry[0]) not in taken), None)
-        if best and best[1] >= _PLAUSIBLE:
-            if best[0][3:].isdecimal() and best[0].startswith("Arg"):
-                taken.add((owner, best[0]))
-            found[owner].append(
-                Argument(row, head, (best, *(entry for entry in ranking if entry is not best)))
-            )
-    return [sorted(arguments, key=lambda argument: argument.head) for arguments in found]
+    given, taken = set(), set()
+    options = (
+        places,
+        columns,
+        rows[places],
+        pairs.owner[rows[places]],
+        pairs.word[rows[places]],
+        shares[places, columns],
+    )
+    for place, column, row, owner, head, share in zip(*(each.tolist() for each in options), strict=True):
+        if row not in taken and not (unique[column] and (owner, column) in given):
+            taken.add(row)
+            given.add((owner, column))
+            found[owner].append(Argument(row, head, labels[column], shares[place], share))
+    return [sorted(arguments, key=attrgetter("head")) for arguments in found]
 
 
-def learnt_spans(roles: Roles, found: list[list[Argument]], predicates: Sequence[Sequence[int]]) -> None:
+def rank(arguments: Sequence[Argument], labels: Sequence[str]) -> list[Ranking]:
+    """Each argument's likeliest roles, led by the one that it was given."""
+    if not arguments:
+        return []
+    certainties = np.array([[argument.certainty] for argument in arguments], np.float32)
+    ranked = rankings(np.stack([argument.shares for argument in arguments]) * certainties, labels)
+    return [
+        ranking
+        if ranking[0][0] == argument.label
+        else tuple(sorted(ranking, key=lambda entry: entry[0] != argument.label))
+        for argument, ranking in zip(arguments, ranked, strict=True)
+    ]
+
+
+def learnt_spans(roles: Roles, found: Sequence[tuple[list[Argument], list[int]]]) -> None:
     """Give each argument its likeliest unbroken span, given its neighbours and its predicate's words."""
-    arguments = [argument for own in found for argument in own]
+    arguments = [argument for own, _ in found for argument in own]
     if not arguments:
         return
     edges = Edges(roles.pairs, np.array([argument.row for argument in arguments]))
@@ -72,11 +93,12 @@ def learnt_spans(roles: Roles, found: list[list[Argument]], predicates: Sequence
         shares[first : first + length]
         for first, length in zip(edges.firsts.tolist(), edges.lengths.tolist(), strict=True)
     )
-    for own, predicate in zip(found, predicates, strict=True):
+    for own, predicate in found:
         reaches = [_Reach(argument, next(sides)[::-1], next(sides), predicate) for argument in own]
         while weakest := _part(reaches):
             reaches.remove(weakest)
-        own[:] = [reach.settle() for reach in reaches]
+        settled = (reach.settle() for reach in reaches)
+        own[:] = [argument for argument in settled if argument.share * argument.certainty >= _PLAUSIBLE]
 
 
 class _Reach:
@@ -111,9 +133,8 @@ def _part(reaches: list[_Reach]) -> _Reach | None:
             for right, after in enumerate(one.after[:room])
             for left, before in enumerate(other.before[: room - right])
         )
-        weaker = min(one, other, key=lambda reach: reach.argument.ranking[0][1])
         if share < _CROWDED * free:
-            return weaker
+            return min(one, other, key=lambda reach: reach.argument.share)
     return None
 
 

@@ -30,17 +30,15 @@ class Network:
         """For each word, a score for being no predicate and one for being a verbal one."""
         return self.steps.dense("predicate", states)
 
-    def senses(self, states: Tensor, senses: Senses) -> Tensor:
+    def senses(self, states: Tensor, senses: Senses, described: Codes, features: Codes) -> Tensor:
         do = self.steps
         around = [senses.dependents[rel] for rel in ("nsubj", "obj", "obl", "xcomp")]
         parts = [do.take(states, np.where(at >= 0, at, senses.predicates)) for at in around]
         contexts = do.dense("context", do.take(states, senses.predicates)) + do.dense(
             "around", do.join(*parts)
         )
-        whole, _ = self.inventory.describe(senses.names)
-        sparse = np.column_stack([senses.features(), senses.crossed()])
-        fit = do.dot(do.take(contexts, senses.owner), do.embed("sense", whole))
-        return fit + do.embed("evidence", sparse)[:, 0]
+        fit = do.dot(do.take(contexts, senses.owner), do.embed("sense", described))
+        return fit + do.embed("evidence", features)[:, 0]
 
     def pairs(self, states: Tensor, pairs: Pairs, features: Codes, rolesets: list[str]) -> Tensor:
         """A state for each word as seen from each predicate."""

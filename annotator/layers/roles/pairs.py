@@ -80,6 +80,7 @@ class Pairs:
             self.direct * cross("path word", path, words.gloss[word]),
             (near & (paths.ups > 0)) * cross("control", path, words.gloss[paths.top]),
             self.direct * cross("roleset", roleset, words.rel[word], marker, voice),
+            ((marker > 0) & (paths.ups == 0) & (paths.downs < 4)) * cross("roleset marker", roleset, marker),
         )
 
 

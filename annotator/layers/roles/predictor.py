@@ -1,6 +1,8 @@
 """Suggests predicates, their rolesets and their arguments."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +22,20 @@ from annotator.layers.roles.rolesets import Verb, find_particle, particles_of
 from annotator.layers.roles.starter import Reading, Starter
 from annotator.layers.roles.vectors import NAMES, sister_vectors
 from annotator.layers.roles.words import Words
-from annotator.learning.codes import Codes
 from annotator.learning.model import Model
 
+_LIKELY = 0.35
+"""A word this likely to be a predicate is offered: rejecting one is less work than adding one."""
 _LONGEST_RANKING = 9
 _WORTH_OFFERING = 0.1
 """A guess at a Dutch verb's roleset that is less likely comes after the dummy."""
+
+
+class _Predicate(NamedTuple):
+    item: Item
+    word: int
+    words: list[int]
+    roleset: str
 
 
 class Predictor:
@@ -50,49 +60,48 @@ class Predictor:
 
     def _suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         reading = Reading(self._starter, [example.sentence for example in examples])
-        words, chances = reading.words, self._adaptation.predicates(reading)
-        places = _places(np.flatnonzero(chances > 0.5).tolist(), read_marks(examples))
         found: list[list[Item]] = [[] for _ in examples]
-        if not places:
+        predicates = self._find_predicates(reading, read_marks(examples))
+        if not predicates:
             return found
-        predicates = np.array([word for word, _ in places])
-        nominal = [bool(mark and mark.nominal and chances[word] <= 0.5) for word, mark in places]
-        verbs = self._starter.inventory.verbs(words, predicates, nominal)
-        # That a marked word is a predicate is certain, and so is a Dutch main verb.
-        certainty = [1.0 if mark or self.lang == "nl" else float(chances[word]) for word, mark in places]
-        ranked = self._rank_rolesets(reading, verbs, certainty)
-        own = [
-            self._own_words(words, verb, ranking[0][0]) for verb, ranking in zip(verbs, ranked, strict=True)
-        ]
-        members = [mark.words if mark else ours for (_, mark), ours in zip(places, own, strict=True)]
-        # What a numbered role means depends on the roleset, so a person's choice counts.
-        rolesets = [
-            (mark and mark.item.label) or ranking[0][0]
-            for (_, mark), ranking in zip(places, ranked, strict=True)
-        ]
-        arguments = self._find_arguments(reading, predicates, rolesets, members)
-        for (word, mark), verb, ranking, ours, parts in zip(
-            places, verbs, ranked, own, arguments, strict=True
-        ):
-            fragments = _predicate_fragments(words, word, ours)
-            prompted = bool(mark and (chances[word] <= 0.5 or mark.item.fragments != fragments))
-            lemma = (
-                verb.lemma
-                if self.lang == "nl"
-                else " ".join([verb.lemma, *(words.lemmas[each] for each in ours if each != word)])
-            )
-            predicate = suggest(
-                mark.item.fragments if mark else fragments,
-                ranking,
-                self.name,
-                values={"lemma": lemma},
-                prompted=prompted,
-            )
-            found[words.sentence[word]] += [
-                predicate,
-                *(self._as_item(words, part, predicate) for part in parts),
+        words, arguments = reading.words, self._find_arguments(reading, predicates)
+        ranked = iter(decoding.rank([part for parts in arguments for part in parts], self._adaptation.labels))
+        for predicate, parts in zip(predicates, arguments, strict=True):
+            found[words.sentence[predicate.word]] += [
+                predicate.item,
+                *(
+                    suggest(words.fragments(part.words), next(ranked), self.name, parent=predicate.item.id)
+                    for part in parts
+                ),
             ]
         return found
+
+    def _find_predicates(self, reading: Reading, marks: Sequence[Mark]) -> list[_Predicate]:
+        words, chances = reading.words, self._adaptation.predicates(reading)
+        likely = chances > _LIKELY
+        places = _places(np.flatnonzero(likely).tolist(), marks)
+        if not places:
+            return []
+        nominal = [bool(mark and mark.nominal and not likely[word]) for word, mark in places]
+        verbs = self._starter.inventory.verbs(words, np.array([word for word, _ in places]), nominal)
+        # That a marked word is a predicate is certain, and so is a Dutch main verb.
+        certainty = [1.0 if mark or self.lang == "nl" else float(chances[word]) for word, mark in places]
+        predicates = []
+        for (word, mark), verb, ranking in zip(
+            places, verbs, self._rank_rolesets(reading, verbs, certainty), strict=True
+        ):
+            roleset = ranking[0][0]
+            members = self._own_words(words, verb, roleset)
+            fragments, prompted = _predicate_fragments(words, word, members), False
+            particles = [words.lemmas[each] for each in members if each != word and self.lang == "en"]
+            if mark:
+                prompted = not likely[word] or mark.item.fragments != fragments
+                # What a numbered role means depends on the roleset, so a person's choice counts.
+                fragments, members, roleset = mark.item.fragments, mark.words, mark.item.label or roleset
+            values = {"lemma": " ".join([verb.lemma, *particles])}
+            item = suggest(fragments, ranking, self.name, values=values, prompted=prompted)
+            predicates.append(_Predicate(item, word, members, roleset))
+        return predicates
 
     def _rank_rolesets(
         self, reading: Reading, verbs: Sequence[Verb], certainty: Sequence[float]
@@ -116,28 +125,34 @@ class Predictor:
         places = (find_particle(words, verb, particle) for particle in particles_of(roleset))
         return sorted({verb.word, *(place for place in places if place is not None)})
 
-    def _find_arguments(
-        self, reading: Reading, predicates: Codes, rolesets: list[str], members: Sequence[list[int]]
-    ) -> list[list[Argument]]:
-        words, roles = reading.words, reading.roles(predicates, rolesets)
+    def _find_arguments(self, reading: Reading, predicates: Sequence[_Predicate]) -> list[list[Argument]]:
+        words = reading.words
+        roles = reading.roles(
+            np.array([each.word for each in predicates]), [each.roleset for each in predicates]
+        )
         rows, shares = self._adaptation.roles(roles)
         barred = [
-            roles.pairs.row(number, word) for number, own in enumerate(members) if own[1:] for word in own
+            roles.pairs.row(number, word)
+            for number, each in enumerate(predicates)
+            if each.words[1:]
+            for word in each.words
         ]
         free = ~np.isin(rows, [row for row in barred if row is not None])
+        # A person who put a phrase inside another has said that it is no argument of its own.
+        paths = roles.pairs.paths
+        free &= ~(words.corrected[roles.pairs.word[rows]] & (paths.ups[rows] == 0) & (paths.downs[rows] > 1))
         found = decoding.choose(roles, rows[free], shares[free], self._adaptation.labels)
-        if self.lang == "en":
-            decoding.learnt_spans(roles, found, members)
-            return found
-        # No Dutch corpus gives spans to learn from, and whole phrases are what an Alpino tree can hold.
-        trees = [Tree(sentence.tokens) for sentence in words.sentences]
-        for sentence, arguments, own in zip(words.sentence[predicates].tolist(), found, members, strict=True):
-            decoding.tree_spans(trees[sentence], int(words.firsts[sentence]), arguments, own)
+        trees = cache(lambda sentence: Tree(words.sentences[sentence].tokens))
+        open_ended = []
+        for predicate, arguments in zip(predicates, found, strict=True):
+            # No Dutch corpus gives spans to learn from, and whole phrases are what an Alpino tree can hold.
+            if self.lang == "nl" or words.corrected[predicate.word]:
+                sentence = int(words.sentence[predicate.word])
+                decoding.tree_spans(trees(sentence), int(words.firsts[sentence]), arguments, predicate.words)
+            else:
+                open_ended.append((arguments, predicate.words))
+        decoding.learnt_spans(roles, open_ended)
         return found
-
-    def _as_item(self, words: Words, argument: Argument, predicate: Item) -> Item:
-        ranking = tuple((label, round(share * argument.certainty, 3)) for label, share in argument.ranking)
-        return suggest(words.fragments(argument.words), ranking, self.name, parent=predicate.id)
 
 
 def _places(found: Sequence[int], marks: Sequence[Mark]) -> list[tuple[int, Mark | None]]:
@@ -148,6 +163,6 @@ def _places(found: Sequence[int], marks: Sequence[Mark]) -> list[tuple[int, Mark
 
 
 def _predicate_fragments(words: Words, verb: int, members: Sequence[int]) -> Fragments:
-    """A fragment starts at the verb even if its particle stands just before it, so that it can be told apart."""
+    """A fragment starts at the verb even if its particle stands just before it: scorers look there."""
     before = [word for word in members if word < verb]
     return (words.fragments(before) if before else ()) + words.fragments(members[len(before) :])

@@ -1,7 +1,7 @@
 """Which rolesets a verb may have, and what is known of each."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ NUMBERED = 5
 NOMINAL = "/n"
 """Ends the entry of a noun or an adjective."""
 _PLAIN_ACTION = "do.02"
+_KINDS = slice(2, 3 + NUMBERED)
+"""The columns of a description that give the functions of its roles."""
 _PARTICLE_REACH = 6
 _ENDINGS = (
     ("ied", "y"),
@@ -101,6 +103,7 @@ class Inventory:
         return whole, parts.reshape(-1, parts.shape[2])
 
 
+@cache
 def particles_of(roleset: str) -> list[str]:
     """["up"] for `give_up.07`."""
     return roleset.rpartition(".")[0].split("_")[1:]
@@ -108,9 +111,13 @@ def particles_of(roleset: str) -> list[str]:
 
 def find_particle(words: Words, verb: Verb, particle: str) -> int | None:
     """Where the particle that a roleset names stands, whatever the parser made of it."""
-    end = words.firsts[words.sentence[verb.word]] + words.lengths[words.sentence[verb.word]]
-    places = [*verb.particles, *range(verb.word + 1, min(end, verb.word + _PARTICLE_REACH))]
-    return next((place for place in places if words.lemmas[place] == particle), None)
+    for place in (
+        *verb.particles,
+        *range(verb.word + 1, min(len(words.lemmas), verb.word + _PARTICLE_REACH)),
+    ):
+        if words.lemmas[place] == particle and words.sentence[place] == words.sentence[verb.word]:
+            return place
+    return None
 
 
 class Senses:
@@ -130,7 +137,8 @@ class Senses:
         totals = np.add.reduceat(self.counts, self.firsts)[self.owner]
         share = np.round(2 * np.log((self.counts + 0.1) / (totals + 0.3))).astype(np.int64)
         evidence = np.minimum(np.log2(totals + 1).astype(np.int64), 4)
-        fits = np.array([self._fit(row) for row in range(len(self.names))])
+        owners = (self.verbs[owner] for owner in self.owner.tolist())
+        fits = np.array([self._fit(name, verb) for name, verb in zip(self.names, owners, strict=True)])
         numbers = np.array([code(name.rpartition(".")[2]) for name in self.names])
         has_particle = np.array([bool(verb.particles) for verb in self.verbs])[self.owner]
         # A phrasal roleset that is rare overall may be the usual one where its particle is there.
@@ -147,8 +155,7 @@ class Senses:
             cross("number", numbers, evidence > 1),
         )
 
-    def _fit(self, row: int) -> int:
-        name, verb = self.names[row], self.verbs[self.owner[row]]
+    def _fit(self, name: str, verb: Verb) -> int:
         if "_" not in name or self.words.lang != "en":
             return int(name.startswith(verb.lemma + "."))
         place = find_particle(self.words, verb, particles_of(name)[0])
@@ -172,24 +179,35 @@ class Senses:
         """For each verb, what stands around it: the usual evidence for a sense."""
         words, verbs, dependents = self.words, self.predicates, self.dependents
         following = words.beside(words.gloss, verbs, 1)
+
+        def of(rel: str, values: Codes) -> Codes:
+            return np.where(dependents[rel] >= 0, values[dependents[rel]] + 1, 0)
+
         return table(
-            cross("any", np.zeros_like(verbs)),
             cross("parts", words.parts[verbs]),
+            cross("preposition", of("obl", words.marker)),
+            cross("any", np.zeros_like(verbs)),
             cross("voice", words.parts[verbs] & PASSIVE, words.xpos[verbs]),
             cross("rel", words.rel[verbs]),
+            cross("governor", words.gloss[words.head[verbs]]),
             cross("next", following),
             cross("next two", following, words.beside(words.gloss, verbs, 2)),
             cross("next tag", words.beside(words.xpos, verbs, 1)),
+            cross("next tags", *(words.beside(words.upos, verbs, offset) for offset in (1, 2))),
             cross("previous", words.beside(words.gloss, verbs, -1)),
+            cross("subordinator", of("xcomp", words.marker)),
             *((at >= 0) * cross(rel, words.gloss[at]) for rel, at in dependents.items()),
-            *(
-                cross(f"{rel} marker", (at >= 0) * (words.marker[at] + 1))
-                for rel, at in dependents.items()
-                if rel in ("obl", "xcomp")
-            ),
-            cross("xcomp tag", (dependents["xcomp"] >= 0) * words.xpos[dependents["xcomp"]]),
+            *(cross(f"{rel} tag", of(rel, words.xpos)) for rel in ("nsubj", "obj", "xcomp", "ccomp")),
         )
 
-    def crossed(self) -> Codes:
-        context = self.context[self.owner]
-        return (context > 0) * cross("sense", np.array([code(name) for name in self.names])[:, None], context)
+    def crossed(self, described: Codes) -> Codes:
+        """Each roleset with its context, and the kinds of its `described` roles with its clause."""
+        names = np.array([code(name) for name in self.names])[:, None]
+        context, kinds = self.context[self.owner], described[:, _KINDS]
+        return np.column_stack(
+            [
+                cross("usual", names),
+                (context > 0) * cross("sense", names, context),
+                *((kinds > 0) * cross("kind", kinds, context[:, [column]]) for column in range(2)),
+            ]
+        )

@@ -19,6 +19,7 @@ from annotator.learning.recurrent import Steps
 
 _SURE, _UNLIKELY = 3.0, -8.0
 """Log odds for what a rule decides, and the lowest for anything, which a few corrections can overcome."""
+_NETWORK_VOTE, _LINEAR_VOTE = 0.4, 0.7
 _NEIGHBOURS = 6
 _GUESSED = {"en": 0.6, "nl": 0.35}
 """How often the right roleset is among those guessed for an unknown verb."""
@@ -97,7 +98,15 @@ class Reading:
         return np.asarray(np.clip(odds, _UNLIKELY, -_UNLIKELY), np.float32)
 
     def senses(self, senses: Senses) -> Scores:
-        return normalise_runs(self.network.senses(self._states, senses), senses.lengths)
+        """The network and a linear model over words and their neighbours err differently, so both vote."""
+        described, features = self.starter.inventory.describe(senses.names)[0], senses.features()
+        scores = _NETWORK_VOTE * self.network.senses(self._states, senses, described, features)
+        if "linear" in self.network.steps.vocabularies:
+            scores += (
+                _LINEAR_VOTE
+                * self.network.steps.embed("linear", np.hstack([features, senses.crossed(described)]))[:, 0]
+            )
+        return normalise_runs(scores, senses.lengths)
 
     def roles(self, predicates: Codes, rolesets: list[str]) -> "Roles":
         pairs = Pairs(self.words, predicates)

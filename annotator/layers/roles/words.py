@@ -54,9 +54,9 @@ class Words:
         self.upos, self.xpos, self.inflection, self.rel, bits, marks = grammar.T
         heads = np.array([token.head for token in tokens])
         self.head = np.where(heads == ROOT, self.index, heads + self.firsts[self.sentence])
-        self.trusted = np.array([each.source in ("imported", "corrected") for each in sentences])[
-            self.sentence
-        ]
+        sources = np.array([sentence.source for sentence in sentences])
+        self.corrected = (sources == "corrected")[self.sentence]
+        self.trusted = (sources == "imported")[self.sentence] | self.corrected
 
         self.parts = np.zeros(len(tokens), np.int64)
         """Which parts of a clause a word has among its dependents, as bits."""
@@ -92,7 +92,7 @@ class Words:
         """The place in the text of some words of one sentence, given in order."""
         if words[-1] - words[0] == len(words) - 1:
             return ((self.tokens[words[0]].start, self.tokens[words[-1]].end),)
-        sentence = self.sentence[words[0]]
+        sentence = int(self.sentence[words[0]])
         return self.sentences[sentence].fragments(word - int(self.firsts[sentence]) for word in words)
 
     def vectors(self) -> tuple[NDArray[np.float32], Codes]:
@@ -106,6 +106,7 @@ class Words:
             cross(f"{self.lang} form", self.form),
             cross(f"{self.lang} suffix", self.suffix),
             cross("gloss", self.gloss),
+            (self.marker > 0) * cross("governed", self.gloss[self.head], self.marker),
         )
 
     def syntactic_features(self) -> Codes:
