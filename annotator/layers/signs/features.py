@@ -1,11 +1,15 @@
 """What the model knows of a sign: the words around it, the stretches between signs, and the parse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from annotator.core.sentences import ROOT
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.core.sentences import ROOT, Token
 from annotator.layers.signs.finder import Sign
 from annotator.layers.signs.outline import NOTHING, Outline
 from annotator.layers.signs.rules import SPEECH_VERBS, classify, first_conjunct, second_conjunct
+from annotator.learning.codes import Codes, code, cross
 
 NAMES = (
     *("sign", "rule", "previous_sign", "previous_rule", "next_sign", "next_rule"),
@@ -52,32 +56,38 @@ _SHAPES = {
     "PART": "T",
     "CCONJ": "C",
 }
+_EDGE = "<edge>"
+ANCHORS = 5
+TOKEN_FEATURES = 4
 _REACH = 40
 """Tokens: what lies further away says nothing of a sign, and would make long sentences slow."""
 
 
-def describe(outline: Outline, signs: Sequence[Sign], lang: str) -> list[list[str]]:
-    """For each sign, a value for each of NAMES."""
-    sentence = _Sentence(outline, signs, lang)
-    return [sentence.values(position) for position in range(len(signs))]
+def combine(values: Codes) -> Codes:
+    """The features of signs, given the codes of their values: each value alone, then in combinations."""
+    combined = [cross(str(columns), *values.T[list(columns)]) for columns in _COMBINED]
+    return np.column_stack([cross("value", np.arange(len(NAMES)), values), *combined])
 
 
-def expand(values: Sequence[str]) -> list[str]:
-    """A sign's values, alone and combined, as features."""
-    features = [name + "=" + value for name, value in zip(NAMES, values, strict=True)]
-    return features + [" ".join([features[column] for column in columns]) for columns in _COMBINED]
+def has_value(features: Codes, name: str, values: Iterable[str]) -> NDArray[np.bool_]:
+    """For each row of a result of `combine`."""
+    column = NAMES.index(name)
+    return np.isin(features[:, column], cross("value", column, np.array([code(value) for value in values])))
 
 
 def _size(count: int) -> str:
     return str(count) if count < 4 else "4-6" if count < 7 else "7-12" if count < 13 else "13+"
 
 
-class _Sentence:
-    def __init__(self, outline: Outline, signs: Sequence[Sign], lang: str) -> None:
-        self.outline, self.signs, tokens = outline, signs, outline.tokens
+class Description:
+    """A sentence with its signs."""
+
+    def __init__(self, tokens: Sequence[Token], signs: Sequence[Sign], lang: str) -> None:
+        outline = self.outline = Outline(tokens)
+        self.signs = signs
         self.rules = [classify(outline, sign, lang) for sign in signs]
         # Padded at the end, which index -1 reaches too.
-        edge = ["<edge>"] * 3
+        edge = [_EDGE] * 3
         self.words = outline.words + edge
         self.tags = ["|".join(token.xpos.split("|", 2)[:2]) or token.upos for token in tokens] + edge
         self.rels = outline.rels + edge
@@ -92,6 +102,7 @@ class _Sentence:
         self.speech = "".join("s" if token.lemma in SPEECH_VERBS else "." for token in tokens)
 
     def values(self, position: int) -> list[str]:
+        """For one of the signs, a value for each of NAMES."""
         outline, sign, words, tags, rels = (
             self.outline,
             self.signs[position],
@@ -107,13 +118,15 @@ class _Sentence:
         opener = outline.word_after(start - 1)
         left, right = self.shape[start:first].replace(".", ""), self.shape[last + 1 : end].replace(".", "")
         near = max(0, first - _REACH)
+        speaks_before = "s" in self.speech[max(start, first - 8) : first]
+        speaks_after = "s" in self.speech[last : min(end, last + 7)]
         return [
             sign.form,
             self.rules[position],
-            previous.form if previous else "<edge>",
-            self.rules[position - 1] if previous else "<edge>",
-            following.form if following else "<edge>",
-            self.rules[position + 1] if following else "<edge>",
+            previous.form if previous else _EDGE,
+            self.rules[position - 1] if previous else _EDGE,
+            following.form if following else _EDGE,
+            self.rules[position + 1] if following else _EDGE,
             *(words[first - 2], words[first - 1], words[last + 1], words[last + 2]),
             *(tags[first - 3], tags[first - 2], tags[first - 1], tags[last]),
             *(tags[last + 1], tags[last + 2], tags[last + 3]),
@@ -126,10 +139,38 @@ class _Sentence:
             str(min(2, self.shape.count("F", near, first))),
             str(min(2, self.shape.count("F", last, last + _REACH))),
             self._quotes(before, first, after),
-            f"{'s' in self.speech[max(start, first - 8) : first]:d}{'s' in self.speech[last : min(end, last + 7)]:d}",
+            f"{speaks_before:d}{speaks_after:d}",
             self._list(position),
             words[size - 1] if not outline.is_word[-1] else "word",
         ]
+
+    def anchors(self, position: int) -> list[int]:
+        """The sign, the words beside it, and the heads of the phrases on either side."""
+        outline, sign = self.outline, self.signs[position]
+        before, after = outline.word_before(sign.first), outline.word_after(sign.last)
+        if (second := second_conjunct(outline, sign.last)) != NOTHING:
+            heads = [first_conjunct(outline, second), second]
+        else:
+            heads = [
+                (phrases or [NOTHING])[-1]
+                for phrases in (outline.ending_at(before), outline.starting_at(after))
+            ]
+        return [sign.last if index == NOTHING else index for index in (sign.last, before, after, *heads)]
+
+    def token_values(self) -> list[list[str]]:
+        """TOKEN_FEATURES columns, with a value for each token."""
+        tokens = self.outline.tokens
+        kinds = [("A" if token.form[0].isupper() else "a") + token.form[-2:] for token in tokens]
+        for sign, rule in zip(self.signs, self.rules, strict=True):
+            kinds[sign.last] = rule
+        for quote in self.outline.quotes:
+            kinds[quote] = self._facing(quote)
+        rels = [token.rel + ("<" if token.head < index else ">") for index, token in enumerate(tokens)]
+        return [self.words, self.tags, rels, kinds]
+
+    def _facing(self, quote: int) -> str:
+        tokens = self.outline.tokens
+        return "(" if quote + 1 < len(tokens) and tokens[quote].end == tokens[quote + 1].start else ")"
 
     def _phrase(self, phrases: list[int]) -> tuple[str, str, str]:
         if not phrases:
@@ -153,13 +194,12 @@ class _Sentence:
 
     def _quotes(self, before: int, first: int, after: int) -> str:
         """Whether the sign lies in a quotation, and the quotation marks beside it."""
-        tokens, beside, earlier = self.outline.tokens, "", 0
+        beside, earlier = "", 0
         for quote in self.outline.quotes:
             if quote < before:
                 earlier += 1
             elif quote < after or after == NOTHING:
-                opens = quote + 1 < len(tokens) and tokens[quote].end == tokens[quote + 1].start
-                beside += "<" if quote < first else "(" if opens else ")"
+                beside += "<" if quote < first else self._facing(quote)
         return f"{earlier % 2}{beside[:2]}"
 
     def _list(self, position: int) -> str:

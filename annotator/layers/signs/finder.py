@@ -1,6 +1,7 @@
 """Which tokens are signs."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from annotator.core.sentences import Token
@@ -47,7 +48,7 @@ def find_signs(tokens: Sequence[Token], lang: str) -> list[Sign]:
     signs: list[Sign] = []
     for index, token in enumerate(tokens):
         if token.form in MARKS:
-            if not _is_glued(tokens, index, "0123456789"):
+            if not _is_glued(tokens, index, "0123456789") and not is_low_quote(tokens, index):
                 signs.append(Sign(index, index, token.form, ""))
         elif (word := token.form.lower()) in words and not _is_glued(tokens, index, "-"):
             if signs and signs[-1].last == index - 1 and not signs[-1].word:
@@ -55,6 +56,14 @@ def find_signs(tokens: Sequence[Token], lang: str) -> list[Sign]:
             else:
                 signs.append(Sign(index, index, "", word))
     return signs
+
+
+def is_low_quote(tokens: Sequence[Token], index: int) -> bool:
+    """Dutch newspapers open a quotation with two commas, which the tokeniser may part."""
+    return tokens[index].form == "," and any(
+        one.form == other.form and one.end == other.start
+        for one, other in pairwise(tokens[max(0, index - 1) : index + 2])
+    )
 
 
 def _is_glued(tokens: Sequence[Token], index: int, glue: str) -> bool:

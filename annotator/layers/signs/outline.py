@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from annotator.core.sentences import ROOT, Token, Tree
+from annotator.layers.signs.finder import is_low_quote
 
 NOTHING = -1
 QUOTES = frozenset(('"', "'", "“", "”", "‘", "’", "„", "«", "»", "``", "''", "`", ",,"))
@@ -24,7 +25,8 @@ class Outline:
         self.quotes = [
             index
             for index, token in enumerate(tokens)
-            if token.form in QUOTES and not (token.xpos == "POS" and self.words[index - 1].endswith("s"))
+            if (token.form in QUOTES and not (token.xpos == "POS" and self.words[index - 1].endswith("s")))
+            or (token.form == "," and is_low_quote(tokens, index))
         ]
         self.left = list(range(len(tokens)))
         self.right = list(range(len(tokens)))

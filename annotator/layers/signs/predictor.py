@@ -1,21 +1,31 @@
-"""Suggests signs and their classes."""
+"""Suggests signs and their classes, and learns from people's corrections."""
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from annotator.core.documents import Example
-from annotator.core.items import Item, suggest
-from annotator.core.progress import Progress
+from annotator.core.items import Item, Ranking, suggest
+from annotator.core.progress import Progress, stage
+from annotator.core.sentences import Token
 from annotator.core.vectors import Vector
 from annotator.layers import load_starter
-from annotator.layers.signs.features import NAMES, describe, expand
-from annotator.layers.signs.finder import Sign, find_signs
-from annotator.layers.signs.outline import Outline
-from annotator.learning.features import hash_features
-from annotator.learning.linear import Linear, Scores, fit_linear, rankings
+from annotator.layers.signs.correction import correct, fit_correction
+from annotator.layers.signs.features import NAMES, Description
+from annotator.layers.signs.finder import Sign
+from annotator.layers.signs.habits import Habits, marked
+from annotator.layers.signs.network import Ensemble, encode
+from annotator.learning.codes import Codes
+from annotator.learning.linear import Linear, Scores, rankings
 from annotator.learning.model import Model
+
+_RANKED = 9
+_CHUNK = 256
+"""Sentences that the network reads at once."""
+
+_Found = Sequence[tuple[Sequence[Token], Sequence[Sign]]]
 
 
 class Predictor:
@@ -24,49 +34,79 @@ class Predictor:
     def __init__(self, lang: str, adaptation: Model | None = None) -> None:
         starter = load_starter("signs", lang)
         self.lang, self.name = lang, (adaptation or starter).name
-        self.labels: list[str] = starter.settings["labels"]
-        self.starter = Linear.from_arrays(starter.arrays, "signs")
-        self.adaptation = adaptation
-
-    def _features(self, examples: Sequence[Example], signs: list[list[Sign]]) -> list[list[str]]:
-        return [
-            expand(values)
-            for (sentence, _), found in zip(examples, signs, strict=True)
-            for values in describe(Outline(sentence.tokens), found, self.lang)
-        ]
-
-    def _start(self, features: list[list[str]], labels: Sequence[str]) -> Scores:
-        logs = log_softmax(self.starter.scores(hash_features(features)), axis=1)
-        return np.pad(logs, ((0, 0), (0, len(labels) - len(self.labels))), constant_values=-6)
+        self._starter = Ensemble(starter.arrays)
+        self._starter_labels: list[str] = starter.settings["labels"]
+        self._labels: list[str] = (adaptation or starter).settings["labels"]
+        self._habits = msgspec.convert(adaptation.settings["habits"], Habits) if adaptation else Habits()
+        self._correction = Linear.from_arrays(adaptation.arrays, "correction") if adaptation else None
 
     def suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
-        signs = [find_signs(sentence.tokens, self.lang) for sentence, _ in examples]
-        features = self._features(examples, signs)
-        labels = self.adaptation.settings["labels"] if self.adaptation else self.labels
-        scores = self._start(features, labels)
-        if self.adaptation:
-            scores += Linear.from_arrays(self.adaptation.arrays, "signs").scores(hash_features(features))
-        ranked = iter(rankings(softmax(scores, axis=1), labels, 9))
+        found = self._candidates(examples, self._habits)
+        ranked: list[tuple[Ranking, bool]] = []
+        for probabilities, features in self._read(found):
+            is_sign = [True] * len(features)
+            if self._correction:
+                corrected = correct(self._correction, probabilities, features)
+                probabilities, is_sign = corrected[:, :-1], (corrected[:, -1] < 0.5).tolist()
+            ranked += zip(rankings(probabilities, self._labels, _RANKED), is_sign, strict=True)
+        verdicts = iter(ranked)
         return [
-            [suggest((sign.span(sentence.tokens),), next(ranked), self.name) for sign in found]
-            for (sentence, _), found in zip(examples, signs, strict=True)
+            [
+                suggest((sign.span(tokens),), ranking, self.name)
+                for sign, (ranking, is_sign) in zip(signs, verdicts, strict=False)
+                if is_sign
+            ]
+            for tokens, signs in found
         ]
 
     def adapt(self, examples: Sequence[Example], name: str, progress: Progress) -> Model:
-        vectors = list(self.vectors(examples))
-        labels = list(dict.fromkeys([*self.labels, *(vector.label for vector in vectors)]))
-        features = [expand(vector.values) for vector in vectors]
-        targets = [labels.index(vector.label) for vector in vectors]
-        linear = fit_linear(
-            hash_features(features), targets, self._start(features, labels), progress=progress
-        )
-        return Model(name, {"labels": labels}, linear.to_arrays("signs"))
+        habits = Habits.learn(examples, self.lang)
+        found = self._candidates(examples, habits)
+        given = [
+            label
+            for example, (_, signs) in zip(examples, found, strict=True)
+            for label in _labels_of(example, signs)
+        ]
+        new = {label for label in given if label is not None} - set(self._starter_labels)
+        labels = [*self._starter_labels, *sorted(new)]
+        # The last column stands for a candidate that is no sign.
+        columns = {label: column for column, label in enumerate([*labels, None])}
+        correction = Linear(np.zeros(0, np.int32), np.zeros((0, len(columns)), np.float32))
+        if given:
+            progress("Reading the sentences", 0)
+            probabilities, features = map(np.concatenate, zip(*self._read(found), strict=True))
+            targets = [columns[label] for label in given]
+            correction = fit_correction(
+                probabilities, features, targets, len(columns), stage(progress, 0.4, 1)
+            )
+        settings = {"labels": labels, "habits": msgspec.to_builtins(habits)}
+        return Model(name, settings, correction.to_arrays("correction"))
 
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
-        for sentence, items in examples:
-            placed = [(indices, item) for item in items if (indices := sentence.indices(item.fragments))]
-            signs = [Sign.over(sentence.tokens, indices[0], indices[-1]) for indices, _ in placed]
-            for values, (_, item) in zip(
-                describe(Outline(sentence.tokens), signs, self.lang), placed, strict=True
-            ):
-                yield Vector(values, item.label, sentence, item.fragments)
+        for example in examples:
+            signs = marked(example)
+            description = Description(example.sentence.tokens, [sign for sign, _ in signs], self.lang)
+            for position, (_, place) in enumerate(signs):
+                item = example.items[place]
+                yield Vector(description.values(position), item.label, example.sentence, item.fragments)
+
+    def _candidates(self, examples: Sequence[Example], habits: Habits) -> _Found:
+        return [(sentence.tokens, habits.candidates(sentence.tokens, self.lang)) for sentence, _ in examples]
+
+    def _read(self, found: _Found) -> Iterator[tuple[Scores, Codes]]:
+        """The starter's probabilities and the features, a chunk of candidates at a time."""
+        with_signs = [(tokens, signs) for tokens, signs in found if signs]
+        for first in range(0, len(with_signs), _CHUNK):
+            batch = encode(with_signs[first : first + _CHUNK], self.lang)
+            yield softmax(self._starter.scores(batch), axis=1), batch.signs
+
+
+def _labels_of(example: Example, candidates: Sequence[Sign]) -> list[str | None]:
+    """None for a candidate that no item stands for. An item on half of a pair stands for the pair."""
+    signs = marked(example)
+    within = [
+        [place for sign, place in signs if each.first <= sign.first and sign.last <= each.last]
+        or [place for sign, place in signs if sign.last == each.last]
+        for each in candidates
+    ]
+    return [example.items[places[-1]].label if places else None for places in within]

@@ -4,21 +4,28 @@ On treebank trees this yields training data; on the parser's it is one of the mo
 """
 
 from annotator.core.sentences import ROOT
-from annotator.layers.signs.finder import CONJUNCTIONS, MARKS, Sign
+from annotator.layers.signs.finder import CONJUNCTIONS, MARKS, SUBORDINATORS, Sign
 from annotator.layers.signs.outline import NOTHING, Outline
 
-SPEECH_VERBS = frozenset(
-    """add admit announce answer ask beg begin call claim comment continue cry declare demand exclaim explain
-    growl inquire insist laugh murmur mutter observe plead recall remark repeat reply retort say scream shout
-    sigh snap state suggest tell think warn whisper write yell
-    aldus antwoorden benadrukken beweren denken fluisteren klagen lachen melden menen mompelen opmerken roepen
-    schreeuwen schrijven stellen verklaren vertellen vervolgen vinden vragen waarschuwen zeggen zuchten""".split()
-)
+_SPEECH = """
+add admit announce answer ask beg begin call claim comment continue cry declare demand exclaim explain growl
+inquire insist laugh murmur mutter observe plead recall remark repeat reply retort say scream shout sigh
+snap state suggest tell think warn whisper write yell
+aldus afvragen antwoorden betogen benadrukken beweren denken fluisteren klagen lachen melden menen mompelen
+opmerken roepen schreeuwen schrijven stellen verklaren vertellen vervolgen vinden vragen waarschuwen zeggen
+zuchten
+"""
+SPEECH_VERBS = frozenset(_SPEECH.split())
 _CLAUSES = frozenset(("acl", "advcl", "ccomp", "csubj", "parataxis"))
 _DETACHABLE = _CLAUSES | {"appos", "obl", "nmod", "advmod", "discourse", "vocative", "dislocated", "dep"}
 _MODIFIERS = frozenset(("amod", "compound", "nummod", "nmod", "acl", "flat", "appos"))
 _BARE = frozenset(("cc", "conj", "punct"))
 _TAGS = frozenset(("nietwaar", "toch", "hè", "right"))
+_CAUSAL = frozenset(("for", "want"))
+_AND_SO_ON = frozenset(("etc", "etc.", "enz", "enz.", "enzovoort"))
+_EXCLAMATIONS = frozenset(
+    ("well", "why", "yes", "no", "goed", "nou", "ja", "nee", "kom", "kijk", "ach", "oh")
+)
 _BETWEEN = frozenset(("between", "tussen"))
 
 
@@ -28,7 +35,7 @@ def classify(outline: Outline, sign: Sign, lang: str) -> str:
     if sign.word and _subordinates(outline, sign.last, lang):
         return "SSEV"
     # A mark before a demonstrative still bounds something.
-    return _mark(outline, sign.first) if sign.mark else "SPECIAL"
+    return _mark(outline, sign.first, lang) if sign.mark else "SPECIAL"
 
 
 def second_conjunct(outline: Outline, index: int) -> int:
@@ -53,9 +60,7 @@ def _subordinates(outline: Outline, index: int, lang: str) -> bool:
     if lang == "nl":
         if token.xpos.startswith(("VNW|betr", "VNW|vb", "VG|onder")) or rel == "mark":
             return True
-        if token.xpos.startswith(("VNW", "ADJ", "N|")) or word == "toen":
-            return not token.xpos.startswith(("VNW", "ADJ", "N|", "BW"))
-        return word not in ("dat", "die") or "PronType=Rel" in token.feats
+        return word not in ("dat", "die", "toen") and not token.xpos.startswith(("VNW", "ADJ", "N|"))
     if word == "that":
         return token.xpos in ("IN", "WDT") or rel == "mark"
     return token.upos != "NOUN"
@@ -97,6 +102,9 @@ def _coordination(outline: Outline, second: int, at: int) -> str:
         return "CLV" if first == at - 1 and not ahead and tokens[first].upos == "VERB" else "CMV1"
     if any(outline.words[child] in _BETWEEN for child in outline.children[head]):
         return "COMBINATORY"
+    is_verb = tokens[first].upos == "VERB" and outline.is_finite(first)
+    if (is_verb and other != "A") or (other == "P" and tokens[first].upos == "ADJ" and one != "P"):
+        return "CMX"
     if other == "P":
         return "CLP" if tokens[second].upos in ("ADP", "SCONJ") or tokens[first].upos == "ADP" else "CMP"
     if other in ("A", "Adv") and "det" not in rels:
@@ -127,34 +135,52 @@ def _is_determined(outline: Outline, index: int) -> bool:
     return any(outline.tokens[child].rel in ("det", "nmod:poss") for child in outline.children[index])
 
 
-def _mark(outline: Outline, index: int) -> str:
-    before, after = outline.word_before(index), outline.word_after(index)
+def _mark(outline: Outline, index: int, lang: str) -> str:
+    before, after, mark = outline.word_before(index), outline.word_after(index), outline.words[index]
     if before == NOTHING:
         return "SPECIAL"
     if quotation := _quotation(outline, index, before, after):
         return quotation
     if after == NOTHING:
-        return "SPECIAL"
-    if (second := second_conjunct(outline, index)) != NOTHING:
-        return _coordination(outline, second, index)
-    ending = [phrase for phrase in outline.ending_at(before) if outline.rels[phrase] in _DETACHABLE]
+        return {":": "SSCM", ";": "CEV"}.get(mark, "SPECIAL")
+    if outline.words[before] in CONJUNCTIONS[lang]:
+        inserted = [phrase for phrase in outline.starting_at(after) if outline.tokens[phrase].head > phrase]
+        is_inserted = inserted and outline.rels[inserted[-1]] in _DETACHABLE
+        return _boundary(outline, "SS", inserted[-1]) if is_inserted else "SSEV"
+    if outline.words[after] in _AND_SO_ON:
+        return "CLN"
+    second = second_conjunct(outline, after if outline.rels[after] == "cc" else index)
+    if second != NOTHING:
+        return "SSEV" if outline.words[after] in _CAUSAL else _coordination(outline, second, index)
+    return _between_phrases(outline, index, before, after, lang)
+
+
+def _between_phrases(outline: Outline, index: int, before: int, after: int, lang: str) -> str:
+    """Whether a mark closes what comes before it or opens what follows."""
+    tokens, rels = outline.tokens, outline.rels
+    ending = [
+        phrase
+        for phrase in outline.ending_at(before)
+        if rels[phrase] in _DETACHABLE or (tokens[phrase].head > index and outline.category(phrase) == "EV")
+    ]
     starting = outline.starting_at(after)
-    opened = starting[-1] if starting and outline.tokens[starting[-1]].head != ROOT else NOTHING
+    opened = starting[-1] if starting and tokens[starting[-1]].head != ROOT else NOTHING
     if opened != NOTHING and _is_tag_question(outline, opened):
         return "STQ"
-    for phrase in reversed(ending):
-        if _is_set_off(outline, phrase) and outline.words[index] == ",":
+    for phrase in reversed(ending) if outline.words[index] == "," else ():
+        head = tokens[phrase].head
+        is_reported = rels[phrase] in ("ccomp", "parataxis") and outline.category(phrase) in ("EV", "V")
+        if is_reported and head > index and tokens[head].lemma in SPEECH_VERBS:
+            return "SSEV"
+        if _is_set_off(outline, phrase, lang):
             return _boundary(outline, "ES", phrase)
-    if opened != NOTHING and outline.rels[opened] == "amod" and outline.rels[before] == "amod":
+    if opened != NOTHING and rels[opened] == "amod" == rels[before]:
         return "CLA"
-    if opened != NOTHING and (outline.tokens[opened].head < index or outline.rels[opened] in _DETACHABLE):
-        if outline.rels[opened] == "parataxis" and outline.category(opened) == "EV":
-            is_report = outline.tokens[opened].lemma in SPEECH_VERBS and not _has_complement(outline, opened)
-            return "SSEV" if is_report or outline.tokens[opened].head > index else "CEV"
+    if opened != NOTHING and (tokens[opened].head < index or rels[opened] in _DETACHABLE):
+        if rels[opened] == "parataxis" and outline.category(opened) == "EV":
+            return "SSEV" if tokens[opened].head > index or _is_reporting(outline, opened) else "CEV"
         return _boundary(outline, "SS", opened)
-    if ending:
-        return _boundary(outline, "ES", ending[-1])
-    return "SPECIAL"
+    return _boundary(outline, "ES", ending[-1]) if ending else "SPECIAL"
 
 
 def _quotation(outline: Outline, index: int, before: int, after: int) -> str:
@@ -179,8 +205,11 @@ def _quotation(outline: Outline, index: int, before: int, after: int) -> str:
     return "ESCM" if phrases and outline.category(phrases[-1]) == "EV" and following else ""
 
 
-def _has_complement(outline: Outline, index: int) -> bool:
-    return not outline.child_rels(index).isdisjoint(("ccomp", "xcomp", "obj"))
+def _is_reporting(outline: Outline, clause: int) -> bool:
+    if outline.words[outline.left[clause]] in ("zo", "aldus"):
+        return True
+    is_complete = outline.child_rels(clause) & {"ccomp", "xcomp", "obj"}
+    return outline.tokens[clause].lemma in SPEECH_VERBS and not is_complete
 
 
 def _is_tag_question(outline: Outline, phrase: int) -> bool:
@@ -191,31 +220,37 @@ def _is_tag_question(outline: Outline, phrase: int) -> bool:
     return (kinds[0] == "AUX" and "PRON" in kinds) or (first == last and outline.words[first] in _TAGS)
 
 
-def _is_set_off(outline: Outline, phrase: int) -> bool:
-    """Whether a phrase was opened by a sign, or stands at the front of its clause."""
+def _is_set_off(outline: Outline, phrase: int, lang: str) -> bool:
+    """Whether a phrase stands at the front of its clause, or was opened by a sign and interrupts it."""
     first, head = outline.left[phrase], outline.tokens[phrase].head
     if head > phrase:
         return True
-    opened = any(word in MARKS for word in outline.words[outline.word_before(first) + 1 : first])
-    return (
-        opened
-        and outline.right[head] > outline.right[phrase]
-        and outline.rels[phrase] != "parataxis"
-        or (opened and head != ROOT and outline.tokens[head].head > phrase)
-    )
+    is_marked = not MARKS.isdisjoint(outline.words[outline.word_before(first) + 1 : first])
+    if not is_marked and outline.words[first] not in SUBORDINATORS[lang]:
+        return False
+    after = outline.word_after(outline.right[phrase])
+    following = outline.starting_at(after)
+    if following and outline.tokens[following[-1]].head < after:
+        rel = outline.rels[following[-1]]
+        if rel in ("parataxis", "advcl") or (rel in ("appos", "acl") and not is_marked):
+            return False
+    return True
 
 
 def _boundary(outline: Outline, side: str, phrase: int) -> str:
     category, rel = outline.category(phrase), outline.rels[phrase]
-    if rel in ("discourse", "vocative") or category == "I":
+    if rel in ("discourse", "vocative") or category == "I" or _is_exclamation(outline, phrase):
         return f"{side}MI"
     if category == "EV" or (category == "V" and outline.is_finite(phrase)):
         return f"{side}EV"
     if category == "Q":
-        is_age = (
-            outline.tokens[outline.tokens[phrase].head].upos == "PROPN" and len(outline.words[phrase]) < 3
-        )
+        is_short = len(outline.words[phrase]) < 3 and outline.left[phrase] == outline.right[phrase]
+        is_age = is_short and outline.tokens[outline.tokens[phrase].head].upos == "PROPN"
         return f"{side}MA" if is_age else f"{side}MN"
     if category == "A" and rel == "advmod":
         return f"{side}MAdv"
     return f"{side}M{category}"
+
+
+def _is_exclamation(outline: Outline, phrase: int) -> bool:
+    return outline.words[phrase] in _EXCLAMATIONS and outline.left[phrase] == outline.right[phrase]
