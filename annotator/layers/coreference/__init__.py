@@ -1,0 +1,1 @@
+"""Coreference: candidate mentions, their antecedents, entities and boundaries."""

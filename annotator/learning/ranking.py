@@ -1,0 +1,59 @@
+"""A linear model that picks one option out of a varying number, starting from another model's scores."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from annotator.core.progress import Progress, silent
+from annotator.learning.codes import Codes, as_hashed, normalise_runs
+from annotator.learning.features import frequent, restrict
+from annotator.learning.linear import Linear, Scores
+
+_ITERATIONS = 60
+_HOPELESS = -1e4
+
+
+class Choices(NamedTuple):
+    """Runs of options laid end to end. Any right option will do; a run without one teaches nothing."""
+
+    features: Codes
+    start: Scores
+    right: NDArray[np.bool_]
+    lengths: Codes
+
+
+def rank_scores(ranker: Linear, features: Codes) -> Scores:
+    return ranker.scores(as_hashed(features))[:, 0]
+
+
+def fit_ranker(batches: Sequence[Choices], penalty: float, progress: Progress = silent) -> Linear:
+    if not any(batch.right.any() for batch in batches):
+        return Linear(np.zeros(0, np.int32), np.zeros((0, 1), np.float32))
+    features, start, right, lengths = (np.concatenate(column) for column in zip(*batches, strict=True))
+    answered = np.logical_or.reduceat(right, np.cumsum(lengths) - lengths)
+    kept = np.repeat(answered, lengths)
+    features, start, right, lengths = features[kept], start[kept], right[kept], lengths[answered]
+    hashed = as_hashed(features)
+    codes = frequent(hashed)
+    matrix = restrict(hashed, codes)
+    steps = iter(range(_ITERATIONS + 1))
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        logs = normalise_runs(start + matrix @ weights.astype(np.float32), lengths)
+        wanted = normalise_runs(np.where(right, logs, np.float32(_HOPELESS)), lengths)
+        shares = np.exp(wanted)
+        value = penalty / 2 * weights @ weights - (shares * (logs - wanted)).sum(dtype=np.float64)
+        return value, matrix.T @ (np.exp(logs) - shares) + penalty * weights
+
+    found = minimize(
+        loss,
+        np.zeros(len(codes)),
+        jac=True,
+        method="L-BFGS-B",
+        callback=lambda _: progress("Learning", next(steps) / _ITERATIONS),
+        options={"maxiter": _ITERATIONS, "maxcor": 5, "ftol": 1e-5},
+    )
+    return Linear(codes, found.x[:, None].astype(np.float32))
