@@ -109,7 +109,7 @@ def test_every_layout_gives_the_same_roles_under_either_name(load, text, suffix)
     for name in (f"in{suffix}", "in.conll"):
         [document] = load(text, name)
         assert roles(document) == HOPING
-        assert document.reviewed == {"roles": [(0, len(document.text))]}
+        assert document.reviewed["roles"] == [(0, len(document.text))]
         assert document.sentences[0].source == ("tokens" if text is OF_2012 else "imported")
 
 

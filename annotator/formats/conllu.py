@@ -8,6 +8,7 @@ from annotator.core.sentences import Sentence
 from annotator.formats.columns.blocks import Block, read_blocks, split_comment, write_lines
 from annotator.formats.columns.comments import is_newdoc, read_header, read_notes
 from annotator.formats.columns.drafts import Draft
+from annotator.formats.columns.entity_reader import ChainReader
 from annotator.formats.columns.propositions import ROLES, as_items, from_items, same_roles
 from annotator.formats.columns.spacing import Layout, between
 from annotator.formats.columns.universal import (
@@ -37,6 +38,7 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
     columns: list[str] = []
     draft: Draft | None = None
     previous: Layout | None = None
+    chains = ChainReader()
     count = 0
     for block in blocks:
         if not block.lines:
@@ -47,7 +49,7 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
         table = read_table(block, columns)
         if draft is None or any(is_newdoc(split_comment(comment)[0]) for comment in block.comments):
             if draft:
-                yield _finish(draft, previous)
+                yield _finish(draft, previous, chains)
             count += 1
             draft, previous = _begin(block, path.stem if count == 1 else f"{path.stem}-{count}"), None
         layout = table.layout()
@@ -55,10 +57,10 @@ def read_from(blocks: Iterable[Block], path: Path) -> Iterator[Document]:
         if columns:
             sentence.original[KEPT_COLUMNS] = " ".join(columns)
         draft.add_sentence(sentence, between(previous, layout, table.opens_paragraph()), layout.text)
-        _annotate(draft, block, table, sentence)
+        _annotate(draft, block, table, sentence, chains)
         previous = layout
     if draft:
-        yield _finish(draft, previous)
+        yield _finish(draft, previous, chains)
 
 
 def _declared(block: Block) -> list[str]:
@@ -87,13 +89,15 @@ def _begin(block: Block, fallback_id: str) -> Draft:
     )
 
 
-def _finish(draft: Draft, last: Layout | None) -> Document:
+def _finish(draft: Draft, last: Layout | None, chains: ChainReader) -> Document:
     draft.add_text((last and last.after) or "")
+    chains.finish(draft)
     return draft.finish()
 
 
-def _annotate(draft: Draft, block: Block, table: Table, sentence: Sentence) -> None:
+def _annotate(draft: Draft, block: Block, table: Table, sentence: Sentence, chains: ChainReader) -> None:
     notes = read_notes(block, sentence)
+    chains.add(block, table, notes)
     propositions = read_roles(block, table, sentence)
     if propositions is not None:
         # Our comment says more than the columns can, unless somebody has edited those since.

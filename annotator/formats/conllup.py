@@ -10,6 +10,7 @@ from annotator.formats.columns.universal import KEPT_COLUMNS, STANDARD
 from annotator.formats.columns.universal_roles import COLUMNS
 from annotator.formats.columns.universal_writer import document_lines
 from annotator.formats.conllu import read
+from annotator.formats.mentions import COREFERENCE
 
 __all__ = ["read", "write"]
 
@@ -28,6 +29,8 @@ def _columns(documents: Sequence[Document]) -> list[str]:
     imported = [name for columns in declared for name in columns.split()]
     as_they_came = len(declared) == 1 and all(each.source in ("imported", "tokens") for each in sentences)
     has_roles = any(document.layers.get(ROLES) for document in documents)
-    if as_they_came and imported and (COLUMNS[0] in imported or not has_roles):
+    has_chains = any(document.layers.get(COREFERENCE) for document in documents)
+    has_room = (COLUMNS[0] in imported or not has_roles) and ("MISC" in imported or not has_chains)
+    if as_they_came and imported and has_room:
         return imported
     return list(dict.fromkeys([*STANDARD, *imported, *COLUMNS]))

@@ -11,20 +11,20 @@ class Draft:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._pieces: list[str] = []
-        self._length = 0
+        self.length = 0
         self._covered: dict[str, list[int]] = {}
         self._to_check: list[tuple[Block, Notes]] = []
 
     def add_text(self, text: str) -> None:
         self._pieces.append(text)
-        self._length += len(text)
+        self.length += len(text)
 
     def add_sentence(self, sentence: Sentence, gap: str, text: str) -> None:
         """The tokens' offsets count from the start of `text`, and are moved to the document's."""
         self.add_text(gap)
         for token in sentence.tokens:
-            token.start += self._length
-            token.end += self._length
+            token.start += self.length
+            token.end += self.length
         self.add_text(text)
         self.document.sentences.append(sentence)
 
@@ -34,14 +34,14 @@ class Draft:
         for token in sentence.tokens:
             token.start, token.end = position, position + len(token.form)
             position = token.end + 1
-        self.add_sentence(sentence, " " * bool(self._length), " ".join(each.form for each in sentence.tokens))
+        self.add_sentence(sentence, " " * bool(self.length), " ".join(each.form for each in sentence.tokens))
 
-    def cover(self, layer: str) -> None:
-        """The last sentence was gone through on this layer, whether or not it has items."""
-        self._covered.setdefault(layer, []).append(len(self.document.sentences) - 1)
+    def cover(self, layer: str, index: int = -1) -> None:
+        """A sentence, by default the last, was gone through on this layer, whether or not it has items."""
+        self._covered.setdefault(layer, []).append(index % len(self.document.sentences))
 
     def cover_all(self, layer: str) -> None:
-        self.document.reviewed[layer] = [(0, self._length)]
+        self.document.reviewed[layer] = [(0, self.length)]
 
     def add_notes(self, notes: Notes, block: Block) -> None:
         """They are checked once the whole document is known."""
@@ -60,9 +60,7 @@ class Draft:
             document.reviewed.setdefault(name, []).extend(shares[index] for index in indices)
         for name in [*document.layers, *document.reviewed]:
             document.layers.setdefault(name, [])
-            document.reviewed[name] = intersection(
-                union(document.reviewed.get(name, [])), [(0, self._length)]
-            )
+            document.reviewed[name] = intersection(union(document.reviewed.get(name, [])), [(0, self.length)])
         self._check()
         return document
 
@@ -71,7 +69,7 @@ class Draft:
         seen = set()
         for block, notes in self._to_check:
             for name, item in ((name, item) for name, items in notes.layers.items() for item in items):
-                if any(start < 0 or end > self._length for start, end in item.fragments):
+                if any(start < 0 or end > self.length for start, end in item.fragments):
                     problem = "lies outside the text"
                 elif item.parent and item.parent not in ids[name]:
                     problem = "is part of one that the document lacks"

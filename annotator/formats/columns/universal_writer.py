@@ -24,6 +24,7 @@ from annotator.formats.columns.comments import (
     read_header,
 )
 from annotator.formats.columns.drafts import territories
+from annotator.formats.columns.entity_writer import ChainWriter
 from annotator.formats.columns.propositions import ROLES, as_items, from_items, same_roles
 from annotator.formats.columns.universal import (
     DECLARATION,
@@ -42,6 +43,7 @@ from annotator.formats.columns.universal_rows import (
     set_comment,
     spells_text,
 )
+from annotator.formats.mentions import COREFERENCE
 
 _QUIET = Block(None)
 
@@ -51,11 +53,12 @@ def document_lines(
 ) -> Iterator[list[str]]:
     """The lines of each document. With `columns` they are CoNLL-U Plus."""
     declaration = [f"# {DECLARATION} = {' '.join(columns)}"] if columns else []
+    chains = ChainWriter(losses)
     for index, (document, following) in enumerate(pairwise(chain(documents, [None]))):
         if document and document.sentences:
             # A file need not name its first document, unless that could then be taken for the whole.
             may_be_nameless = index == 0 and (following is None or _has_newdoc(following))
-            yield declaration + _lines(document, columns or STANDARD, may_be_nameless, losses)
+            yield declaration + _lines(document, columns or STANDARD, may_be_nameless, chains, losses)
             declaration = []
         else:
             losses.add(NO_WORDS)
@@ -66,7 +69,9 @@ def _has_newdoc(document: Document) -> bool:
     return kept is not None and any(is_newdoc(split_comment(line)[0]) for line in kept[1].comments)
 
 
-def _lines(document: Document, columns: Sequence[str], may_be_nameless: bool, losses: set[str]) -> list[str]:
+def _lines(
+    document: Document, columns: Sequence[str], may_be_nameless: bool, chains: ChainWriter, losses: set[str]
+) -> list[str]:
     kept = [kept_table(sentence) for sentence in document.sentences]
     tables = []
     sentence_ids: Counter[str] = Counter()
@@ -86,12 +91,22 @@ def _lines(document: Document, columns: Sequence[str], may_be_nameless: bool, lo
     mark_paragraphs(document, tables, [old is None for old in kept])
     if not all(kept) or not spells_text(document, tables):
         record_spacing(document, tables)
+    intact = [
+        bool(old and len(old[1].words()) == len(new.words())) for old, new in zip(kept, tables, strict=True)
+    ]
+    written = chains.write(document, tables, intact)
+    implied = {ROLES} if COLUMNS[0] in columns else set()
+    implied |= {COREFERENCE} if written.implies_review else set()
     annotated = False
-    for sentence, table, old, notes in zip(document.sentences, tables, kept, _notes(document), strict=True):
+    for sentence, table, old, notes, records in zip(
+        document.sentences, tables, kept, _notes(document), written.records, strict=True
+    ):
+        notes.layers[COREFERENCE] = records
         _fill_columns(table, columns, losses)
         if COLUMNS[0] in columns:
             _write_roles(sentence, table, old, notes)
-        elif not notes.reviewed:
+        reviewed = notes.reviewed or {}
+        if reviewed.keys() == implied and all(covers(spans, sentence.span) for spans in reviewed.values()):
             notes.reviewed = None
         comments = note_comments(notes, sentence)
         annotated = annotated or bool(comments)
@@ -141,7 +156,7 @@ def _notes(document: Document) -> list[Notes]:
     found = [Notes(reviewed={}) for _ in document.sentences]
     for name, items in document.layers.items():
         for notes, (_, own) in zip(found, by_sentence(document.sentences, items), strict=True):
-            if own:
+            if own and name != COREFERENCE:
                 notes.layers[name] = own
     shares = territories(document)
     for name, stretches in document.reviewed.items():
@@ -187,9 +202,6 @@ def _write_roles(sentence: Sentence, table: Table, kept: tuple[Block, Table] | N
                     row[place] = cell
     if items and _outline(items) == _outline(as_items(sentence, read_roles(_QUIET, table, sentence) or [])):
         del notes.layers[ROLES]
-    reviewed = notes.reviewed or {}
-    if list(reviewed) == [ROLES] and covers(reviewed[ROLES], sentence.span):
-        notes.reviewed = None
 
 
 def _outline(items: Sequence[Item]) -> list[object]:
