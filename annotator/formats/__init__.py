@@ -74,6 +74,7 @@ FORMATS = {
         ),
         Format("alpino", "Alpino XML", (".zip", ".xml"), "alpino:read", "alpino:write", "sentences"),
         Format("alpino-sonar", "Alpino XML, SoNaR style", (".zip",), "", "alpino:write_sonar", "sentences"),
+        Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),
         Format("timbl-c45", "TiMBL vectors, C4.5", (".data",), holds="vectors"),
         Format("timbl-columns", "TiMBL vectors, Columns", (".col",), holds="vectors"),

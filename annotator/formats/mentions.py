@@ -12,6 +12,10 @@ from annotator.core.sentences import Sentence, Tree
 from annotator.core.spans import Fragments, union
 
 COREFERENCE = "coreference"
+ATTRIBUTES = "entity"
+"""The key in `values` of what a corpus says about a chain or a mention, such as its type."""
+SPLIT = "split-antecedent"
+"""The label of a link from a plural mention to one of those that it takes together."""
 Runs = tuple[tuple[int, int], ...]
 """Stretches of a document's words, counted from 0, end exclusive."""
 

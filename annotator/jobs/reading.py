@@ -69,6 +69,10 @@ def _read(path: Path, name: str) -> Iterable[Document]:
         return FORMATS["alpino"].read(path)
     if path.is_file() and is_project(path):
         raise InputError.at(path, None, "this is a project, not a text. Open it, or export from it.")
+    if _is_mmax2_part(path):
+        raise InputError.at(
+            path, None, "this is part of an MMAX2 corpus. Choose its .mmax file or its folder."
+        )
     entry = readable_suffixes().get(
         path.suffix.lower(), FORMATS["jsonl" if path.suffix.lower() == ".json" else "text"]
     )
@@ -79,7 +83,13 @@ def _read(path: Path, name: str) -> Iterable[Document]:
 
 def _holds_trees(folder: Path) -> bool:
     """Alpino keeps a sentence a file, so there a folder is the unit to read."""
-    return any(folder.glob("*.[xX][mM][lL]"))
+    return any(not _is_mmax2_part(file) for file in folder.glob("*.[xX][mM][lL]") if file.name[0] != ".")
+
+
+def _is_mmax2_part(path: Path) -> bool:
+    from annotator.formats.mmax2 import is_part
+
+    return path.suffix.lower() == ".xml" and path.is_file() and is_part(path)
 
 
 def _sources(path: Path) -> list[tuple[Path, str]]:

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from lxml import etree
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.core.items import Item, in_reading_order, new_id
 from annotator.core.languages import language_code
-from annotator.core.schema import get_layer
+from annotator.core.schema import get_layer, has_chains
 from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
 from annotator.core.spans import Span, intersection, union
+from annotator.formats.alpino.chains import regrouped
 from annotator.formats.alpino.files import original_stem
 from annotator.formats.alpino.marks import Mark, Marks, pb_layer
 from annotator.formats.alpino.meta import read_meta
@@ -31,7 +33,8 @@ from annotator.formats.alpino.records import (
     records,
     shifted,
 )
-from annotator.formats.alpino.trees import Source, line_of, universal_tokens, warn
+from annotator.formats.alpino.trees import Source, universal_tokens
+from annotator.formats.markup import line_of, warn
 from annotator.syntax.alpino.nodes import Element, as_word, leaves
 from annotator.syntax.alpino.tags import tag_of
 
@@ -56,6 +59,8 @@ class Draft:
         """How far each sentence has moved since the export, as it does when files are left out."""
         self._found: list[_Found] = []
         self._reviewed: dict[str, list[Span]] = {}
+        self._tags: dict[str, str] = {}
+        """By id, of chains and mentions."""
         self._is_ours = False
 
     def add(self, source: Source) -> None:
@@ -117,14 +122,20 @@ class Draft:
             if (record.shown and not mark) or (layer, item.parent) in gone:
                 gone.add((layer, item.id))
                 continue
-            if mark:
+            if has_chains(layer):
+                self._tags[item.id] = tag = mark.label if mark else record.tag or item.parent or item.id
+                item = replace(item, status="accepted") if mark and tag != record.tag else item
+            elif mark:
                 ids[mark.spot] = item.id
                 item = _relabelled(item, mark.label)
             self._note(source, data, layer, item)
         for spot, mark in reversed(unclaimed.items()):
             parent = ids[spot._replace(words=spot.predicate, predicate=None)] if spot.predicate else ""
             ids[spot] = new_id()
-            self._note(source, mark.node, spot.layer, _new_item(mark, sentence, ids[spot], parent))
+            item = _new_item(mark, sentence, ids[spot], parent)
+            if has_chains(spot.layer):
+                item = replace(item, label="", parent=mark.label)
+            self._note(source, mark.node, spot.layer, item)
         for node in marks.clear(read):
             source.warn(
                 node, f'pb="{node.get("pb")}" has no predicate (pb="rel") beside it, so it is no role here.'
@@ -141,7 +152,7 @@ class Draft:
                 problem = "this item has the id of an earlier one. If the file is a copy, leave it out."
                 raise InputError.at(found.place, found.line, problem)
             layers[found.layer][found.item.id] = found
-        items = {name: self._whole_items(found) for name, found in layers.items()}
+        items = {name: self._whole_items(found, has_chains(name)) for name, found in layers.items()}
         # Somebody else's labels are taken to be complete, as they are in JSON Lines.
         whole = [] if self._is_ours else [(0, self._length)]
         return Document(
@@ -160,19 +171,22 @@ class Draft:
             sentences=self._sentences,
         )
 
-    def _whole_items(self, found: dict[str, _Found]) -> list[Item]:
+    def _whole_items(self, found: dict[str, _Found], is_chained: bool) -> list[Item]:
         """Without those that reach into a file that was left out."""
         kept: dict[str, Item] = {}
         for item in in_reading_order(each.item for each in found.values()):
             shift = found[item.id].shift
-            if (not item.parent or item.parent in kept) and all(
-                self._holds(span, shift) for span in item.fragments
-            ):
+            hangs = not item.parent or item.parent in kept or (is_chained and item.fragments)
+            if hangs and all(self._holds(span, shift) for span in item.fragments):
                 kept[item.id] = item
+        if is_chained:
+            kept = {id: item for id, item in kept.items() if not is_link(item) or item.target in kept}
         for each in (each for each in found.values() if each.item.id not in kept):
-            problem = f"an item ({each.layer}, {each.item.label!r}) needs a missing sentence: left out."
+            needed = "mention" if is_link(each.item) else "sentence"
+            problem = f"an item ({each.layer}, {each.item.label!r}) needs a missing {needed}: left out."
             warn(InputError.at(each.place, each.line, problem))
-        return list(kept.values())
+        items = list(kept.values())
+        return in_reading_order(regrouped(items, self._tags)) if is_chained else items
 
     def _holds(self, span: Span, shift: int) -> bool:
         start, end = span

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from annotator.core.items import Item
-from annotator.core.schema import DUMMY, builtin_layers
+from annotator.core.schema import DUMMY, builtin_layers, has_chains
 from annotator.core.sentences import Sentence, Tree
 from annotator.syntax.alpino.nodes import Element, as_text, is_full
 
@@ -170,12 +170,16 @@ class Marks:
         if not words or item.start < start or item.end > end:
             return None
         if layer != pb_layer():
-            return None if item.parent else Spot(layer, self._bare(words))
+            return None if item.parent and not has_chains(layer) else Spot(layer, self._bare(words))
         if not item.parent:
             verbs = [index for index in sorted(words) if self.sentence.tokens[index].upos in ("VERB", "AUX")]
             return Spot(layer, frozenset([Tree(self.sentence.tokens).head_of(verbs or sorted(words))]))
         above = self.spot(layer, parent, None) if parent and not parent.parent else None
         return Spot(layer, self._bare(words), above.words) if above else None
+
+    def node(self, spot: Spot) -> Element:
+        """The lowest that has these words of its own."""
+        return [node for node in self._nodes_of[spot.words] if is_full(node)][-1]
 
     def show(self, spot: Spot, label: str, *, is_sonar: bool) -> bool:
         """Put a label on its node if it would be read back. Show all predicates before any argument."""
@@ -183,7 +187,7 @@ class Marks:
         if spot in self._taken or not nodes or not label or label != as_text(label).strip():
             return False
         if spot.layer != pb_layer():
-            add_data([node for node in nodes if is_full(node)][-1], LABEL + spot.layer, label)
+            add_data(self.node(spot), LABEL + spot.layer, label)
         elif spot.predicate is None:
             leaf = self.leaves[min(spot.words)]
             leaf.set("pb", PREDICATE)

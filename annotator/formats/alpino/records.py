@@ -58,6 +58,8 @@ class ItemRecord(Struct, omit_defaults=True):
     item: Item
     shown: bool = False
     """Its label stands on a node. That label counts, and if it is gone so is the item."""
+    tag: str = ""
+    """Of a chain, and of a mention's chain."""
 
 
 def encode(record: Struct) -> str:

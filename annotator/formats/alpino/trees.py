@@ -1,18 +1,15 @@
 """Alpino XML parsed and checked, and the tokens that a tree gives."""
 
-import warnings
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
-from lxml import etree
-
-from annotator.core.errors import InputError, InputWarning
+from annotator.core.errors import InputError
 from annotator.core.sentences import ROOT, Token, find_cycle
 from annotator.formats.alpino.files import TreeFile
+from annotator.formats.markup import DEEPEST, TOO_DEEP, line_of, parse_xml, warn
 from annotator.syntax.alpino.nodes import Element, is_full, leaves
 from annotator.syntax.alpino.universal import dependencies
 
-DEEPEST = 250
 _MEND = "Mend the tree, or leave this file out."
 
 
@@ -33,30 +30,9 @@ class Source(NamedTuple):
         warn(self.error(element, problem))
 
 
-def warn(problem: InputError) -> None:
-    warnings.warn(str(problem), InputWarning, stacklevel=3)
-
-
-def line_of(element: Element) -> int | None:
-    return cast("int | None", element.sourceline)
-
-
 def parse_trees(file: TreeFile) -> Iterator[Source]:
     """The file's tree, or the trees in a wrapper such as GrETEL's `treebank`."""
-    if not file.data.strip():
-        raise InputError.at(file.place, None, "the file is empty. Leave it out.")
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True)
-    too_deep = f"elements nest more than {DEEPEST} deep. Flatten the tree, or leave this file out."
-    try:
-        root = etree.fromstring(file.data, parser)
-    except etree.XMLSyntaxError as error:
-        problem = f"this is not well-formed XML ({error.msg}). Mend it, or save it again as UTF-8."
-        raise InputError.at(
-            file.place, error.lineno, too_deep if "depth" in error.msg else problem
-        ) from error
-    doctype: Any = root.getroottree().docinfo.internalDTD
-    if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
-        raise InputError.at(file.place, None, "this file uses entities of its own. Write out their text.")
+    root = parse_xml(file.place, file.data)
     sources = [Source(file, tree) for tree in root.iter("alpino_ds")]
     if not sources:
         problem = f"this XML holds <{root.tag}>, not an Alpino tree (<alpino_ds>). Leave it out."
@@ -66,7 +42,7 @@ def parse_trees(file: TreeFile) -> Iterator[Source]:
         for element in source.root.iter():
             depths[element] = depths.get(element.getparent(), 0) + 1
             if depths[element] > DEEPEST:
-                raise source.error(element, too_deep)
+                raise source.error(element, TOO_DEEP)
         _check(source)
         yield source
 

@@ -7,12 +7,15 @@ from pathlib import Path
 
 from lxml import etree
 
+from annotator.core.chains import is_link, is_mention
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, in_reading_order, with_status
-from annotator.core.sentences import Sentence
+from annotator.core.schema import has_chains
+from annotator.core.sentences import Sentence, Tree
 from annotator.core.spans import Span, intersection, union
 from annotator.core.wording import counted
+from annotator.formats.alpino.chains import HEAD, chain_tags, describe
 from annotator.formats.alpino.files import SIGNATURE, safe_name, write_files
 from annotator.formats.alpino.marks import Marks, add_data
 from annotator.formats.alpino.meta import Types, read_meta, settle_types, write_meta
@@ -31,7 +34,7 @@ from annotator.formats.alpino.records import (
     shifted,
 )
 from annotator.formats.columns.drafts import territories
-from annotator.syntax.alpino import imported_tree, phrase_tree
+from annotator.syntax.alpino import imported_tree, phrase_tree, retained_tree
 from annotator.syntax.alpino.nodes import Element, as_text, leaves
 
 VERSION = "1.11"
@@ -66,7 +69,16 @@ def _write(documents: list[Document], path: Path, *, is_sonar: bool) -> list[str
     )
     write_files(files, path)
     empty = len(documents) - len(filled)
-    return [f"Left out: {counted(empty, 'document')} without any words."] if empty else []
+    rebuilt = sum(
+        each.source == "corrected"
+        and "alpino" in each.original
+        and retained_tree(each, document.lang) is None
+        for document in filled
+        for each in document.sentences
+    )
+    notes = [f"Left out: {counted(empty, 'document')} without any words."] if empty else []
+    remark = f"Rebuilt from corrected heads or relations: {counted(rebuilt, 'imported tree')}."
+    return [*notes, remark] if rebuilt else notes
 
 
 def _files(
@@ -75,7 +87,12 @@ def _files(
     header = encode(_header(document, number, types))
     is_untouched = _is_untouched(document)
     shares = territories(document)
-    dealt = _deal_items(document, shares)
+    layers = {
+        name: {item.id: item for item in with_status(in_reading_order(items), "accepted", "suggested")}
+        for name, items in document.layers.items()
+    }
+    tags = {name: chain_tags(items.values()) for name, items in layers.items() if has_chains(name)}
+    dealt = _deal_items(layers, shares)
     reviewed = _deal_reviewed(document, shares)
     width = max(4, len(str(len(shares))))
     for place, (sentence, (start, end)) in enumerate(zip(document.sentences, shares, strict=True)):
@@ -90,7 +107,11 @@ def _files(
             )
             add_data(top, DOCUMENT, header)
             add_data(top, SENTENCE, encode(record))
-            _annotate(Marks(top, sentence), dealt[place], start, is_sonar)
+            marks = Marks(top, sentence)
+            _annotate(marks, [pair for pair in dealt[place] if pair[0] not in tags], start, is_sonar)
+            for name, known in tags.items():
+                own = [item for layer, item in dealt[place] if layer == name]
+                _annotate_chains(marks, name, own, layers[name], known, start)
         etree.indent(root)
         comment = f"<!-- {SIGNATURE} {header + ' ' if is_untouched else ''}-->"
         xml = f"{_DECLARATION}\n{etree.tostring(root, encoding='unicode')}\n{comment}\n"
@@ -120,9 +141,9 @@ def _is_untouched(document: Document) -> bool:
 
 
 def _tree(sentence: Sentence, lang: str, stem: str) -> Element:
+    if (retained := retained_tree(sentence, lang)) is not None:
+        return retained
     imported = imported_tree(sentence)
-    if imported is not None and sentence.source != "corrected":
-        return imported
     root = etree.Element("alpino_ds", version=VERSION)
     root.append(top := phrase_tree(sentence, lang))
     text = etree.SubElement(root, "sentence")
@@ -136,12 +157,12 @@ def _tree(sentence: Sentence, lang: str, stem: str) -> Element:
     return root
 
 
-def _deal_items(document: Document, shares: list[Span]) -> list[list[tuple[str, Item]]]:
+def _deal_items(layers: dict[str, dict[str, Item]], shares: list[Span]) -> list[list[tuple[str, Item]]]:
     """By sentence. A part goes with a parent that has a place, and a chain with its first mention."""
     starts = [start for start, _ in shares]
     dealt: list[list[tuple[str, Item]]] = [[] for _ in shares]
-    for layer, given in document.layers.items():
-        items = with_status(in_reading_order(given), "accepted", "suggested")
+    for layer, given in layers.items():
+        items = list(given.values())
         first: dict[str, int] = {}
         for item in reversed(items):
             first[item.parent] = item.start if item.fragments else first.get(item.id, 0)
@@ -149,7 +170,7 @@ def _deal_items(document: Document, shares: list[Span]) -> list[list[tuple[str, 
         for item in items:
             if item.fragments:
                 anchors[item.id] = anchors.get(item.parent, item.start)
-            start = anchors.get(item.id, first.get(item.id, 0))
+            start = anchors.get(item.parent if is_link(item) else item.id, first.get(item.id, 0))
             dealt[bisect_right(starts, start) - 1].append((layer, item))
     return dealt
 
@@ -178,3 +199,25 @@ def _annotate(marks: Marks, items: list[tuple[str, Item]], start: int, is_sonar:
         verb = marks.spot(layer, by_id[layer, item.parent], None) if (layer, item.parent) in shown else None
         holder = marks.leaves[min(verb.words if verb else words)] if words else marks.top
         add_data(holder, ITEM, encode(ItemRecord(layer, moved(item, -start), (layer, item.id) in shown)))
+
+
+def _annotate_chains(
+    marks: Marks, layer: str, items: list[Item], by_id: dict[str, Item], tags: dict[str, str], start: int
+) -> None:
+    """`items` are those of one sentence; `by_id` and `tags` are the whole document's."""
+    tree = Tree(marks.sentence.tokens)
+    holders: dict[str, Element] = {}
+    shown = set()
+    for item in filter(is_mention, items):
+        if words := marks.sentence.indices(item.fragments):
+            holders[item.id] = node = marks.leaves[tree.head_of(words)]
+            add_data(node, HEAD + layer, tags[item.id])
+            if (spot := marks.spot(layer, item, None)) and marks.show(spot, tags[item.id], is_sonar=False):
+                shown.add(item.id)
+                node = marks.node(spot)
+            describe(
+                node, by_id[item.parent], [item, *(each for each in items if each.parent == item.id)], tags
+            )
+    for item in items:
+        record = ItemRecord(layer, moved(item, -start), item.id in shown, tags.get(item.id, ""))
+        add_data(holders.get(item.parent if is_link(item) else item.id, marks.top), ITEM, encode(record))

@@ -13,7 +13,7 @@ from annotator.formats.columns.blocks import split_comment
 from annotator.formats.columns.chain_brackets import Bracket, Fault, as_mentions, read_brackets
 from annotator.formats.columns.spacing import attribute
 from annotator.formats.columns.universal import ID, MISC, Table
-from annotator.formats.mentions import Runs, Words
+from annotator.formats.mentions import ATTRIBUTES, SPLIT, Runs, Words
 
 DECLARATION = "global.Entity"
 KEPT_FIELDS = "conllu.entity"
@@ -23,9 +23,7 @@ KEYS = ("eid", "GRP")
 POSITIONS = ("head", "minspan")
 """Fields that count a mention's words, and so hold only while its words stay the same."""
 OF_CHAINS = ("etype", "entity", "identity")
-ATTRIBUTES = "entity"
-"""The key in an item's `values` of the remaining fields."""
-LINKS = {"Bridge": "bridge", "SplitAnte": "split-antecedent"}
+LINKS = {"Bridge": "bridge", "SplitAnte": SPLIT}
 _RELATION = re.compile(r"([^<]+)<([^<:]+)(?::(.*))?")
 
 

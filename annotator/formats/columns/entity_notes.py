@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from annotator.core.chains import is_link
 from annotator.core.items import Item
-from annotator.formats.columns.entities import ATTRIBUTES, KEYS, POSITIONS, Entities
-from annotator.formats.mentions import Words, in_order
+from annotator.formats.columns.entities import KEYS, POSITIONS, Entities
+from annotator.formats.mentions import ATTRIBUTES, Words, in_order
 
 
 def attributes(item: Item) -> dict[str, str]:

@@ -15,7 +15,6 @@ from annotator.formats.columns.chain_brackets import Places
 from annotator.formats.columns.comments import Notes
 from annotator.formats.columns.drafts import Draft
 from annotator.formats.columns.entities import (
-    ATTRIBUTES,
     KEPT_FIELDS,
     LINKS,
     USUAL_FIELDS,
@@ -26,7 +25,7 @@ from annotator.formats.columns.entities import (
     nodes,
 )
 from annotator.formats.columns.universal import ID, Table
-from annotator.formats.mentions import COREFERENCE, Words, with_chains
+from annotator.formats.mentions import ATTRIBUTES, COREFERENCE, Words, with_chains
 
 
 class ChainReader:

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from annotator.core.chains import is_link
 from annotator.core.documents import Document
 from annotator.core.items import Item
@@ -14,7 +12,6 @@ from annotator.formats.columns.blocks import split_comment
 from annotator.formats.columns.chain_brackets import DOUBLES, Bracket, writable, write_brackets
 from annotator.formats.columns.comments import is_newdoc
 from annotator.formats.columns.entities import (
-    ATTRIBUTES,
     DECLARATION,
     KEPT_FIELDS,
     KEYS,
@@ -106,15 +103,14 @@ class _Revision:
         taken = {bracket.key for bracket in old.brackets}
         # An eid must be the only one in its file; a GRP counts within its document.
         fresh = (f"d{number}.e{each}" if "eid" in fields else str(each) for each in count(1))
-        self.names, self._heirs = name_chains(
-            mentions,
-            [old.mentions[place][0].key if place in old.mentions else None for place in places],
-            (name for name in fresh if name not in taken),
-        )
         placed: dict[Runs, Item] = {}
         for item, place in zip(mentions, places, strict=True):
             if place and (place not in placed or words.fragments(place) == item.fragments):
                 placed[place] = item
+        keys = _earlier_keys(placed, old)
+        self.names, self._heirs = name_chains(
+            mentions, [keys.get(item.id) for item in mentions], (name for name in fresh if name not in taken)
+        )
         self._imported = {bracket for bracket, _ in old.mentions.values()}
         wanted = {
             item.id: self._bracket(item, place)
@@ -131,7 +127,7 @@ class _Revision:
         values = attributes(self._items.get(item.parent, item)) | attributes(item)
         if place in old.mentions and self._intact[self.words.homes[place[0][0]][0]]:
             earlier = old.mentions[place][0]
-            if earlier.key == key and values == old.attributes(place):
+            if earlier.key == key and values == old.attributes(place) and self.fields == old.fields:
                 return earlier
             runs = earlier.runs
             # A chain that was split off has no type of its own yet.
@@ -189,6 +185,16 @@ class _Revision:
             values[at][name] = f"{values[at][name]},{entry}" if name in values[at] else entry
         _fill(self._rows, values)
         return Entities(self._rows, self.fields, self.words, lambda *_: None, lambda *_: None)
+
+
+def _earlier_keys(placed: Mapping[Runs, Item], old: Entities) -> dict[str, str | None]:
+    """By mention, the key of the bracket in its place, or else of one that it has kept an edge of."""
+    left = {place: bracket.key for place, (bracket, _) in old.mentions.items() if place not in placed}
+    starts, ends = {at[0][0]: key for at, key in left.items()}, {at[-1][1]: key for at, key in left.items()}
+    return {
+        item.id: old.mentions[at][0].key if at in old.mentions else ends.get(at[-1][1], starts.get(at[0][0]))
+        for at, item in placed.items()
+    }
 
 
 def _fill(rows: Sequence[list[str]], values: Mapping[int, Mapping[str, str]]) -> None:

@@ -1,0 +1,35 @@
+"""XML from elsewhere, parsed without reading any other file."""
+
+import warnings
+from pathlib import Path
+from typing import Any, cast
+
+from lxml import etree
+
+from annotator.core.errors import InputError, InputWarning
+
+DEEPEST = 250
+TOO_DEEP = f"elements nest more than {DEEPEST} deep. Flatten the tree, or leave this file out."
+
+
+def parse_xml(place: Path | str, data: bytes) -> etree._Element:
+    if not data.strip():
+        raise InputError.at(place, None, "the file is empty. Leave it out.")
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        problem = f"this is not well-formed XML ({error.msg}). Mend it, or save it again as UTF-8."
+        raise InputError.at(place, error.lineno, TOO_DEEP if "depth" in error.msg else problem) from error
+    doctype: Any = root.getroottree().docinfo.internalDTD
+    if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
+        raise InputError.at(place, None, "this file uses entities of its own. Write out their text.")
+    return root
+
+
+def line_of(element: etree._Element) -> int | None:
+    return cast("int | None", element.sourceline)
+
+
+def warn(problem: InputError) -> None:
+    warnings.warn(str(problem), InputWarning, stacklevel=3)
