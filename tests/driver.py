@@ -18,7 +18,9 @@ def write_jsonl(path, *documents):
 
 
 def read_jsonl(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    """Without the time of export, so that two exports can be compared."""
+    documents = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [{key: value for key, value in each.items() if key != "exported"} for each in documents]
 
 
 def mark(text, words, label, after=0, **more):
@@ -91,7 +93,7 @@ class User:
     def items(self, *statuses):
         sheet = self.session.sheet
         items = sheet.all_items(self.workspace.editor.layer.name)
-        return [item for item in items if not statuses or item.status in statuses]
+        return [item for item in items if item.fragments and (not statuses or item.status in statuses)]
 
     def words(self, *statuses):
         return [item.quote(self.session.sheet.text) for item in self.items(*statuses)]

@@ -135,6 +135,39 @@ def test_an_older_export_does_not_overrule_later_decisions(project, tmp_path):
     assert [each.label for each in with_status(sheet_of(project).all_items("signs"), "accepted")] == ["CMX"]
 
 
+@pytest.mark.parametrize("order", [(1, 2), (2, 1), (1, 2, 1, 2)])
+@pytest.mark.parametrize("name", [None, "renamed"])
+def test_successive_exports_of_a_person_end_as_the_latest(project, tmp_path, order, name):
+    sheet = fill(project)
+    drawn = decisions.add(sheet, SIGNS, ((0, 4),), "CEV")
+    dropped = decisions.add(sheet, SIGNS, ((15, 18),), "CLN")
+    decisions.confirm(sheet, SIGNS, sheet.passages[1])
+    for number in (1, 2):
+        decisions.correct_tree(sheet, with_field(sheet.sentence_at(0), 0, "lemma", str(number)), "Correct")
+        if number == 2:
+            decisions.accept(sheet, SIGNS, drawn, fragments=((0, dropped.end),))
+            decisions.reopen(sheet, SIGNS, sheet.passages[1])
+        annotator.export(project, tmp_path / f"{number}.jsonl")
+
+    def work(sheet):
+        accepted = [item.span for item in with_status(sheet.all_items("signs"), "accepted")]
+        return accepted, sheet.reviewed("signs"), sheet.given(0)[0].tokens[0].lemma
+
+    with Project(tmp_path / "other.annotator", create=True) as other:
+        for number in order:
+            annotator.import_documents(other, annotator.read(tmp_path / f"{number}.jsonl"), name)
+        assert work(sheet_of(other, name or "first")) == work(sheet)
+
+
+def test_an_accepted_argument_is_exported_though_its_predicate_is_undecided(project, tmp_path):
+    sheet = fill(project)
+    predicate, argument = sheet.all_items("roles")[:2]
+    decisions.accept(sheet, get_layer("roles"), argument, predicate)
+    assert "1 undecided predicate" in annotator.export(project, tmp_path / "out.conllu", "conllu")[-1]
+    (document,) = annotator.read(tmp_path / "out.conllu")
+    assert [item.status for item in document.layers["roles"]] == ["suggested", "accepted"]
+
+
 def test_every_shape_of_layer_goes_through_the_store(command, tmp_path):
     text = "Noor rang her aunt up, and she laughed."
     layers = {
@@ -170,14 +203,15 @@ def test_every_shape_of_layer_goes_through_the_store(command, tmp_path):
     (document,) = read_jsonl(tmp_path / "out.jsonl")
     term, opinion = document["layers"]["aspects"]
     assert opinion["target"] == term["id"]
-    term["id"] = opinion["target"] = "t"
+    del layers["aspects"][0]["id"]
+    opinion["target"] = "t"
 
     def plain(entries):
         kept = [
             {
                 key: plain(value) if key in ("arguments", "mentions") else value
                 for key, value in entry.items()
-                if key not in ("status", "decided")
+                if key not in ("status", "decided", "id")
             }
             for entry in entries
         ]

@@ -130,7 +130,7 @@ def test_a_rejected_sign_and_role_stay_gone_after_retraining_and_a_restart(user)
     user.open(TEXT + " Nobody came or called.", "Dogs bark, and cats hiss.")
     user.press("Del", "Ctrl+L", "Ctrl+Up")
     user.click("sold")
-    user.press("Tab", "Del", "Ctrl+PgDown", "Space", "Ctrl+L", "Space")
+    user.press("Tab", "Del", "Ctrl+PgDown", "Space", "Ctrl+L", "Ctrl+L", "Space")
     for layer in ("signs", "roles"):
         card = user.retrain(layer)
         user.wait(lambda card=card: "retrained" in card.in_use.text())
@@ -187,3 +187,18 @@ def test_a_node_of_the_alpino_tree_selects_its_words(user):
     assert [
         (each["start"], each["end"], each["label"]) for each in document["layers"]["roles"][0]["arguments"]
     ] == [(14, 22, "Arg1")]
+
+
+def test_a_predicate_that_is_taken_back_gets_its_arguments_again(user):
+    user.open("Nobody came.", layer="roles")
+    user.press("Del", "Return")
+    assert (user.words("suggested"), user.session.sheet.reviewed("roles")) == (["Nobody"], [])
+
+
+def test_an_argument_stays_clear_of_its_predicate_and_in_its_sentence(user):
+    text = "Cats chase mice. Dogs sleep."
+    user.open(bare(text, mark(text, "chase", "chase.01")), layer="roles")
+    user.click("chase")
+    user.drag(user.point(1), user.point(14))
+    user.press("1", "Shift+Right", "Shift+Right")
+    assert arguments(user) == [("Cats … mice.", "Arg1")]

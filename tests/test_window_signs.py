@@ -241,3 +241,13 @@ def test_crowded_labels_overlap_neither_each_other_nor_the_text(user, zoom):
     assert all(
         box.left() + user.canvas.left >= 0 and box.right() + user.canvas.left <= width for box in boxes
     )
+
+
+def test_tab_ends_on_the_sentences_that_had_no_suggestion(user):
+    user.open("Nobody spoke. Tea or coffee came. All drank.")
+    shares = user.workspace.documents.tally.shares
+    user.press("Return", "Tab")
+    assert user.focused_words == "All"
+    assert 0 < shares(user.session.sheet.entry.uid)["signs"] < 0.5
+    user.press("Space", "Tab", "Space")
+    assert shares(user.session.sheet.entry.uid)["signs"] == 1

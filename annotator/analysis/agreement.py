@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from annotator.core.chains import clusters
@@ -219,6 +219,20 @@ def _chain_f1(documents: list[tuple[Clusters, Clusters]]) -> dict[str, float | N
     for first, second in documents:
         scores.add(first, second)
     return {"conll": scores.conll} | {name: metric.f1 for name, metric in scores.by_metric.items()}
+
+
+def busiest_pair_first(project: Project, layer: str) -> list[str]:
+    """Everyone who reviewed the layer, starting with the two who share most documents."""
+    people = project.annotators(layer)
+    shared = Counter(
+        pair
+        for entry in project.entries()
+        if len(people) > 2
+        for pair in combinations(
+            [name for on, name in project.contributions(entry.uid) if on == layer and name in people], 2
+        )
+    )
+    return list(dict.fromkeys([*(shared.most_common(1)[0][0] if shared else ()), *people]))
 
 
 def _pair(project: Project, layer: Layer, named: Sequence[str]) -> Sequence[str]:

@@ -90,9 +90,14 @@ def predict(
 ) -> None:
     """Write the texts with suggestions, as JSON Lines."""
     names = [get_layer(name.strip()).name for name in (layers or "").split(",") if name.strip()]
+    if other := next((each for each in export_formats()[1:] if output.suffix.lower() in each.suffixes), None):
+        raise AnnotatorError(
+            f"predict writes JSON Lines. For {other.title}, use `annotator convert --suggestions`."
+        )
     documents = _read(inputs, lang, output)
     with api.Project(project) if project else nullcontext() as opened, progress_bar() as progress:
-        notes = api.write(api.predict(documents, names, project=opened, jobs=jobs, progress=progress), output)
+        predicted = api.predict(documents, names, project=opened, jobs=jobs, progress=progress)
+        notes = api.write(predicted, output)
     _report(output, notes)
 
 

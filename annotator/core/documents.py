@@ -21,6 +21,8 @@ class Document(Struct, kw_only=True):
     """What the window shows, if not the id."""
     meta: dict[str, Any] = {}
     annotator: str = ""
+    exported: str = ""
+    """When it left a project, which tells a later export of the same work from an earlier one."""
     layers: dict[str, list[Item]] = {}
     reviewed: dict[str, list[Span]] = {}
     """By layer, the stretches that the annotator went through."""

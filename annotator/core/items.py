@@ -1,6 +1,7 @@
 """One annotation or suggestion, of any shape of layer."""
 
 import os
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -17,6 +18,10 @@ Place = tuple[Fragments, Fragments]
 def new_id() -> str:
     """An id that no other copy of a project will make."""
     return os.urandom(12).hex()
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{24}", text))
 
 
 def now() -> str:

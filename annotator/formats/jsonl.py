@@ -19,7 +19,7 @@ from annotator.formats.files import read_text, writing
 from annotator.formats.jsonl_items import checked_span, read_items, write_items
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
-_FIELDS = {"id", "text", "lang", "name", "meta", "annotator", "layers", "reviewed", "syntax"}
+_FIELDS = {"id", "text", "lang", "name", "meta", "annotator", "exported", "layers", "reviewed", "syntax"}
 
 
 def read(path: Path) -> Iterator[Document]:
@@ -84,7 +84,7 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
             f'the language "{lang}" is neither English nor Dutch. Use "en" or "nl", or leave it out.'
         )
     # Fields of the user's own, and ours where they mean something else, are kept as metadata.
-    foreign = {key for key in ("name", "annotator") if not isinstance(fields.get(key, ""), str)}
+    foreign = {key for key in ("name", "annotator", "exported") if not isinstance(fields.get(key, ""), str)}
     foreign |= fields.keys() - _FIELDS | (set() if isinstance(fields.get("syntax", []), list) else {"syntax"})
     extra = {key: fields.pop(key) for key in list(fields) if key in foreign}
     layers = {
@@ -105,6 +105,7 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
         name=fields.get("name", ""),
         meta=extra | _field(fields, "meta", dict[str, Any], {}),
         annotator=fields.get("annotator", "").strip(),
+        exported=fields.get("exported", ""),
         layers=layers,
         reviewed=reviewed,
         sentences=_checked(_field(fields, "syntax", list[Sentence], []), text),
@@ -136,6 +137,7 @@ def as_json(document: Document) -> dict[str, Any]:
         "name": document.name,
         "meta": document.meta,
         "annotator": document.annotator,
+        "exported": document.exported,
         "layers": {name: write_items(name, items) for name, items in document.layers.items()},
         # Always stated: a layer without suggestions would otherwise read as reviewed throughout.
         "reviewed": {name: [] for name in document.layers} | document.reviewed,

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.core.chains import is_link
-from annotator.core.items import Item, Ranking, Status, Suggestion, in_reading_order, new_id
+from annotator.core.items import Item, Ranking, Status, Suggestion, in_reading_order, is_id, new_id
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, union
 
@@ -92,8 +92,9 @@ def _read(
             suggestion, label=suggestion.label or label, fragments=suggestion.fragments or fragments
         )
     decided = _take(entry, "decided", datetime, None)
+    name = _take(entry, "id", str, "")
     item = Item(
-        id=new_id(),
+        id=name if is_id(name) and name not in ids else new_id(),
         fragments=fragments,
         label=label,
         parent=parent,
@@ -105,8 +106,8 @@ def _read(
         note=_take(entry, "note", str, ""),
         values=entry,
     )
-    if name := _take(entry, "id", str, ""):
-        ids[name] = item.id
+    if name:
+        ids.setdefault(name, item.id)
     yield item
     for part in parts:
         # A part that states no status has its parent's: the arguments of a suggestion are suggestions.
@@ -163,7 +164,7 @@ def _entry(item: Item, is_target: bool) -> dict[str, Any]:
         "fragments": item.fragments if len(item.fragments) > 1 else (),
         "label": item.label,
         "status": item.status,
-        "id": item.id if is_target else "",
+        "id": item.id if is_target or item.decided else "",
         "target": item.target,
         "model": proposal.model,
         "ranking": proposal.ranking,

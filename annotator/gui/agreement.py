@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from annotator.analysis.agreement import UNMARKED, Agreement
+from annotator.analysis.agreement import UNMARKED, Agreement, busiest_pair_first
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import coefficient, counted, percent
 from annotator.gui.cases import CaseList, Lead
@@ -125,7 +125,7 @@ class AgreementWorkspace(QFrame):
 
     def measure(self) -> None:
         project, layer = self._session.project, self.layer.currentData()
-        people = project.annotators(layer)
+        people = busiest_pair_first(project, layer)
         for rank, box in enumerate((self.first, self.second)):
             others = [name for name in people if not rank or name != self.first.currentText()]
             chosen = box.currentText() if box.currentText() in others else next(iter(others), "")

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHeaderView, QTreeWidgetItem
+from PySide6.QtWidgets import QFrame, QGridLayout, QHeaderView, QScrollArea, QTreeWidgetItem
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import Layer, builtin_layers
@@ -45,7 +45,6 @@ class ModelCard(QFrame):
         self.setLayout(
             column(heading, self.score, self.remark, self.meter, None, margins=(16, 12, 16, 10), spacing=2)
         )
-        self.setMinimumHeight(112)
 
     def refresh(self, remark: str = "") -> None:
         project, is_busy = self._session.project, self.worker.is_busy
@@ -64,8 +63,9 @@ class ModelCard(QFrame):
         last = history[0] if history else None
         self.score.setVisible(bool(last and last.held_back))
         self.score.setText(f"{percent(last.before)}  →  {percent(last.after)}" if last else "")
+        people = project.annotators(self.layer.name, self.lang)
+        self.retrain.setEnabled(bool(people))
         if not last:
-            people = project.annotators(self.layer.name, self.lang)
             status = (
                 f"Ready to learn from the work of {', '.join(people)}."
                 if people
@@ -143,7 +143,10 @@ class ModelsWorkspace(QFrame):
             grow=self._past,
         )
         layout.addStretch()
-        self.setLayout(layout)
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(frame(layout, "paper"))
+        self.setLayout(column(area))
+        self.history.setMinimumHeight(150)
         self.history.itemSelectionChanged.connect(
             lambda: self.use.setEnabled(bool(self.history.selectedItems()))
         )

@@ -128,7 +128,7 @@ class ProjectView(QWidget):
         )
 
     def _switch_person(self, name: str) -> None:
-        self._settings.annotator = name
+        self._settings.annotator = name = self.session.project.spelling_of(name)
         self._settings.save()
         earlier = self.session.annotator
         self.session.switch_annotator(name)

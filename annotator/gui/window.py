@@ -67,9 +67,9 @@ class Window(QMainWindow):
         self.banner.cleared.connect(lambda: self.view and self.view.feed.resume())
         self.commands.edit_menu.aboutToShow.connect(self._name_undo)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(1020, 600)
         if not self.restoreGeometry(settings.geometry):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
+            self.resize((self.screen().availableSize() * 0.93).boundedTo(QSize(1400, 880)))
 
     def start(self, paths: Sequence[Path] = ()) -> None:
         """Show the window. All that can wait does, until it has been painted."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from annotator.core.documents import Document, Excerpt, by_sentence, reviewed_examples, reviewed_excerpt
 from annotator.core.errors import AnnotatorError
-from annotator.core.items import Status, with_status
+from annotator.core.items import with_status
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import builtin_layers, get_layer, has_chains
 from annotator.core.vectors import Vector
@@ -135,22 +135,30 @@ def _with_suggestions(documents: Iterable[Document], layer: str | None) -> Itera
 
 def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]) -> Iterator[Document]:
     """Without rejected items and, unless they are wanted, suggestions."""
-    statuses: tuple[Status, ...] = ("accepted", "suggested") if suggestions else ("accepted",)
-    left_out = 0
+    left_out = carried = 0
     for document in documents:
         layers = {}
         for name, items in document.layers.items():
-            standing = with_status(items, "accepted", "suggested")
-            kept = with_status(standing, *statuses)
-            left_out += sum(bool(item.fragments) for item in standing) - sum(
-                bool(item.fragments) for item in kept
-            )
+            kept = standing = with_status(items, "accepted", "suggested")
+            if not suggestions:
+                holders = {item.parent for item in standing if item.status == "accepted"}
+                kept = with_status(
+                    (each for each in standing if each.status == "accepted" or each.id in holders),
+                    "accepted",
+                    "suggested",
+                )
+                carried += sum(bool(item.fragments) for item in kept if item.status == "suggested")
+                left_out += sum(bool(item.fragments) for item in standing) - sum(
+                    bool(item.fragments) for item in kept
+                )
             if kept or document.reviewed.get(name):
                 layers[name] = kept
         reviewed = {name: spans for name, spans in document.reviewed.items() if name in layers}
         yield replace(document, layers=layers, reviewed=reviewed)
     if left_out:
         notes.append(f"Left out: {counted(left_out, 'suggestion')} that nobody has accepted.")
+    if carried:
+        notes.append(f"Included for their accepted arguments: {counted(carried, 'undecided predicate')}.")
 
 
 def _parsed(documents: list[Document], progress: Progress) -> Iterator[Document]:

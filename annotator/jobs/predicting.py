@@ -138,7 +138,7 @@ def predict(
     """The documents with suggestions in place of their annotations, from `project`'s models if it has any."""
     names = list(dict.fromkeys(get_layer(name).name for name in layers or builtin_layers()))
     bare = [
-        replace(checked(document, number), annotator="", layers={}, reviewed={})
+        replace(checked(document, number), annotator="", exported="", layers={}, reviewed={})
         for number, document in enumerate(documents, 1)
     ]
     size = sum(len(document.text) for document in bare)

@@ -31,7 +31,10 @@ def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, *
     is_moved = decided.fragments != item.fragments
     if is_moved or item.status == "rejected":
         draft.clear_way(decided)
-    draft.review_if_finished()
+    if item.status == "rejected" and layer.shape == "predicate" and not parent:
+        draft.reviews.unmark(sheet.sentence_span(item.start))  # Its arguments have yet to be looked at.
+    else:
+        draft.review_if_finished()
     verb = "Resize" if is_moved else "Relabel" if decided.label != item.label else "Accept"
     draft.commit(f"{verb} {quoted(sheet, item)}", draft.place(item))
     return decided

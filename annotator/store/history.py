@@ -25,6 +25,8 @@ class Change(NamedTuple):
     lemma: str | None = None
     owner: str = ""
     """If not the person who gives the command."""
+    exported: str | None = None
+    """When the export that it comes from was made."""
 
 
 class Command(Struct, frozen=True, omit_defaults=True):
@@ -68,13 +70,13 @@ class History:
                     continue
                 reverse.append(_Version(change.id, owner, *before))
                 self._db.query(
-                    """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                    """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                     ON CONFLICT (id) DO UPDATE SET annotator = excluded.annotator,
                     revision = excluded.revision, position = excluded.position, body = excluded.body,
                     lineage = lineage || ' ' || excluded.lineage,
-                    lemma = coalesce(lemma, excluded.lemma)""",
+                    lemma = coalesce(lemma, excluded.lemma), exported = excluded.exported""",
                     *(change.id, change.kind, change.document, change.layer, owner),
-                    *(change.revision, change.position, body, stamp, change.lemma),
+                    *(change.revision, change.position, body, stamp, change.lemma, change.exported),
                 )
             if reverse:
                 self._db.query("DELETE FROM commands WHERE annotator = ? AND undone = 1", annotator)

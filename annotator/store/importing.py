@@ -8,38 +8,38 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.core.chains import is_link
-from annotator.core.documents import Document, anchors, deal
+from annotator.core.documents import Document, deal
 from annotator.core.errors import AnnotatorError
-from annotator.core.items import Item, Place, Suggestion, in_reading_order, new_id, now, places
+from annotator.core.items import Item, Suggestion, in_reading_order
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import has_chains
-from annotator.core.spans import bridged, covers
 from annotator.core.wording import counted
 from annotator.store import cache
 from annotator.store.history import Change, Command
+from annotator.store.joining import Joining, Tallies
 from annotator.store.project import Entry, Project, tree_id
 
 
 @dataclass
-class Imported:
+class Imported(Tallies):
     documents: list[str] = field(default_factory=list)
     """Their ids in the project."""
     joined: int = 0
     """How many were there already."""
-    decisions: int = 0
-    replaced: int = 0
-    """Decisions of the same person that the files overruled."""
-    outdated: int = 0
-    """Decisions in the files that the same person has since changed, and that were passed over."""
+    other_trees: int = 0
+    """Trees in the files that differ from the project's, which stay."""
 
     def summary(self) -> str:
         parts = [f"Imported {counted(len(self.documents), 'document')}"]
         parts += [f" ({self.joined:,} already in the project)"] if self.joined else []
         parts += [f" with {counted(self.decisions, 'decision')}"] if self.decisions else []
-        parts += [f"; {self.replaced:,} replaced an earlier one"] if self.replaced else []
+        parts += [f"; {counted(self.replaced, 'earlier decision')} gave way"] if self.replaced else []
+        parts += [f"; passed over {counted(self.outdated, 'outdated decision')}"] if self.outdated else []
         parts += (
-            [f"; kept {counted(self.outdated, 'later decision')} in the project"] if self.outdated else []
+            [f"; kept {counted(self.other_trees, 'tree')} that the files have otherwise"]
+            if self.other_trees
+            else []
         )
         return "".join(parts) + "."
 
@@ -102,38 +102,39 @@ def _changes(
         yield Change(uid, "document", uid, entry)
     starts = [start for start, _ in project.text(entry)[1]] or [0]
     if document.sentences:
-        yield from _trees(project, entry, document)
+        yield from _trees(project, entry, document, report)
     for layer in document.layers.keys() | document.reviewed.keys():
         items = in_reading_order(document.layers.get(layer, []))
         own = _owned(items)
-        yield from _decisions(
-            project, entry, layer, owner, [item for item in items if item.id in own], report
-        )
+        joining = Joining(project, entry, document, layer, owner, report)
+        yield from joining.changes([item for item in items if item.id in own])
         _store_suggestions(project, uid, layer, starts, items, own)
-        reviewed = bridged(project.reviews(uid, layer, owner).values(), document.text)
-        for span in bridged(document.reviewed.get(layer, []), document.text):
-            if not covers(reviewed, span):
-                yield Change(new_id(), "review", uid, span, layer, span[0], entry.revision, owner=owner)
 
 
-def _trees(project: Project, entry: Entry, document: Document) -> Iterator[Change]:
-    """Trees that the project has already, which somebody may have corrected, stay."""
+def _trees(project: Project, entry: Entry, document: Document, report: Imported) -> Iterator[Change]:
+    """A tree that the project has stays, unless the file has a later correction of it."""
     present = {sentence.start: sentence for sentence in project.trees(entry.uid)}
     taken = bytearray(len(document.text))
     for start, end in (sentence.span for sentence in present.values()):
         taken[start:end] = b"\1" * (end - start)
     for sentence in document.sentences:
-        known = present.get(sentence.start)
-        improves = known and known.span == sentence.span and known.source != "corrected" == sentence.source
-        if improves or not any(taken[sentence.start : sentence.end]):
+        record, known = tree_id(entry.uid, sentence.start), present.get(sentence.start)
+        is_free = not any(taken[sentence.start : sentence.end])
+        if not is_free and known and known.span == sentence.span and known.tokens != sentence.tokens:
+            exported = project.db.value("SELECT exported FROM records WHERE id = ?", record)
+            is_later = known.source != "corrected" or (exported and exported < document.exported)
+            is_free = bool(is_later and sentence.source == "corrected")
+            report.other_trees += not is_free
+        if is_free:
             yield Change(
-                tree_id(entry.uid, sentence.start),
+                record,
                 "tree",
                 entry.uid,
                 sentence,
                 "",
                 sentence.start,
                 entry.revision,
+                exported=document.exported or None,
             )
 
 
@@ -146,68 +147,6 @@ def _owned(items: list[Item]) -> set[str]:
         if item.id in own:
             own.add(item.parent)
     return own
-
-
-def _decisions(
-    project: Project, entry: Entry, layer: str, owner: str, items: list[Item], report: Imported
-) -> Iterator[Change]:
-    """An item in the place of one that the person has is the same item, so importing twice adds nothing."""
-    earlier: dict[object, list[Item]] = {}
-    for key, item in _identities(project.items(entry.uid, layer, owner)):
-        earlier.setdefault(key, []).append(item)
-        if item.suggestion and item.suggestion.fragments not in ((), item.fragments):
-            earlier.setdefault((key[0], item.suggestion.fragments), []).append(item)
-    matches, matched = {}, set()
-    for key, item in _identities(items):
-        proposed = (
-            (key[0], item.suggestion.fragments) if item.suggestion and item.suggestion.fragments else key
-        )
-        free = [other for other in earlier.get(key) or earlier.get(proposed, []) if other.id not in matched]
-        if free:
-            matches[item.id] = next((other for other in free if other.label == item.label), free[0])
-            matched.add(matches[item.id].id)
-    ids = {item.id: matches[item.id].id if item.id in matches else new_id() for item in items}
-    positions, time = anchors(items), now()
-    for item in items:
-        stored = replace(
-            item, id=ids[item.id], parent=ids.get(item.parent, ""), target=ids.get(item.target, item.target)
-        )
-        if known := matches.get(item.id):
-            # What the file does not say, it does not overrule.
-            note = item.note or known.note
-            stored = replace(
-                stored,
-                note=note,
-                suggestion=known.suggestion or item.suggestion,
-                values=known.values | item.values,
-            )
-            if replace(stored, decided=known.decided) == known or item.status == "suggested" != known.status:
-                continue
-            if item.decided and item.decided < known.decided:
-                report.outdated += 1
-                continue
-            report.replaced += 1
-        report.decisions += 1
-        lemma = stored.values.get("lemma") if not stored.parent else None
-        yield Change(
-            *(stored.id, "item", entry.uid, replace(stored, decided=item.decided or time), layer),
-            *(positions[item.id], entry.revision, lemma if isinstance(lemma, str) else None, owner),
-        )
-
-
-def _identities(items: list[Item]) -> list[tuple[tuple[object, object], Item]]:
-    """Places, with a chain told by its first mention, as it has no place of its own."""
-    first: dict[str, Item] = {}
-    for item in in_reading_order(items):
-        first.setdefault(item.parent, item)
-    where = {item.id: item.fragments for item in items}
-
-    def identity(place: Place, item: Item) -> tuple[object, object]:
-        if is_link(item):
-            return place, where.get(item.target)
-        return place if item.fragments or item.id not in first else (None, first[item.id].fragments)
-
-    return [(identity(place, item), item) for place, item in places(items)]
 
 
 def _store_suggestions(

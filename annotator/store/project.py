@@ -139,6 +139,10 @@ class Project:
         }
         return sorted(names, key=str.casefold)
 
+    def spelling_of(self, name: str) -> str:
+        """As the project already has it, so that a change of case makes no second person."""
+        return next((known for known in self.annotators() if known.casefold() == name.casefold()), name)
+
     def require_annotator(self, name: str) -> None:
         if name not in (known := self.annotators()):
             people = f"It holds work by: {', '.join(known)}." if known else "It holds nobody's work yet."

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from annotator.core.documents import Document, within
-from annotator.core.items import Item, in_reading_order, with_status
+from annotator.core.items import Item, in_reading_order, now, with_status
 from annotator.core.schema import has_chains
 from annotator.core.spans import Span, bridged, gaps, intersection
 from annotator.store import cache
@@ -19,6 +19,7 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
     worked_on = [layer for layer, person in project.contributions(entry.uid) if person == sheet.annotator]
     present = sorted({*worked_on, *cache.suggested_layers(project, entry.uid)})
     wanted = [layer for layer in present if layers is None or layer in layers]
+    trees = project.trees(entry.uid)
     return Document(
         id=entry.id,
         text=sheet.text,
@@ -26,9 +27,10 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         name=entry.name if entry.name != entry.id else "",
         meta=entry.meta,
         annotator=sheet.annotator if worked_on else "",
+        exported=now() if worked_on or any(tree.source == "corrected" for tree in trees) else "",
         layers={layer: sheet.all_items(layer) for layer in wanted},
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
-        sentences=project.trees(entry.uid),
+        sentences=trees,
     )
 
 

@@ -119,7 +119,16 @@ class Sheet:
         if has_predicates and self.entry.lang == "nl":
             offered = [self._by_verb_list(layer, item) for item in suggested]
         exclusive = has_predicates or bool(schema and schema.flat)
-        return View(*overlay(own, offered, self.reviewed(layer), exclusive), own, suggested)
+        items, behind = overlay(own, offered, self.reviewed(layer), exclusive)
+        if has_predicates and behind:
+            items = [self._with_corrected_lemma(item, behind.get(item.id)) for item in items]
+        return View(items, behind, own, suggested)
+
+    def _with_corrected_lemma(self, item: Item, suggested: Item | None) -> Item:
+        if not suggested or (lemma := suggested.values.get("lemma")) in (None, item.values.get("lemma")):
+            return item
+        is_corrected = (sentence := self.sentence_at(item.start)) and sentence.source == "corrected"
+        return replace(item, values=item.values | {"lemma": lemma}) if is_corrected else item
 
     def items(self, layer: str, index: int) -> list[Item]:
         """Decisions, rejections included, and open suggestions, in reading order."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.core.items import Item, Place, places
 from annotator.core.schema import Layer, builtin_layers
-from annotator.core.spans import Fragments, Span, covers
+from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.core.wording import counted
 from annotator.gui.annotate.stepping import following_item
 from annotator.gui.session import Session
@@ -153,7 +153,20 @@ class Editor(QObject):
         is_argument = (
             stays and predicate and fragments != predicate.fragments and predicate.status != "rejected"
         )
-        self._set(Focus(fragments, None, predicate if is_argument else None), reveal=reveal)
+        argument = self._as_argument(fragments, predicate) if is_argument else ()
+        self._set(Focus(argument or fragments, None, predicate if argument else None), reveal=reveal)
+
+    def _as_argument(self, fragments: Fragments, predicate: Item | None) -> Fragments:
+        """An argument lies in its predicate's sentence, and does not hold the predicate."""
+        if not predicate:
+            return fragments
+        inside = intersection(fragments, [self.sheet.sentence_span(predicate.start)])
+        return tuple(
+            part
+            for span in inside
+            for rest in gaps(span, predicate.fragments)
+            if (part := self.sheet.snap(*rest))
+        )
 
     def focus_sentence(self, sentence: Span, *, reveal: bool = True) -> None:
         """Its first open suggestion, else its first item, else its first word."""
@@ -196,11 +209,22 @@ class Editor(QObject):
             self._awaited = partial(self.step, direction, open_only=open_only, wraps=wraps)
         elif found:
             self.focus_item(*found)
+        elif wraps and open_only and (self._go_to_unreviewed() or self._go_to_unreviewed(0)):
+            self.session.said.emit("No suggestion is left, but this sentence has yet to be confirmed.")
         elif wraps:
-            self.session.said.emit(
-                "No suggestion is left in this document." if open_only else "Nothing is marked yet."
-            )
+            self.session.said.emit("This document is reviewed." if open_only else "Nothing is marked yet.")
         return found is not None
+
+    def _go_to_unreviewed(self, position: int | None = None) -> bool:
+        """To the first such sentence from a position on; by default, after the one in focus."""
+        sheet = self.sheet
+        if position is None:
+            position = self.sentence[1] if self.sentence else self.origin
+        for start, end in gaps((position, len(sheet.text)), sheet.reviewed(self.layer.name)):
+            if word := sheet.snap(start, end):
+                self.focus_sentence(sheet.sentence_span(word[0]))
+                return True
+        return False
 
     def _decided(self, item: Item | None, *, advance: bool) -> None:
         focus, self._is_deciding = self.focus, True
@@ -214,7 +238,7 @@ class Editor(QObject):
         if not (advance and self.step(1, wraps=False)):
             self.refresh()
             if advance:
-                self.session.said.emit("No suggestion is left further on in this document.")
+                self.session.said.emit("No suggestion is left further on. Press Tab for what is unreviewed.")
 
     def _item_to_decide(self) -> Item | None:
         self.leaving.emit()
@@ -253,7 +277,8 @@ class Editor(QObject):
 
     def reshape(self, fragments: Fragments) -> None:
         """Move the boundaries of the item or the selection."""
-        if fragments == self.focus.fragments:
+        fragments = self._as_argument(fragments, self.focus.parent)
+        if fragments in ((), self.focus.fragments):
             return
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(
@@ -303,8 +328,8 @@ class Editor(QObject):
         else:
             self._decisions.confirm(self.sheet, self.layer, sentence)
             self._decided(None, advance=False)
-            if not self.step_sentence(1):
-                self.session.said.emit("That was the last sentence of this document.")
+            if not self._go_to_unreviewed():
+                self.session.said.emit("All is reviewed from here to the end of the document.")
 
     def reopen_sentence(self) -> None:
         self._item_to_decide()

@@ -1,13 +1,13 @@
 """The bar above the text: the document's name and language, and the layers."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
+from PySide6.QtWidgets import QFrame, QMenu, QTabBar
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.settings import Settings
-from annotator.gui.widgets import Elided, button, column, configured, guarded, row
+from annotator.gui.widgets import Dropdown, Elided, button, column, configured, guarded, row
 
 
 class Header(QFrame):
@@ -19,9 +19,7 @@ class Header(QFrame):
         self.setProperty("look", "paperbar")
         self._editor, self._settings = editor, settings
         self.name, self.others = Elided("strong"), Elided("caption")
-        self.language = configured(
-            QComboBox(), accessibleName="Language", focusPolicy=Qt.FocusPolicy.TabFocus
-        )
+        self.language = configured(Dropdown(), accessibleName="Language", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.language.addItems(list(LANGUAGES.values()))
         self.layers = configured(
             QTabBar(drawBase=False, usesScrollButtons=False),

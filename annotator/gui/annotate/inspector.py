@@ -138,7 +138,7 @@ class Inspector(QWidget):
         self, editor: Editor, chooser: Callable[[], Chooser], chaining: Chaining, actions: Actions
     ) -> None:
         super().__init__()
-        self._editor, self._chooser, self._chaining = editor, chooser, chaining
+        self._editor, self._chooser, self._chaining, self._actions = editor, chooser, chaining, actions
         self.words, self.status = Elided("heading"), Elided("muted")
         self.accept, self.reject = button("Accept", editor.accept), button("Reject", editor.reject)
         self.confirm = button("Confirm sentence", self._toggle_sentence)
@@ -214,7 +214,13 @@ class Inspector(QWidget):
             else editor.layer.title
         )
         self.status.setText(self._describe_mention() if sentence and editor.has_chains else self._describe())
-        self.filter.setPlaceholderText(f"Type to find {'an entity' if editor.has_chains else 'a label'}")
+        wanted = "an entity" if editor.has_chains else "a roleset" if editor.has_predicates else "a label"
+        # On an argument the letters are the roles' own keys.
+        self.filter.setPlaceholderText(
+            f"Press {self._actions.key('type_label')} to find a role"
+            if focus.parent
+            else f"Type to find {wanted}"
+        )
         self.accept.setEnabled(bool(item and item.status != "accepted"))
         self.reject.setEnabled(bool(item and item.status != "rejected"))
         self.confirm.setEnabled(bool(sentence))

@@ -144,6 +144,8 @@ def _paint_stroke(
         painter.fillRect(
             box, colour(mark.hue, 72 if mark.item.id == emphasis.item else 50 if mark.is_mention else 34)
         )
+    elif mark.item.parent and status == "suggested":  # An argument is long; its extent must show.
+        painter.fillRect(box, colour(mark.hue, 24))
     if status == "accepted":
         painter.fillRect(QRectF(box.left(), bottom - 2, box.width(), 2), colour(mark.hue))
     elif status == "suggested":

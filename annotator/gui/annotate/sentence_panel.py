@@ -1,6 +1,7 @@
 """The panel under the text: the sentence in focus as a table of predicates and as trees."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from annotator.gui.annotate.editor import Editor
@@ -31,6 +32,9 @@ class SentencePanel(QTabWidget):
             self.addTab(page, title)
         self.currentChanged.connect(self._ask_for_room)
         self.arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._ask_for_room)  # Once the window has its sizes.
 
     def _ask_for_room(self) -> None:
         if self.isVisible():

@@ -1,33 +1,19 @@
-"""How far each document is reviewed, counted in slices of time too short to notice."""
+"""How much of each document's text is reviewed."""
 
-import time
-from collections.abc import Iterator
+from PySide6.QtCore import QObject, Signal
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
-from annotator.core.documents import within
 from annotator.core.errors import AnnotatorError
-from annotator.core.items import with_status
-from annotator.core.schema import builtin_layers, has_chains
+from annotator.core.schema import builtin_layers
+from annotator.core.spans import intersection
 from annotator.gui.session import Session
 from annotator.store.sheet import Sheet
 
-_SLICE = 0.002
 
-
-class _Count:
-    """Of a document's items on one layer, how many lie in reviewed sentences."""
-
-    def __init__(self, layer: str) -> None:
-        self.layer, self.passages = layer, dict[int, tuple[int, int]]()
-        self.done = self.total = 0
-
-    def update(self, sheet: Sheet, index: int) -> None:
-        standing = with_status(sheet.items(self.layer, index), "accepted", "suggested")
-        done_before, total_before = self.passages.get(index, (0, 0))
-        self.passages[index] = done, total = len(within(standing, sheet.reviewed(self.layer))), len(standing)
-        self.done += done - done_before
-        self.total += total - total_before
+def _share(sheet: Sheet, layer: str) -> float:
+    """In whole percents, rounded down: 100 means all."""
+    start, end = sheet.passages[0][0], sheet.passages[-1][1]
+    done = sum(last - first for first, last in intersection(sheet.reviewed(layer), [(start, end)]))
+    return 100 * done // max(1, end - start) / 100
 
 
 class Tally(QObject):
@@ -36,76 +22,35 @@ class Tally(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._counts: dict[str, list[_Count]] = {}
         self._shares: dict[str, dict[str, float]] = {}
-        self._counting: dict[str, Iterator[None]] = {}
-        self._timer = QTimer(self, interval=15)
-        self._timer.timeout.connect(self._work)
+        self._counted: dict[str, object] = {}
         session.reloaded.connect(self._forget)
-        session.document_changed.connect(self._recount)
-        session.passage_changed.connect(self._passage_changed)
+        session.decided.connect(self._follow)
 
     def shares(self, uid: str) -> dict[str, float]:
-        """By layer, as far as known. Asking starts the count."""
-        if uid not in self._counts:
-            self._counts[uid] = [_Count(layer) for layer in builtin_layers()]
-            self._counting[uid] = self._count_document(uid)
-            self._timer.start()
+        """By layer. A document is counted when it is first asked for, as its row comes into view."""
+        session = self._session
+        if uid not in self._shares and not session.is_locked:
+            self._shares[uid] = {}
+            try:
+                if session.project.contributions(uid):
+                    sheet = Sheet(session.project, session.entries[uid], session.annotator)
+                    self._shares[uid] = {layer: _share(sheet, layer) for layer in builtin_layers()}
+            except AnnotatorError:  # Damage is reported when that document is opened.
+                pass
         return self._shares.get(uid, {})
 
     def _forget(self) -> None:
-        self._counts.clear()
-        self._counting.clear()
+        self._shares.clear()
         self.changed.emit()
 
-    def _passage_changed(self, uid: str, index: int) -> None:
+    def _follow(self) -> None:
         sheet = self._session.sheet
-        if sheet and sheet.entry.uid == uid and uid in self._counts:
-            for count in self._counts[uid]:
-                if count.passages:
-                    count.update(sheet, index)
-                elif sheet.reviewed(count.layer) and uid not in self._counting:
-                    self._recount(uid)
-                    return
-            if uid not in self._counting:
-                self._publish(uid)
-        else:
-            self._recount(uid)
-
-    def _recount(self, uid: str) -> None:
-        if self._counts.pop(uid, None):
-            self._counting.pop(uid, None)
-            self.changed.emit()
-
-    def _count_document(self, uid: str) -> Iterator[None]:
-        session = self._session
-        # A sheet of its own, emptied as it goes, so that a long document is never in memory whole.
-        sheet = Sheet(session.project, session.entries[uid], session.annotator)
-        for count in self._counts[uid]:
-            # Chains are in memory whole anyway, so those of the document shown are not read twice.
-            shown = session.sheet
-            source = shown if shown and shown.entry.uid == uid and has_chains(count.layer) else sheet
-            for index in range(len(sheet.passages)) if source.reviewed(count.layer) else ():
-                if index not in count.passages:
-                    count.update(source, index)
-                    sheet.forget(index)
-                    yield
-        self._publish(uid)
-
-    def _publish(self, uid: str) -> None:
-        # In whole percents, so that the list is not repainted at every decision.
-        shares = {count.layer: 100 * count.done // max(1, count.total) / 100 for count in self._counts[uid]}
-        if shares != self._shares.get(uid):
-            self._shares[uid] = shares
-            self.changed.emit()
-
-    def _work(self) -> None:
-        deadline = time.perf_counter() + _SLICE
-        while self._counting and not self._session.is_locked and time.perf_counter() < deadline:
-            uid, steps = next(iter(self._counting.items()))
-            try:
-                next(steps)
-            except (StopIteration, AnnotatorError):  # Damage is reported when that document is opened.
-                del self._counting[uid]
-        if not self._counting:
-            self._timer.stop()
+        if not sheet or (shares := self._shares.get(sheet.entry.uid)) is None:
+            return
+        for layer in builtin_layers():
+            if sheet.reviewed(layer) is not self._counted.get(layer):
+                self._counted[layer] = sheet.reviewed(layer)
+                if (share := _share(sheet, layer)) != shares.get(layer):
+                    shares[layer] = share
+                    self.changed.emit()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator.core.items import Place
+from annotator.core.items import Item, Place
 from annotator.core.schema import builtin_layers
 from annotator.formats.frames import open_frames
 from annotator.gui.actions import DIGITS, Actions
@@ -120,6 +120,9 @@ class AnnotateWorkspace(QSplitter):
         """Give the label that has this key, if one does."""
         offered = self.chooser().choices() if self.editor.focus.fragments else []
         if choice := next((each for each in offered if each.key == key), None):
+            if key.isalpha():  # Someone may have meant to type a name.
+                words = Item(id="", fragments=self.editor.focus.fragments).quote(self.editor.sheet.text)
+                self.session.said.emit(f"{key} made “{words[:60]}” {choice.label}.")
             self.chooser().give(choice)
         return choice is not None
 
@@ -184,6 +187,7 @@ class AnnotateWorkspace(QSplitter):
         self.inspector.setVisible(bool(sheet))
         self.canvas.set_text(*((sheet.text, sheet.passages) if sheet else ("", [])))
         self._apply_look()
+        self._show_layers()
 
     def _apply_look(self) -> None:
         self.canvas.set_look(
@@ -216,7 +220,7 @@ class AnnotateWorkspace(QSplitter):
                 self._arrange_side()
             self.layer_changed.emit()
             self._apply_look()
-            self.header.refresh()
+            self._show_layers()
             self.editor.moved.emit()
 
     def _next_layer(self) -> None:
@@ -230,6 +234,8 @@ class AnnotateWorkspace(QSplitter):
     def _show_layers(self) -> None:
         self.header.refresh()
         self.canvas.viewport().update()
+        for panel in (self.inspector, self.entity_panel, self.sentence_panel.predicates):
+            panel.setEnabled(self.editor.layer.name not in self._settings.hidden_layers)
 
     def _go_to(self, layer: str, place: Place) -> None:
         self.use_layer(layer)
@@ -254,11 +260,8 @@ class AnnotateWorkspace(QSplitter):
     def _offer_menu(self, point: QPoint) -> None:
         menu = QMenu(self.canvas)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for choice in (
-            [choice for choice in self.chooser().choices() if choice.key][:6]
-            if self.editor.focus.fragments
-            else ()
-        ):
+        keyed = {choice.key: choice for choice in self.chooser().choices() if choice.key}
+        for choice in list(keyed.values())[:6] if self.editor.focus.fragments else ():
             menu.addAction(
                 literal(f"{choice.label}   {choice.gloss}"), guarded(partial(self.chooser().give, choice))
             )

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from annotator.core.sentences import ROOT, Sentence
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.syntax.diagram import Diagram, draw_centred, text_width
 from annotator.gui.theme import colour, font
-from annotator.gui.widgets import column, configured, guarded, label, row
+from annotator.gui.widgets import Dropdown, column, configured, guarded, label, row
 from annotator.store.decisions import correct_tree
 from annotator.syntax.corrections import RELATIONS, WORD_CLASSES, with_field, with_head
 
@@ -143,7 +143,7 @@ class DependencyView(QWidget):
         super().__init__()
         self._editor, self.arcs = editor, Arcs(editor)
         self.head, self.relation, self.word_class = (
-            configured(QComboBox(maxVisibleItems=20), accessibleName=name)
+            configured(Dropdown(maxVisibleItems=20), accessibleName=name)
             for name in ("Head", "Relation", "Word class")
         )
         self.tag, self.lemma = (configured(QLineEdit(), accessibleName=name) for name in ("Tag", "Lemma"))

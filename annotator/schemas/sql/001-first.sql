@@ -9,7 +9,8 @@ CREATE TABLE records (
     position  INTEGER NOT NULL,  -- where it starts; for an argument, where its predicate does
     body      TEXT,              -- JSON; NULL records a deletion
     lineage   TEXT NOT NULL,     -- a stamp for each change: the older of two copies is a prefix of the newer
-    lemma     TEXT               -- a predicate's, for the verb list; derived, so no change of the record
+    lemma     TEXT,              -- a predicate's, for the verb list; derived, so no change of the record
+    exported  TEXT               -- the time of the export that it came from, until someone changes it here
 );
 CREATE INDEX records_by_place ON records (kind, document, layer, position);
 CREATE INDEX records_by_person ON records (document, kind, layer, annotator) WHERE body IS NOT NULL;
