@@ -30,6 +30,7 @@ from annotator.core.errors import InputError, InputWarning
 from annotator.core.items import Item
 from annotator.core.sentences import Token
 from annotator.formats import FORMATS
+from annotator.formats.mentions import Words
 
 WORDS = ["Her", "old", "aunt", "waved", ".", "She", "left"]
 CELLS = ["(4|(9)", "-", "4)", "-", "-", "(4)", "-"]
@@ -133,6 +134,7 @@ def test_mentions_outlast_merged_words(load, tmp_path, text, name):
     sentence.tokens[at : at + 2] = [
         Token(first.start, second.end, document.text[first.start : second.end], misc=first.misc)
     ]
+    sentence.tokens = [replace(token, head=-1, rel="") for token in sentence.tokens]
     sentence.source = "tokens"
     assert clusters(again(document, name, tmp_path).layers[LAYER]) == clusters(document.layers[LAYER])
 
@@ -271,6 +273,12 @@ def test_named_entities_in_misc_are_not_taken_for_chains(load, dump):
     assert (document.layers, dump([document], "conllu")) == ({}, (text, []))
 
 
+def test_a_bracket_on_a_range_is_refused(load):
+    text = tabbed("1-2 We'd _ _ _ _ _ _ _ Entity=(e1)\n1 We _ _ _ _ 0 root _ _\n2 'd _ _ _ _ 1 aux _ _")
+    with pytest.raises(InputError, match="line 2: Entity= stands on a range"):
+        load("# global.Entity = eid\n" + text, "conllu")
+
+
 def test_brackets_that_were_edited_elsewhere_overrule_our_comments(load, dump):
     [document] = load(COREFUD, "conllu")
     change(document, "them", note="which?")
@@ -303,12 +311,13 @@ def test_any_chains_survive_whole(name, document):
 def test_other_chains_over_an_imported_file_leave_nothing_stale(name, document, other):
     with tempfile.TemporaryDirectory() as folder:
         read = again(document, name, Path(folder))
-        edges = {
-            edge for each in read.sentences for token in each.tokens for edge in (token.start, token.end)
-        }
-        read.layers[LAYER] = [
-            item for item in other.layers[LAYER] if edges.issuperset(sum(item.fragments, ()))
+        words = Words(read.sentences)
+        fitting = [
+            item
+            for item in other.layers[LAYER]
+            if words.fragments(words.runs(item.fragments)) == item.fragments
         ]
+        read.layers[LAYER] = fitting
         wanted = clusters(read.layers[LAYER])
         path, losses = save([read], name, Path(folder))
         found = clusters(next(FORMATS[name].read(path)).layers.get(LAYER, []))

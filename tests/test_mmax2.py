@@ -30,7 +30,8 @@ def corpus(tmp_path):
     spans = ("word_1..word_8", "word_9..word_13", "word_9..word_13")
     files = {
         PROJECT: "<mmax_project>\n<words>kano_words.xml</words></mmax_project>",
-        PATHS: """<common_paths><basedata_path>basedata\\</basedata_path><markable_path>Markables/</markable_path>
+        PATHS: """<common_paths><basedata_path>basedata\\</basedata_path>
+            <markable_path>Markables/</markable_path>
             <annotations><level name="np">$_np_level.xml</level>
             <level name="sentence">$_sentence_level.xml</level></annotations></common_paths>""",
         WORDS: f'<!DOCTYPE words SYSTEM "words.dtd"><words>{words}</words>',
@@ -94,7 +95,7 @@ def test_words_that_count_themselves_give_sentences(corpus):
         (LEVEL, "word_12", "word_99", "line 4: this markable is left out"),
         (LEVEL, 'ref="markable_3"', 'ref="markable_9"', "line 4: ref is left out: there is no markable_9"),
         (LEVEL, "word_12", "word_9", "line 4: an earlier markable has the same words"),
-        (PATHS, "$_sentence", "$_phrase", "line 3: the level sentence is left out"),
+        (PATHS, "$_sentence", "$_phrase", "line 4: the level sentence is left out"),
         (PATHS, '"sentence"', '"chunk"', "the level chunk is left out: it holds no coreference"),
     ],
 )

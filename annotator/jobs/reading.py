@@ -69,7 +69,7 @@ def _read(path: Path, name: str) -> Iterable[Document]:
         return FORMATS["alpino"].read(path)
     if path.is_file() and is_project(path):
         raise InputError.at(path, None, "this is a project, not a text. Open it, or export from it.")
-    if _is_mmax2_part(path):
+    if path.suffix.lower() == ".xml" and _is_mmax2_part(path):
         raise InputError.at(
             path, None, "this is part of an MMAX2 corpus. Choose its .mmax file or its folder."
         )
@@ -89,7 +89,7 @@ def _holds_trees(folder: Path) -> bool:
 def _is_mmax2_part(path: Path) -> bool:
     from annotator.formats.mmax2 import is_part
 
-    return path.suffix.lower() == ".xml" and path.is_file() and is_part(path)
+    return path.is_file() and is_part(path)
 
 
 def _sources(path: Path) -> list[tuple[Path, str]]:

@@ -63,6 +63,10 @@ class ChainReader:
             first = next((at for at, cell in enumerate(cells) if cell), 0)
             places.warn(first, f"Entity= is not read, since it seems to name no chains. {cure}")
             return
+        for block, table, _ in sentences:
+            for at, cell in enumerate(entity_cells(table.rows)):
+                if cell and "-" in table.rows[at][ID]:
+                    raise block.error(at, "Entity= stands on a range. Move it to the range's words.")
         for block, item in records:
             if any(start < 0 or end > draft.length for start, end in item.fragments):
                 raise block.error(
