@@ -104,7 +104,7 @@ def time_chains(window: Window, deciding: list[str], paging: list[str]) -> None:
 
     def choose_half_a_large_chain() -> None:
         select(workspace.entity_panel.list, [chance.randrange(40)])
-        count = len(workspace.entity_panel.mentions.leads)
+        count = len(workspace.entity_panel.mentions.rows)
         select(workspace.entity_panel.mentions, list(range(0, min(count, 40), 2)))
 
     time_keys("coreference: merge two chains", ["Ctrl+J"], 100, choose_two_large_chains)

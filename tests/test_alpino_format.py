@@ -16,6 +16,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import Item, Suggestion
 from annotator.formats.alpino import files as alpino_files
 from annotator.formats.alpino import read, write, write_sonar
+from annotator.syntax.corrections import with_field
 
 CALL = "Zij/pron/2/nsubj belde=op_bellen/pv/0/root hem/pron/2/obj gisteren/bw/2/advmod op/fin/2/compound:prt"
 REPAIR = (
@@ -331,6 +332,25 @@ def test_a_corrected_tree_is_rebuilt_but_keeps_what_came_with_it(tmp_path):
     (root,) = trees(tmp_path / "out")
     assert [child.tag for child in root] == ["metadata", "node", "sentence", "comments"]
     assert "obj1:Zoë" in brackets(root[1]) and root[2].get("sentid") == "haven.p.1.s.2"
+
+
+def test_a_corrected_lemma_or_tag_changes_only_that_word(tmp_path):
+    (doc,) = read(saved(tmp_path))
+    write([doc], tmp_path / "before")
+    doc.sentences[0] = replace(
+        with_field(with_field(doc.sentences[0], 2, "lemma", "varen"), 0, "upos", "NOUN"), source="corrected"
+    )
+    assert write([doc], tmp_path / "after") == []
+    (before,), (after,) = trees(tmp_path / "before"), trees(tmp_path / "after")
+    changed = [
+        new
+        for old, new in zip(before.iter("node"), after.iter("node"), strict=True)
+        if old.attrib != new.attrib
+    ]
+    assert [(node.get("word"), node.get("ntype") or node.get("lemma")) for node in changed] == [
+        ("Zoë", "soort"),
+        ("zeilen", "varen"),
+    ]
 
 
 def test_embedded_dependencies_come_first(tmp_path):

@@ -168,6 +168,17 @@ def test_an_accepted_argument_is_exported_though_its_predicate_is_undecided(proj
     assert [item.status for item in document.layers["roles"]] == ["suggested", "accepted"]
 
 
+def test_a_predicate_that_one_person_draws_changes_nobody_elses_suggestions(project):
+    def offered():
+        return [(item.fragments, item.label) for item in sheet_of(project, "second").all_items("roles")]
+
+    sheet, before = fill(project), offered()
+    for span in ((5, 14), (19, 23)):
+        decisions.add(sheet, get_layer("roles"), (span,), "dummy")
+    fill_cache(project, [(sheet, 0, {"roles": ""})], lambda *_: None)
+    assert offered() == before
+
+
 def test_every_shape_of_layer_goes_through_the_store(command, tmp_path):
     text = "Noor rang her aunt up, and she laughed."
     layers = {

@@ -197,7 +197,7 @@ def test_a_cell_of_the_confusion_matrix_opens_its_case(user):
     assert page.figures["Cohen's kappa"].text() == "0.400"
     headers = [page.matrix.verticalHeaderItem(row).text() for row in range(3)]
     user.click_row(page.matrix, headers.index("CLV"), headers.index("CMV1"))
-    assert [lead.caption for lead in page.cases.leads] == ["first: CLV, second: CMV1"]
+    assert [lead.caption for lead in page.cases.rows] == ["first: CLV, second: CMV1"]
     user.click_row(page.cases, 0)
     assert user.canvas.isVisible()
     assert (user.session.sheet.text, user.focused_words, user.focus.item.label) == (text, "or", "CLV")

@@ -106,7 +106,7 @@ def test_the_verb_list_offers_the_most_used_roleset_and_gathers_dummies(user):
     verbs = user.workspace.verbs
     assert verbs.verbs.topLevelItemCount() == 2
     QTest.mouseClick(verbs.dummies, LEFT, pos=QPoint(8, verbs.dummies.height() // 2))
-    assert [lead.caption.split(" · ")[1:] for lead in verbs.cases.leads] == [["dummy", "second"]]
+    assert [lead.caption.split(" · ")[1:] for lead in verbs.cases.rows] == [["dummy", "second"]]
 
 
 def test_installed_frames_say_what_each_role_means(user, monkeypatch):

@@ -179,7 +179,7 @@ def test_an_unsure_item_is_listed_with_its_note_and_stays_open(user):
     user.type("<b>ask</b> the team")
     user.press("Ctrl+PgDown", "Ctrl+Shift+U")
     cases = user.workspace.unsure.cases
-    assert [lead.caption.split(" · ")[1] for lead in cases.leads] == ["<b>ask</b> the team"]
+    assert [lead.caption.split(" · ")[1] for lead in cases.rows] == ["<b>ask</b> the team"]
     user.click_row(cases, 0)
     assert (user.focused_words, user.focus.item.status) == ("or", "suggested")
     assert user.workspace.inspector.note.text() == "<b>ask</b> the team"

@@ -230,7 +230,7 @@ class AgreementWorkspace(QFrame):
     def _show_cases(self, title: str, cells: list[tuple[str, str]]) -> None:
         if report := self.report:
             cases = [case for first, second in cells for case in report.cells.get(first, {}).get(second, [])]
-            self.cases.set_leads(
+            self.cases.set_rows(
                 [Lead(case.document, report.layer, case.place, self._caption(case.labels)) for case in cases]
             )
             self.cell.setText(f"{title} · {counted(len(cases), 'case')}")

@@ -5,9 +5,13 @@ from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
-from annotator.core.documents import by_sentence
+from msgspec.structs import replace
+
+from annotator.core.documents import Example, by_sentence
+from annotator.core.items import Item, Suggestion
 from annotator.core.schema import has_chains
 from annotator.core.sentences import Sentence, Token, uncovered
+from annotator.core.spans import touch
 from annotator.jobs.tasks import Result, Task
 from annotator.layers import load_predictor, load_resolver
 from annotator.layers.base import Predictor, Resolver
@@ -58,9 +62,33 @@ def _suggest(model: Predictor, layer: str, pairs: Sequence[tuple[Task, Result]])
     examples = [
         each for task, result in pairs for each in by_sentence(result.sentences, task.prompts.get(layer, ()))
     ]
-    suggested = iter(model.suggest(examples))
+    # Suggestions are shared, so what one person marked may add to them, unseen, but never change them.
+    suggested = model.suggest([Example(example.sentence, []) for example in examples])
+    missed = [
+        (items, Example(example.sentence, marked))
+        for example, items in zip(examples, suggested, strict=True)
+        if (marked := [each for each in example.items if not _is_found(each, items)])
+    ]
+    for (items, example), more in zip(
+        missed, model.suggest([example for _, example in missed]) if missed else (), strict=True
+    ):
+        items += _prompted(more, example.items)
+    remaining = iter(suggested)
     for _, result in pairs:
-        result.suggestions[layer] = list(chain.from_iterable(islice(suggested, len(result.sentences))))
+        result.suggestions[layer] = list(chain.from_iterable(islice(remaining, len(result.sentences))))
+
+
+def _is_found(predicate: Item, among: Sequence[Item]) -> bool:
+    return any(not item.parent and touch(item.fragments, predicate.fragments) for item in among)
+
+
+def _prompted(items: Sequence[Item], marked: Sequence[Item]) -> list[Item]:
+    predicates = {
+        item.id: replace(item, suggestion=replace(item.suggestion or Suggestion(), prompted=True))
+        for item in items
+        if not item.parent and _is_found(item, marked)
+    }
+    return [*predicates.values(), *(item for item in items if item.parent in predicates)]
 
 
 def _unparsed(task: Task) -> Iterator[tuple[Sequence[Token], Sentence | None]]:

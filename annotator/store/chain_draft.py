@@ -65,8 +65,10 @@ class ChainDraft:
 
     def join(self, entity: str, into: str) -> None:
         chain, entities = self.chain(into), self.entities
-        if not entities.given_name(into) and (name := entities.given_name(entity)):
-            self.rename(into, name)
+        kept = self._changed.get(chain) or entities.own[chain]
+        values = (entities.own[entity].values if entity in entities.own else {}) | kept.values
+        if (joined := replace(kept, label=kept.label or entities.given_name(entity), values=values)) != kept:
+            self.write(joined)
         self._chains[entity] = chain
         for place in entities.mentions(entity):
             if entities.shown[place].id in entities.own:

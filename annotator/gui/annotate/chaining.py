@@ -34,7 +34,8 @@ class Chaining(QObject):
         editor.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        if self._editor.focus.fragments != self._aimed_from or not self._editor.has_chains:
+        has_moved = self._editor.focus.fragments != self._aimed_from or not self._editor.has_chains
+        if has_moved or (self.aim == MERGE and not self.entity):
             self.aim = ""
 
     @property

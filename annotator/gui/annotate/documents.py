@@ -1,93 +1,27 @@
 """The list of documents, with language, genre and review progress by layer."""
 
 from PySide6.QtCore import (
-    QAbstractListModel,
-    QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRectF,
-    QSize,
     Qt,
 )
-from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QPainter
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.annotate.tally import Tally
+from annotator.gui.rows import RowList, write
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
-from annotator.gui.widgets import LEFT, ask_for_text, ask_to_confirm, configured, guarded, tip
+from annotator.gui.widgets import ask_for_text, ask_to_confirm, guarded
 from annotator.store.project import Entry
 
-Index = QModelIndex | QPersistentModelIndex
 
-
-class _Entries(QAbstractListModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.entries: list[Entry] = []
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.entries)
-
-    def data(self, index: Index, role: int = 0) -> object:
-        name = self.entries[index.row()].name
-        return (
-            name
-            if role == Qt.ItemDataRole.DisplayRole
-            else tip(name)
-            if role == Qt.ItemDataRole.ToolTipRole
-            else None
-        )
-
-
-class _Rows(QStyledItemDelegate):
-    def __init__(self, model: _Entries, tally: Tally) -> None:
-        super().__init__(model)
-        self._model, self._tally = model, tally
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 76)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, box = self._model.entries[index.row()], QRectF(option.rect)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, colour("wash"))
-            if option.state & QStyle.StateFlag.State_HasFocus:
-                painter.fillRect(QRectF(box.left(), box.top(), 3, box.height()), colour("accent"))
-        left, width = box.left() + 14, box.width() - 26
-
-        def write(text: str, x: float, y: float, room: float, size: int, *, strong: bool = False) -> None:
-            painter.setFont(face := font(size, bold=strong))
-            painter.setPen(colour("ink" if strong else "muted"))
-            shown = QFontMetrics(face).elidedText(
-                " ".join(text.split()), Qt.TextElideMode.ElideRight, round(room)
-            )
-            painter.drawText(QRectF(x, box.top() + y, room, 20), LEFT, shown)
-
-        write(entry.name, left, 6, width, 14, strong=True)
-        genre = entry.meta.get("genre")
-        write(LANGUAGES[entry.lang] + (f" · {genre}" if genre else ""), left, 24, width, 12)
-        shares, layers = self._tally.shares(entry.uid), builtin_layers()
-        room = (width + 10) / len(layers)
-        for number, layer in enumerate(layers.values()):
-            x, share = left + number * room, shares.get(layer.name, 0)
-            write(layer.title[:5] + (f" {share:.0%}" if share else ""), x, 43, room - 10, 11)
-            painter.fillRect(QRectF(x, box.top() + 63, room - 10, 3), colour("muted", 50))
-            painter.fillRect(QRectF(x, box.top() + 63, (room - 10) * share, 3), colour("green"))
-
-
-class DocumentList(QListView):
+class DocumentList(RowList[Entry]):
     def __init__(self, session: Session) -> None:
-        super().__init__(uniformItemSizes=True)
-        configured(self, accessibleName="Documents")
-        self._session, self._entries, self.tally = session, _Entries(), Tally(session)
-        self.setModel(self._entries)
-        self.setItemDelegate(_Rows(self._entries, self.tally))
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__("Documents", 76, selects_many=True)
+        self._session, self.tally = session, Tally(session)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tally.changed.connect(self.viewport().update)
         session.documents_changed.connect(self._fill)
@@ -95,22 +29,45 @@ class DocumentList(QListView):
         self.selectionModel().currentChanged.connect(self._chosen)
         self._fill()
 
+    def describe(self, row: Entry) -> str:
+        return row.name
+
+    def paint_row(self, painter: QPainter, box: QRectF, row: Entry) -> None:
+        line, genre = QRectF(box.left() + 14, box.top() + 6, box.width() - 24, 20), row.meta.get("genre")
+        write(painter, line, " ".join(row.name.split()), font(14, bold=True), "ink")
+        write(
+            painter,
+            line.translated(0, 18),
+            LANGUAGES[row.lang] + (f" · {genre}" if genre else ""),
+            font(12),
+            "muted",
+        )
+        shares, room = self.tally.shares(row.uid), (line.width() + 6) / len(builtin_layers())
+        for number, layer in enumerate(builtin_layers().values()):
+            share, cell = (
+                shares.get(layer.name, 0),
+                QRectF(line.left() + number * room, box.top() + 43, room - 6, 20),
+            )
+            write(painter, cell, layer.title[:5] + (f" {share:.0%}" if share else ""), font(11), "muted")
+            painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width(), 3), colour("muted", 50))
+            painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width() * share, 3), colour("green"))
+
     def _fill(self) -> None:
-        self._entries.beginResetModel()
-        self._entries.entries = list(self._session.entries.values())
-        self._entries.endResetModel()
+        self.set_rows(list(self._session.entries.values()))
         self._follow()
 
     def _follow(self) -> None:
         sheet = self._session.sheet
-        if sheet and sheet.entry in self._entries.entries:
-            index = self._entries.index(self._entries.entries.index(sheet.entry))
-            if index != self.currentIndex():
-                self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if (
+            sheet
+            and sheet.entry in self.rows
+            and (number := self.rows.index(sheet.entry)) != self.currentIndex().row()
+        ):
+            self.choose(number)
 
     def _chosen(self, index: QModelIndex) -> None:
         if index.isValid():
-            guarded(self._session.show)(self._entries.entries[index.row()].uid)
+            guarded(self._session.show)(self.rows[index.row()].uid)
 
     def rename(self) -> None:
         session = self._session
@@ -125,10 +82,7 @@ class DocumentList(QListView):
             )
 
     def remove(self) -> None:
-        session, chosen = (
-            self._session,
-            [self._entries.entries[index.row()] for index in self.selectedIndexes()],
-        )
+        session, chosen = self._session, self.selected()
         if not (chosen := chosen or ([session.sheet.entry] if session.sheet else [])):
             return
         what = f"“{chosen[0].name}”" if len(chosen) == 1 else counted(len(chosen), "document")

@@ -5,43 +5,30 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QEvent,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
-    QPointF,
-    QRectF,
-    QSize,
     Qt,
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
-    QListView,
     QScrollArea,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QWidget,
 )
 
 from annotator.core.items import Item
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.chaining import MERGE, Chaining
+from annotator.gui.annotate.choice_list import ChoiceList
 from annotator.gui.annotate.choices import Choice, Chooser, as_percentage
 from annotator.gui.annotate.editor import Editor
-from annotator.gui.annotate.layout import label_width
 from annotator.gui.annotate.link_bar import LinkBar
-from annotator.gui.annotate.painting import draw_pill
-from annotator.gui.theme import SERIF, colour, font
+from annotator.gui.theme import SERIF, colour
 from annotator.gui.widgets import (
-    CENTRE,
-    LEFT,
-    RIGHT,
     Elided,
     button,
     column,
@@ -51,70 +38,6 @@ from annotator.gui.widgets import (
     label,
     row,
 )
-
-Index = QModelIndex | QPersistentModelIndex
-
-
-class _Choices(QAbstractListModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.choices: list[Choice] = []
-        self.indent = 0.0
-        self.given = ("", "")
-        """The label of the item in focus, and its status."""
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.choices)
-
-    def data(self, index: Index, role: int = 0) -> object:
-        choice = self.choices[index.row()]
-        return f"{choice.label} {choice.gloss}" if role == Qt.ItemDataRole.AccessibleTextRole else None
-
-
-class _Rows(QStyledItemDelegate):
-    def __init__(self, model: _Choices, actions: Actions) -> None:
-        super().__init__(model)
-        self._model, self._actions = model, actions
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 27)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        choice, box = self._model.choices[index.row()], QRectF(option.rect)
-        painter.setPen(colour("muted"))
-        if choice.is_heading:
-            painter.setFont(font(12, bold=True))
-            painter.drawText(box.adjusted(6, 6, 0, 0), LEFT, choice.label)
-            return
-        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            painter.fillRect(
-                box, colour("wash", 255 if option.state & QStyle.StateFlag.State_Selected else 120)
-            )
-        key = self._actions.key(f"label_{choice.key}") if choice.key.isdigit() else choice.key
-        painter.setFont(font(13, bold=True))
-        painter.drawText(QRectF(box.left() + 2, box.top(), 20, box.height()), CENTRE, key.lower())
-        is_given = self._model.given == (choice.value or choice.label, "accepted")
-        draw_pill(
-            painter,
-            QPointF(box.left() + 26, box.top() + 5),
-            choice.label,
-            choice.hue,
-            "accepted" if is_given else "suggested",
-            12,
-        )
-        painter.setFont(font(13))
-        painter.drawText(box.adjusted(0, 0, -4, 0), RIGHT, choice.note)
-        metrics = QFontMetrics(font(13))
-        rest = box.adjusted(
-            32 + max(self._model.indent, label_width(choice.label, 12)),
-            0,
-            -10 - metrics.horizontalAdvance(choice.note),
-            0,
-        )
-        painter.setPen(colour("ink"))
-        painter.drawText(
-            rest, LEFT, metrics.elidedText(choice.gloss, Qt.TextElideMode.ElideRight, round(rest.width()))
-        )
 
 
 def _guide(choice: Choice) -> str:
@@ -145,12 +68,7 @@ class Inspector(QWidget):
         self.filter = configured(
             QLineEdit(placeholderText="Type to find a label"), accessibleName="Find a label"
         )
-        self._model = _Choices()
-        self.list = configured(QListView(uniformItemSizes=True), accessibleName="Labels", mouseTracking=True)
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setModel(self._model)
-        self.list.setItemDelegate(_Rows(self._model, actions))
+        self.list = ChoiceList(actions)
         self.guide = label(wrap=True)
         self.guide.setTextFormat(Qt.TextFormat.RichText)  # All that goes into it is escaped.
         self.guide.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -274,26 +192,15 @@ class Inspector(QWidget):
     def _show_choices(self) -> None:
         editor, item, typed = self._editor, self._editor.focus.item, self.filter.text()
         choices = self._chooser().choices(typed) if editor.session.sheet else []
-        self._model.given = (item.label, item.status) if item else ("", "")
-        widths = sorted(label_width(choice.label, 12) for choice in choices if not choice.is_heading)
-        self._model.indent = widths[len(widths) * 9 // 10] if widths else 0
-        if len(choices) == len(self._model.choices):
-            self._model.choices = choices
-            self.list.viewport().update()
-        else:
-            self._model.beginResetModel()
-            self._model.choices = choices
-            self._model.endResetModel()
         labels = [None if choice.is_heading else choice.value or choice.label for choice in choices]
         current = (
             0 if typed and choices else labels.index(item.label) if item and item.label in labels else -1
         )
-        self.list.setCurrentIndex(self._model.index(current))
-        self.list.scrollToTop()
+        self.list.offer(choices, current, item.label if item and item.status == "accepted" else "")
         self._explain(self.list.currentIndex())
 
     def _explain(self, index: QModelIndex) -> None:
-        choice = self._model.choices[index.row()] if index.isValid() else None
+        choice = self.list.rows[index.row()] if index.isValid() else None
         if choice and choice.is_heading:
             return
         if choice:
@@ -310,7 +217,7 @@ class Inspector(QWidget):
         self.guide.setText(text)
 
     def _give(self, index: QModelIndex) -> None:
-        if index.isValid() and not (choice := self._model.choices[index.row()]).is_heading:
+        if index.isValid() and not (choice := self.list.rows[index.row()]).is_heading:
             self.filter.clear()
             self.finished.emit()
             guarded(self._chooser().give)(choice)
@@ -326,14 +233,7 @@ class Inspector(QWidget):
                 self.finished.emit()
                 return True
             if watched is self.filter and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-                step = 1 if event.key() == Qt.Key.Key_Down else -1
-                rows = range(
-                    self.list.currentIndex().row() + step, len(self._model.choices) if step > 0 else -1, step
-                )
-                if (
-                    number := next((each for each in rows if not self._model.choices[each].is_heading), None)
-                ) is not None:
-                    self.list.setCurrentIndex(self._model.index(number))
-                    self._explain(self.list.currentIndex())
+                self.list.step(1 if event.key() == Qt.Key.Key_Down else -1)
+                self._explain(self.list.currentIndex())
                 return True
         return False

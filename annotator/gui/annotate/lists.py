@@ -48,7 +48,7 @@ class UnsureList(_LiveList):
 
     def fill(self) -> None:
         flagged = self.session.project.unsure(self.session.annotator)
-        self.cases.set_leads(
+        self.cases.set_rows(
             [
                 self.lead(found, " · ".join(filter(None, (found.item.label, found.item.note))))
                 for found in flagged
@@ -115,7 +115,7 @@ class VerbList(_LiveList):
         chosen = [(entry.text(0), entry.text(1)) for entry in self.verbs.selectedItems()]
         if not chosen and self.dummies.isChecked():
             chosen = [(verb, roleset) for verb, roleset, _ in self._pairs]
-        self.cases.set_leads(
+        self.cases.set_rows(
             [
                 self.lead(found, f"{verb} · {roleset} · {found.annotator}")
                 for verb, roleset in chosen

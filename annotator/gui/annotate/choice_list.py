@@ -1,0 +1,59 @@
+"""The labels on offer, each with its key, gloss and probability."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.choices import Choice
+from annotator.gui.annotate.layout import label_width
+from annotator.gui.annotate.painting import draw_pill
+from annotator.gui.rows import RowList, write
+from annotator.gui.theme import font
+from annotator.gui.widgets import CENTRE, RIGHT
+
+
+class ChoiceList(RowList[Choice]):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__("Labels", 27)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._actions, self._indent, self._accepted = actions, 0.0, ""
+
+    def offer(self, choices: list[Choice], current: int, accepted: str) -> None:
+        widths = sorted(label_width(choice.label, 12) for choice in choices if not choice.is_heading)
+        # The glosses line up, but not for the sake of one long label.
+        self._indent, self._accepted = widths[len(widths) * 9 // 10] if widths else 0, accepted
+        self.set_rows(choices)
+        self.choose(current)
+        self.scrollToTop()
+
+    def step(self, direction: int) -> None:
+        ahead = range(
+            self.currentIndex().row() + direction, len(self.rows) if direction > 0 else -1, direction
+        )
+        self.choose(
+            next((number for number in ahead if not self.rows[number].is_heading), self.currentIndex().row())
+        )
+
+    def describe(self, row: Choice) -> str:
+        return f"{row.label} {row.gloss}"
+
+    def paint_row(self, painter: QPainter, box: QRectF, row: Choice) -> None:
+        if row.is_heading:
+            write(painter, box.adjusted(6, 6, 0, 0), row.label, font(12, bold=True), "muted")
+            return
+        if row.key:
+            key = self._actions.key(f"label_{row.key}").lower() if row.key.isdigit() else row.key
+            write(
+                painter,
+                QRectF(box.left() + 2, box.top(), 22, box.height()),
+                key,
+                font(13, bold=True),
+                "muted",
+                CENTRE,
+            )
+        status = "accepted" if self._accepted == (row.value or row.label) else "suggested"
+        draw_pill(painter, box.topLeft() + QPointF(26, 5), row.label, row.hue, status, 12)
+        if row.note:
+            write(painter, box.adjusted(0, 0, -4, 0), row.note, font(13), "muted", RIGHT)
+        left = 32 + max(self._indent, label_width(row.label, 12))
+        write(painter, box.adjusted(left, 0, -6 - 8 * len(row.note), 0), row.gloss, font(13), "ink")

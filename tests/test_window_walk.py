@@ -1,0 +1,62 @@
+"""A seeded random walk through the window's keys and clicks."""
+
+import random
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from annotator.core.schema import builtin_layers
+from annotator.store.sheet import Sheet
+
+TEXTS = (
+    "Nora Pike, who builds boats, sold one to her brother. He painted it.\n\nShe missed him 😀.",
+    "De bakker belde zijn zus op, maar zij sliep. Toen ze wakker werd, at ze zijn taart.",
+)
+KEYS = """Return Return Del Space Tab Tab Shift+Tab 0 1 2 3 t + - Left Right Up Down Esc Shift+Left
+Shift+Right Shift+Up Shift+Down Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down Ctrl+L Ctrl+R Ctrl+U Ctrl+Z
+Ctrl+Shift+Z Ctrl+Return Ctrl+J Ctrl+Shift+J Ctrl+D Ctrl+B Shift+Return Shift+Del Alt+Right Ctrl+T
+Ctrl+PgUp Ctrl+PgDown"""
+
+
+def work(sheet):
+    """Without ids, which change whenever suggestions are made again."""
+    return [
+        (
+            sorted((item.fragments, item.label, item.status) for item in sheet.all_items(layer)),
+            sheet.reviewed(layer),
+        )
+        for layer in builtin_layers()
+    ]
+
+
+def stored(user):
+    return [work(Sheet(user.session.project, entry, "first")) for entry in user.session.entries.values()]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_shown_is_stored_and_undoing_everything_ends_at_the_start(user, seed):
+    user.window.settings.annotator = "coordinator"
+    user.open(*TEXTS, layer=list(builtin_layers())[seed % 3])
+    user.become("first")
+    user.settle()
+    start, chance = stored(user), random.Random(seed)
+    for _ in range(250):
+        user.canvas.setFocus()
+        one, other = (QPoint(chance.randrange(40, 700), chance.randrange(10, 240)) for _ in range(2))
+        kind = chance.random()
+        if kind < 0.85:
+            user.press(chance.choice(KEYS.split()))
+        else:
+            user.drag(one, one if kind < 0.95 else other)
+        for dialog in user.dialogs():
+            assert "is a mention already" in dialog.text()
+            user.read_message()
+        user.canvas.repaint()
+        sheet = user.session.sheet
+        assert work(sheet) == work(Sheet(sheet.project, sheet.entry, "first"))
+    assert stored(user) != start
+    user.canvas.setFocus()
+    while user.session.project.history.next_undo("first"):
+        user.press("Ctrl+Z")
+    user.settle()
+    assert stored(user) == start
