@@ -14,7 +14,6 @@ from pathlib import Path
 
 from texts import running_text
 
-from annotator.jobs.messages import use_one_core
 from annotator.syntax.installer import pipeline_path
 
 STOCK = """
@@ -79,7 +78,7 @@ def main() -> None:
     parser.add_argument("--lang", nargs="+", default=["en", "nl"])
     arguments = parser.parse_args()
     corpora = arguments.corpora.resolve()
-    use_one_core()
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the baseline too.
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for lang in arguments.lang:

@@ -14,9 +14,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.schema import get_layer
 from annotator.core.wording import coefficient, counted, percent
 from annotator.formats import export_formats, get_format
-from annotator.jobs.messages import use_one_core
 
-use_one_core()
 gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
 
 commands = click.Group()

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from msgspec.structs import replace
+from threadpoolctl import ThreadpoolController
 
 from annotator.core.documents import Example, by_sentence
 from annotator.core.items import Item, Suggestion
@@ -19,6 +20,9 @@ from annotator.learning.model import Model
 from annotator.store.models import model_file
 from annotator.store.project import Project
 from annotator.syntax.parser import parse_tokens, tokenise
+
+# On matrices this small, the threads of a BLAS only get in each other's way.
+_THREADS = ThreadpoolController()
 
 
 def _adaptation(project: Path | None, model: str) -> Model | None:
@@ -39,6 +43,11 @@ def resolver(layer: str, lang: str, project: Path | None = None, model: str = ""
 
 
 def analyse(tasks: Sequence[Task], project: Path | None = None) -> list[Result]:
+    with _THREADS.limit(limits=1):
+        return _analyse(tasks, project)
+
+
+def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
     results = [Result([], {layer: [] for layer in task.models}) for task in tasks]
     for lang in sorted({task.lang for task in tasks}):
         pairs = [(task, result) for task, result in zip(tasks, results, strict=True) if task.lang == lang]

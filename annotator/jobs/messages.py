@@ -1,6 +1,5 @@
 """What the window and the command line ask of a worker process, and what comes back: a line of JSON each."""
 
-import os
 import sys
 
 from msgspec import Raw, Struct
@@ -80,9 +79,3 @@ Reply = Progressed | Done | Failed
 def worker_command() -> list[str]:
     # -P: a user's own json.py in the current folder must not be imported.
     return [sys.executable, "-P", "-m", "annotator.jobs.worker"]
-
-
-def use_one_core() -> None:
-    """Call before NumPy loads. Its threads only get in each other's way on matrices this small."""
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")

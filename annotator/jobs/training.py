@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from annotator.core.chains import clusters
 from annotator.core.documents import (
@@ -130,10 +131,13 @@ def train(
     trainings, share = list[Training](), 0.7 / len(material)
     for number, (code, documents) in enumerate(material.items()):
         part = stage(progress, 0.3 + number * share, 0.3 + (number + 1) * share)
-        if has_chains(schema.name):
-            training, model = _train(_ByDocument(schema, code, documents), schema, code, part)
-        else:
-            training, model = _train(_BySentence(schema, code, documents), schema, code, part)
+        course: _Course[Any] = (
+            _ByDocument(schema, code, documents)
+            if has_chains(schema.name)
+            else _BySentence(schema, code, documents)
+        )
+        with threadpool_limits(1):
+            training, model = _train(course, schema, code, part)
         save_model(project, training, model.to_bytes())
         trainings.append(training)
     return trainings

@@ -67,7 +67,6 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
 
 
 def main() -> None:
-    messages.use_one_core()
     if hasattr(os, "nice"):
         os.nice(10)  # The window goes first.
     gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.

@@ -46,6 +46,7 @@ class Entities:
         self._moved_from: dict[Fragments, Item] = {}
         self._in_passage: dict[int, set[Fragments]] = {}
         self._ordered: dict[str, list[Fragments]] = {}
+        self._ranks: dict[str, tuple[int, int, str]] = {}
         self.edition = 0
         for item in own:
             self._enter(item)
@@ -84,6 +85,7 @@ class Entities:
         if item.status != "rejected":
             self.members.setdefault(entity, set()).add(place)
             self._ordered.pop(entity, None)
+            self._ranks.pop(entity, None)
 
     def _hide(self, place: Fragments) -> None:
         if (item := self.shown.pop(place, None)) is None:
@@ -93,6 +95,7 @@ class Entities:
         if item.status != "rejected":
             self.members[entity].remove(place)
             self._ordered.pop(entity, None)
+            self._ranks.pop(entity, None)
             if not self.members[entity]:
                 del self.members[entity]
 
@@ -166,7 +169,9 @@ class Entities:
         return self._ordered[entity]
 
     def by_size(self) -> list[str]:
-        return sorted(self.members, key=lambda entity: (-len(self.members[entity]), self.mentions(entity)[0]))
+        for entity in self.members.keys() - self._ranks.keys():
+            self._ranks[entity] = -len(self.members[entity]), self.mentions(entity)[0][0][0], entity
+        return [entity for _, _, entity in sorted(self._ranks.values())]
 
     def colour(self, entity: str) -> int:
         return self._colour_of.get(entity, 0)

@@ -31,7 +31,9 @@ class Chaining(QObject):
         self.aim = ""
         """MERGE or a link's label while the second mention or entity is being chosen."""
         self._aimed_from: Fragments = ()
+        self._names: dict[str, tuple[list[Fragments], str]] = {}
         editor.changed.connect(self._follow)
+        editor.session.sheet_changed.connect(lambda: self._names.clear())
 
     def _follow(self) -> None:
         has_moved = self._editor.focus.fragments != self._aimed_from or not self._editor.has_chains
@@ -63,9 +65,11 @@ class Chaining(QObject):
                 len(words) > 24,
             )
 
-        return min(
-            map(self.words, self.entities.mentions(entity)[:_NAMING_MENTIONS]), key=aptness, default=""
-        )
+        mentions = self.entities.mentions(entity)
+        if (known := self._names.get(entity)) is None or known[0] is not mentions:
+            early = map(self.words, mentions[:_NAMING_MENTIONS])
+            known = self._names[entity] = mentions, min(early, key=aptness, default="")
+        return known[1]
 
     def hue(self, entity: str) -> str:
         is_chain = len(self.entities.members.get(entity, ())) > 1

@@ -9,7 +9,7 @@ from annotator.gui.annotate.choices import RANKED, Choice, as_percentage, headin
 from annotator.gui.annotate.editor import Editor
 from annotator.store.chain_draft import NEW
 
-_MOST = 40
+_MOST = 20
 _NEARBY_PASSAGES = 6
 _NAME = 18
 
