@@ -23,7 +23,10 @@ from annotator.learning.model import Model
 
 _DUTCH = [label.name for label in get_layer("roles").labels.values() if "nl" in label.languages]
 LABELS = [*NUMBERED, "", *(name for name in _DUTCH if name not in NUMBERED)]
-EPOCHS = 6
+_CORE = ("nsubj", "nsubj:pass", "csubj", "obj", "iobj", "ccomp", "xcomp")
+_SPAN_LAYERS = ("edge", "head", "inner", "outer", "boundary")
+"""Dutch spans come from the tree."""
+EPOCHS = 3
 _ENGLISH = 0.35
 """The share of the English sentences that an epoch draws."""
 _DOUBT = 0.3
@@ -32,20 +35,7 @@ _DOUBT = 0.3
 
 def doubt(pairs: Pairs) -> np.ndarray:
     words = pairs.words
-    phrasal = words.has(
-        words.rel,
-        "nsubj",
-        "nsubj:pass",
-        "csubj",
-        "obj",
-        "iobj",
-        "ccomp",
-        "xcomp",
-        "obl",
-        "obl:agent",
-        "advcl",
-        "advmod",
-    )
+    phrasal = words.has(words.rel, *_CORE, "obl", "obl:agent", "advcl", "advmod")
     modal = words.has(words.rel, "aux") & words.has(words.gloss, "can", "may", "must", "will")
     relative = (
         words.has(words.rel, "acl:relcl")[pairs.verb]
@@ -112,7 +102,6 @@ def build(
     english: Sequence[Lesson],
     start: Model,
     epochs: int,
-    report=None,
 ) -> Model:
     lessons = roles_data.verbal(corpus, parses, "nl")
     definitions = {name: array for name, array in start.arrays.items() if name.startswith("rolesets.")}
@@ -138,25 +127,15 @@ def build(
     steps.start_from(
         start.arrays | {name: start.arrays[name][..., columns] for name in ("labels.weights", "labels.bias")}
     )
+    arrays = train(steps, [dutch, revised], epochs, 2e-3)
+
+    arrays = {name: array for name, array in arrays.items() if name.split(".")[0] not in _SPAN_LAYERS}
+    arrays["vectors.weights"] = (turn @ arrays["vectors.weights"].astype(np.float32)).astype(np.float16)
     met = vocabularies(dutch, lessons, rarest=1)
-
-    linear = linear_senses(dutch, lessons)
-
-    def finish(arrays):
-        arrays = {
-            name: array
-            for name, array in arrays.items()
-            if name.split(".")[0] not in ("edge", "head", "inner", "outer", "boundary")
-        }
-        arrays["vectors.weights"] = (turn @ arrays["vectors.weights"].astype(np.float32)).astype(np.float16)
-        for name in ("lexical", "pair"):
-            kept = np.isin(arrays[f"{name}.codes"], met[name])
-            arrays |= {part: arrays[part][kept] for part in (f"{name}.codes", f"{name}.embeddings")}
-        return Model(model.name, model.settings, definitions | arrays | linear)
-
-    return finish(
-        train(steps, [dutch, revised], epochs, 2e-3, report and (lambda e, a: report(e, finish(a))))
-    )
+    for name in ("lexical", "pair"):
+        kept = np.isin(arrays[f"{name}.codes"], met[name])
+        arrays |= {part: arrays[part][kept] for part in (f"{name}.codes", f"{name}.embeddings")}
+    return Model(model.name, model.settings, definitions | arrays | linear_senses(dutch, lessons))
 
 
 def main(corpora: Path) -> None:

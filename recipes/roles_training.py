@@ -255,13 +255,7 @@ def linear_senses(course: Course, lessons: Sequence[Lesson]) -> Arrays:
     }
 
 
-def train(
-    steps: TrainingSteps,
-    courses: Sequence[Course],
-    epochs: int,
-    rate: float,
-    report: Callable[[int, Arrays], None] | None = None,
-) -> Arrays:
+def train(steps: TrainingSteps, courses: Sequence[Course], epochs: int, rate: float) -> Arrays:
     """A running average of the weights. The first course gives the labels."""
     random, labels = np.random.default_rng(0), courses[0].model.settings["labels"]
     parameters = list(steps.parameters.values())
@@ -283,6 +277,5 @@ def train(
                 for mean, parameter in zip(average, parameters, strict=True):
                     mean.lerp_(parameter.detach(), min(1, 60 / (epochs * len(groups))))
         print(f"Epoch {epoch + 1}: loss {total:.4f}, {time.process_time():.0f} s", flush=True)
-        if report:
-            report(epoch + 1, steps.export(average))
+
     return steps.export(average)
