@@ -20,7 +20,7 @@ NUMBERED = ["Arg0", "Arg1", "Arg2", "Arg3", "Arg4"]
 _MODIFIERS = "ADJ ADV CAU COM DIR DIS EXT GOL LOC LVB MNR MOD NEG PRD PRP PRR REC TMP"
 _POINTERS = ["R-Arg0", "R-Arg1", "R-Arg2", "R-ArgM-LOC", "R-ArgM-TMP", "R-ArgM-ADV", "C-Arg1", "C-Arg2"]
 LABELS = [*NUMBERED, "", *(f"ArgM-{name}" for name in _MODIFIERS.split()), *_POINTERS]
-EPOCHS = 13
+EPOCHS = 12
 _GOLD_TREES, _NOUNS, _EXAMPLES = 0.12, 0.3, 0.2
 """The share of each that an epoch draws."""
 

@@ -14,7 +14,7 @@ _WORD, _SENTENCE, _STATE, _PAIR, _CLAUSE, _SMALL = 64, 128, 160, 128, 80, 48
 _INPUT = 96 + 2 * _WORD
 TREEBANK_CLASSES = 64
 _TABLES = {
-    "lexical": (_WORD, 0.3),
+    "lexical": (_WORD, 0.25),
     "syntactic": (_WORD, 0.1),
     "pair": (_WORD, 0.2),
     "frame": (_SMALL, 0.2),

@@ -150,6 +150,7 @@ def test_dutch_has_the_18_roles_and_purpose_is_scored_as_one():
             {"opende": {"Arg1": "het hek"}, "riep": {"Arg0": "Noor"}},
         ),
         ("nl", "Ik ken de vrouw die het boek schreef.", {"ken": {}, "schreef": {"Arg0": "de vrouw"}}),
+        ("nl", "Hij schaamt zich.", {"schaamt": {"ArgM-REC": "zich"}}),
         ("nl", "Zij zwirrelt de lamp.", {"zwirrelt": {"": "dummy", "Arg0": "Zij", "Arg1": "de lamp"}}),
     ],
 )

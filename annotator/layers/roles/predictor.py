@@ -27,7 +27,7 @@ from annotator.learning.model import Model
 _LIKELY = 0.35
 """A word this likely to be a predicate is offered: rejecting one is less work than adding one."""
 _LONGEST_RANKING = 9
-_WORTH_OFFERING = 0.1
+_WORTH_OFFERING = 0.2
 """A guess at a Dutch verb's roleset that is less likely comes after the dummy."""
 
 

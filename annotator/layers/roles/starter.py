@@ -1,6 +1,7 @@
 """The starter model's judgements, as log probabilities that an adaptation can add to."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,7 @@ from annotator.learning.recurrent import Steps
 _SURE, _UNLIKELY = 3.0, -8.0
 """Log odds for what a rule decides, and the lowest for anything, which a few corrections can overcome."""
 _NETWORK_VOTE, _LINEAR_VOTE = 0.4, 0.7
+_USUAL = 1.5
 _NEIGHBOURS = 6
 _GUESSED = {"en": 0.6, "nl": 0.35}
 """How often the right roleset is among those guessed for an unknown verb."""
@@ -100,30 +102,32 @@ class Reading:
     def senses(self, senses: Senses) -> Scores:
         """The network and a linear model over words and their neighbours err differently, so both vote."""
         described, features = self.starter.inventory.describe(senses.names)[0], senses.features()
-        scores = _NETWORK_VOTE * self.network.senses(self._states, senses, described, features)
-        if "linear" in self.network.steps.vocabularies:
-            scores += (
-                _LINEAR_VOTE
-                * self.network.steps.embed("linear", np.hstack([features, senses.crossed(described)]))[:, 0]
-            )
+        network = self.network.senses(self._states, senses, described, features)
+        linear = self.network.steps.embed("linear", np.hstack([features, senses.crossed(described)]))[:, 0]
+        scores = _NETWORK_VOTE * network + _LINEAR_VOTE * linear
         return normalise_runs(scores, senses.lengths)
 
     def roles(self, predicates: Codes, rolesets: list[str]) -> "Roles":
         pairs = Pairs(self.words, predicates)
         features = pairs.features(rolesets)
         states = self.network.pairs(self._states, pairs, features, rolesets)
-        return Roles(self.network, pairs, features, states, rolesets)
+        scores = self.network.roles(states, pairs, rolesets)
+        if self.words.lang == "nl":
+            # English has nothing where "zich vergissen" has its reflexive, so no role was projected there.
+            reflexive = pairs.direct & self.words.has(self.words.rel, "expl:pv")[pairs.word]
+            scores[reflexive, self.starter.labels.index("ArgM-REC")] = scores[reflexive].max(axis=1) + _USUAL
+        return Roles(pairs, rolesets, states, log_softmax(scores, axis=1), self.network)
 
 
+@dataclass(frozen=True)
 class Roles:
     """What each word near each predicate might be to it."""
 
-    def __init__(
-        self, network: Network, pairs: Pairs, features: Codes, states: Scores, rolesets: list[str]
-    ) -> None:
-        self._network, self._states = network, states
-        self.pairs, self.features, self.rolesets = pairs, features, rolesets
-        self.logs: Scores = log_softmax(network.roles(states, pairs, rolesets), axis=1)
+    pairs: Pairs
+    rolesets: list[str]
+    states: Scores
+    logs: Scores
+    network: Network
 
     def edges(self, edges: Edges) -> Scores:
-        return normalise_runs(self._network.edges(self._states, edges), edges.lengths)
+        return normalise_runs(self.network.edges(self.states, edges), edges.lengths)
