@@ -18,7 +18,7 @@ from annotator.syntax.phrases import phrase, trim
 
 _LIKELY = 0.4
 """The least probability that a word heads an argument, for it to be suggested."""
-_PLAUSIBLE_ROLE, _PLAUSIBLE = 0.2, 0.28
+_PLAUSIBLE_ROLE, _PLAUSIBLE = 0.2, 0.24
 """The least probability of its role, and of its role and a learnt span together."""
 _CROWDED = 0.1
 """If neighbours can only both stay at spans this much less likely, the weaker one goes."""

@@ -21,6 +21,8 @@ from annotator.learning.recurrent import Steps
 _SURE, _UNLIKELY = 3.0, -8.0
 """Log odds for what a rule decides, and the lowest for anything, which a few corrections can overcome."""
 _NETWORK_VOTE, _LINEAR_VOTE = 0.4, 0.7
+_TEMPERATURES = {"en": 1.45, "nl": 1.0}
+"""The English network is surer than it should be on sentences that it has not seen."""
 _USUAL = 1.5
 _NEIGHBOURS = 6
 _GUESSED = {"en": 0.6, "nl": 0.35}
@@ -111,7 +113,7 @@ class Reading:
         pairs = Pairs(self.words, predicates)
         features = pairs.features(rolesets)
         states = self.network.pairs(self._states, pairs, features, rolesets)
-        scores = self.network.roles(states, pairs, rolesets)
+        scores = self.network.roles(states, pairs, rolesets) / _TEMPERATURES[self.words.lang]
         if self.words.lang == "nl":
             # English has nothing where "zich vergissen" has its reflexive, so no role was projected there.
             reflexive = pairs.direct & self.words.has(self.words.rel, "expl:pv")[pairs.word]
@@ -130,4 +132,4 @@ class Roles:
     network: Network
 
     def edges(self, edges: Edges) -> Scores:
-        return normalise_runs(self.network.edges(self.states, edges), edges.lengths)
+        return normalise_runs(self.network.edges(self.states, edges) / _TEMPERATURES["en"], edges.lengths)
