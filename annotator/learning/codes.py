@@ -43,7 +43,7 @@ class Vocabulary:
         self._table[slots] = np.where(np.bincount(slots)[slots] > 1, -1, np.arange(len(codes)))
 
     def rows(self, codes: Codes) -> NDArray[np.int32]:
-        rows = self._table[codes & self._mask]
+        rows: NDArray[np.int32] = self._table[codes & self._mask]
         shared = rows < 0
         rows[shared] = np.minimum(np.searchsorted(self.codes, codes[shared]), len(self.codes) - 1)
         rows *= self.codes[rows] == codes
