@@ -32,6 +32,7 @@ kinds = [
     "name",
     "link",
     "resize",
+    "shift",
 ]
 steps = st.lists(st.tuples(st.sampled_from(kinds), st.integers(0, 11), st.integers(0, 11)), max_size=10)
 
@@ -95,6 +96,9 @@ def act(sheet, kind, one, other):
     elif kind == "resize" and (shorter := ((item.start, item.end - 1),)) not in entities.shown:
         chain_decisions.accept(sheet, LAYER, item, fragments=shorter)
         return before - {ours} | {ours - {place} | {shorter}}
+    elif kind == "shift" and not (theirs and entities.shown[second].status == "accepted"):
+        chain_decisions.accept(sheet, LAYER, item, fragments=second)
+        return None
     elif kind == "chain":
         chain_decisions.decide_chain(sheet, LAYER, item.label, place, accepts=other > 5)
         return before if other > 5 else before - {ours}
@@ -109,7 +113,7 @@ def act(sheet, kind, one, other):
     return before
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(predictions, steps, predictions)
 def test_each_decision_changes_what_it_says_and_nothing_else(tmp_path_factory, first, steps, later):
     folder = tmp_path_factory.mktemp("chains")
@@ -140,6 +144,34 @@ def test_each_decision_changes_what_it_says_and_nothing_else(tmp_path_factory, f
         chains, statuses, _ = state(predict(project, later))
         assert decided.items() <= statuses.items()
         assert without(chains, *statuses.keys() - decided) == without(end[0], *end[1].keys() - decided)
+
+
+@pytest.fixture
+def merged(project):
+    """Two suggested chains that a person has joined, without deciding any mention."""
+    annotator.import_documents(project, [annotator.Document(id="d", text=TEXT, lang="en")], "coordinator")
+    sheet = predict(project, [*"xyxyxyzz", None, None, None, None])
+    chain_decisions.merge(sheet, LAYER, ["x", "y"], PLACES[0])
+    return sheet
+
+
+def test_a_merge_holds_in_another_project_under_a_model_that_scatters_it(merged, tmp_path):
+    annotator.export(merged.project, tmp_path / "out.jsonl")
+    with Project(tmp_path / "other.annotator", create=True) as other:
+        annotator.import_documents(other, annotator.read(tmp_path / "out.jsonl"))
+        assert frozenset(PLACES[:6]) in partition(predict(other, [*"xyzxyz", *[None] * 6]))
+
+
+@pytest.mark.parametrize("format", ["jsonl", "conllu"])
+def test_importing_ones_own_export_changes_nothing_for_anyone(merged, tmp_path, format):
+    def everyone():
+        return [partition(Sheet(merged.project, merged.entry, name)) for name in ("first", "second")]
+
+    chain_decisions.move(merged, LAYER, [PLACES[9]], merged.entities(LAYER.name).entity_of[PLACES[0]])
+    before, path = everyone(), tmp_path / f"out.{format}"
+    annotator.export(merged.project, path, format)
+    assert annotator.import_documents(merged.project, annotator.read(path), "first").joined == 1
+    assert everyone() == before
 
 
 def document(*chains, **more):

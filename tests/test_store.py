@@ -179,6 +179,25 @@ def test_a_predicate_that_one_person_draws_changes_nobody_elses_suggestions(proj
     assert offered() == before
 
 
+def test_a_half_reviewed_export_leaves_others_all_their_suggestions(project, tmp_path):
+    def offered(project):
+        sheet = sheet_of(project, "second")
+        return [
+            (item.fragments, item.label, item.status)
+            for layer in ("signs", "roles")
+            for item in sheet.items(layer, 0)
+        ]
+
+    sheet, before = fill(project), offered(project)
+    decisions.accept(sheet, SIGNS, sheet.all_items("signs")[0], label="CMX", fragments=((11, 14),))
+    decisions.reject(sheet, get_layer("roles"), *sheet.all_items("roles")[1::-1])
+    annotator.export(project, tmp_path / "out.jsonl")
+    with Project(tmp_path / "other.annotator", create=True) as other:
+        for each in (project, other):
+            annotator.import_documents(each, annotator.read(tmp_path / "out.jsonl"))
+            assert offered(each) == before
+
+
 def test_every_shape_of_layer_goes_through_the_store(command, tmp_path):
     text = "Noor rang her aunt up, and she laughed."
     layers = {

@@ -184,3 +184,15 @@ def test_every_layer_is_corrected_and_distant_chains_merge_without_a_mouse(user)
     ]
     assert [len(items) for items in decided] == [1, 1, 1]
     assert decided[1][0].label == "ArgM-TMP"
+
+
+def test_a_boundary_passes_suggested_and_rejected_mentions_and_leaves_them_be(user):
+    text = "Anna de Vries Smit left, and she waved."
+    user.open(suggested(text, "Anna de|she", "Anna de Vries"), layer="coreference")
+    user.click("de Vries")
+    user.press("Del")
+    assert user.words("rejected") == ["Anna de"]
+    user.drag(user.point(0, 1), user.point(3))
+    user.press("0", "Shift+Right", "Shift+Right")
+    assert chains(user) == [["Anna de Vries"], ["Anna de Vries Smit"], ["she"]]
+    assert user.words("rejected") == ["Anna de"]

@@ -57,7 +57,7 @@ class _UprightHeader(QHeaderView):
 
 
 class AgreementWorkspace(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, layer_in_use: str) -> None:
         super().__init__()
         self.setProperty("look", "paper")
         self._session, self.worker = session, Worker(self)
@@ -70,6 +70,8 @@ class AgreementWorkspace(QFrame):
         )
         for layer in builtin_layers().values():
             self.layer.addItem(layer.title, layer.name)
+        if session.project.annotators(layer_in_use):
+            self.layer.setCurrentIndex(self.layer.findData(layer_in_use))
         self.figures = {name: label(look="figure") for name in _FIGURES}
         self._cards = frame(
             row(

@@ -86,7 +86,10 @@ class ProjectView(QWidget):
             from annotator.gui.agreement import AgreementWorkspace
             from annotator.gui.models import ModelsWorkspace
 
-            self.pages[name] = (AgreementWorkspace if name == "agreement" else ModelsWorkspace)(self.session)
+            session, layer = self.session, self.annotate.editor.layer.name
+            self.pages[name] = (
+                AgreementWorkspace(session, layer) if name == "agreement" else ModelsWorkspace(session)
+            )
             self._stack.addWidget(self.pages[name])
         self._stack.setCurrentWidget(self.pages[name])
         if name == "annotate":

@@ -75,7 +75,8 @@ def export(
         project.require_annotator(annotator)
     elif entry.holds != "text" and len(project.annotators()) > 1:
         notes.append(
-            "Where several people reviewed the same text, the one who did most of its document was taken."
+            "This project holds several people's work. Where they reviewed the same text, and for all of a "
+            "document's chains, only the one who did most of it was taken. Name a person to get theirs."
         )
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
         layer = get_layer(layer).name

@@ -90,7 +90,7 @@ def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
 
 
 def merge(sheet: Sheet, layer: Layer, entities: Sequence[str], place: Fragments) -> None:
-    """Join entities. Their suggested mentions stay suggestions."""
+    """Join entities. Their suggested mentions stay undecided."""
     draft = ChainDraft(sheet, layer)
     largest, *others = sorted(entities, key=lambda entity: -len(draft.entities.members[entity]))
     for entity in others:

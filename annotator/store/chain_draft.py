@@ -42,7 +42,8 @@ class ChainDraft:
         """The person's own chain for an entity, made if it was only suggested."""
         if entity not in self._chains and entity not in self.entities.own and entity not in self._changed:
             self._chains[entity] = self.write(Item(id=new_id(), label=self.entities.given_name(entity))).id
-            self._loosen(entity)
+            if entity in self.entities.clusters:
+                self._loosened.add(entity)
         return self._chains.get(entity, entity)
 
     def rename(self, entity: str, name: str) -> None:
@@ -70,14 +71,9 @@ class ChainDraft:
         if (joined := replace(kept, label=kept.label or entities.given_name(entity), values=values)) != kept:
             self.write(joined)
         self._chains[entity] = chain
-        for place in entities.mentions(entity):
-            if entities.shown[place].id in entities.own:
-                self.put(place, chain)
-        self._loosen(entity)
-
-    def _loosen(self, entity: str) -> None:
-        if entity in self.entities.clusters:
-            self._loosened.add(entity)
+        # All are pinned, so that the join holds however a later model groups them.
+        for place in (*entities.mentions(into), *entities.mentions(entity)):
+            self.put(place, chain)
 
     def _claim(self, place: Fragments) -> Item | None:
         own = self._placed[place] if place in self._placed else self.entities.claim(place)
@@ -94,9 +90,10 @@ class ChainDraft:
 
     def _strays(self, cluster: str) -> Iterator[Fragments]:
         for item, entity in self.entities.walk(cluster, self._claim):
-            was = self.entities.entity_of.get(item.fragments)
-            if entity and was and entity != self._chains.get(was, was):
-                yield item.fragments
+            place = item.fragments
+            was_open = self.entities.shown.get(place) is item and place not in self._placed
+            if entity and was_open and entity != self._chains.get(was := self.entities.entity_of[place], was):
+                yield place
 
     def review_finished_sentences(self) -> None:
         """Deciding a sentence's last suggestion is what reviews it."""

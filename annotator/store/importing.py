@@ -41,6 +41,11 @@ class Imported(Tallies):
             if self.other_trees
             else []
         )
+        parts += (
+            [f"; kept {counted(self.unmentioned, 'earlier decision')} that the files lack"]
+            if self.unmentioned
+            else []
+        )
         return "".join(parts) + "."
 
 
@@ -140,7 +145,9 @@ def _trees(project: Project, entry: Entry, document: Document, report: Imported)
 
 def _owned(items: list[Item]) -> set[str]:
     """The items that a person has touched, with those that they hang from."""
-    own = {item.id for item in items if item.status != "suggested" or item.unsure or item.note}
+    own = {
+        item.id for item in items if item.status != "suggested" or item.decided or item.unsure or item.note
+    }
     own |= {item.id for item in items if is_link(item)}  # No model suggests these.
     own |= {item.target for item in items if item.id in own}
     for item in reversed(items):
@@ -152,17 +159,28 @@ def _owned(items: list[Item]) -> set[str]:
 def _store_suggestions(
     project: Project, uid: str, layer: str, starts: list[int], items: list[Item], own: set[str]
 ) -> None:
-    carriers = {item.parent for item in items if item.id not in own}
+    """Suggestions are shared, so a file that holds one person's view of them overwrites none."""
+    if all(item.id in own for item in items):
+        return
     is_chained = not all(item.fragments for item in items if not item.parent)
-    # A person's items go along, unseen, where suggestions hang from them or continue their chain.
-    offered = [
-        replace(item, status="suggested", suggestion=Suggestion(prompted=True)) if item.id in own else item
-        for item in items
-        if item.id not in own
-        or item.id in carriers
-        or (is_chained and item.parent and item.parent in carriers)
-    ]
-    whole = cache.WHOLE if has_chains(layer) else starts[0]
-    for start, here in [(whole, offered)] if is_chained else zip(starts, deal(starts, offered), strict=True):
-        if here:
-            cache.save_suggestions(project, uid, layer, start, cache.IMPORTED, here)
+    offered = [_as_suggested(item, is_chained) if item.id in own else item for item in items]
+    places = [cache.WHOLE if has_chains(layer) else starts[0]] if is_chained else starts
+    present = cache.stamps(project, uid, layer, (cache.WHOLE, starts[-1])) if own else {}
+    # What the model had in one chain cannot be told from a person's chains, so those are predicted afresh.
+    stamp = "" if own and has_chains(layer) else cache.IMPORTED
+    for start, here in zip(places, [offered] if is_chained else deal(starts, offered), strict=True):
+        if start not in present and any(item.id not in own for item in here):
+            cache.save_suggestions(project, uid, layer, start, stamp, here)
+
+
+def _as_suggested(item: Item, is_chained: bool) -> Item:
+    """A decided item as it was proposed, for other people. If it never was, it only carries parts, unseen."""
+    proposal, bare = item.suggestion, replace(item, status="suggested", decided="", unsure=False, note="")
+    if is_chained or not proposal:
+        return replace(bare, label=item.label if item.fragments else "", suggestion=Suggestion(prompted=True))
+    return replace(
+        bare,
+        label=proposal.label or item.label,
+        fragments=proposal.fragments or item.fragments,
+        suggestion=replace(proposal, label="", fragments=()),
+    )

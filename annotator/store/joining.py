@@ -1,14 +1,14 @@
 """A person's work in a file, joined to what the project already has of theirs on that document and layer."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from annotator.core.chains import is_link
 from annotator.core.documents import Document, anchors
-from annotator.core.items import Item, Place, in_reading_order, is_id, new_id, now, places
+from annotator.core.items import Item, is_id, new_id, now, places
 from annotator.core.schema import builtin_layers
 from annotator.core.spans import bridged, covers
 from annotator.store.history import Change, Kind
@@ -24,6 +24,8 @@ class Tallies:
     """Decisions of the same person that the files overruled or withdrew."""
     outdated: int = 0
     """Decisions in the files that were passed over, because the project has later ones."""
+    unmentioned: int = 0
+    """Decisions of the same person that stay, in text that the files call reviewed without them."""
 
 
 class Joining:
@@ -84,6 +86,17 @@ class Joining:
             self._tallies.replaced += 1
         yield from self._decisions(items, ids)
         yield from self._reviews(superseded)
+        reviewed, known = (
+            bridged(self._document.reviewed.get(self._layer, []), self._document.text),
+            set(ids.values()),
+        )
+        self._tallies.unmentioned += sum(
+            item.status == "accepted"
+            and item.id not in known
+            and bool(item.fragments)
+            and covers(reviewed, item.span)
+            for item in self._present.values()
+        )
 
     def _by_place(self, unknown: list[Item], items: list[Item], taken: set[str]) -> dict[str, str]:
         earlier: dict[object, list[Item]] = {}
@@ -92,12 +105,28 @@ class Joining:
             if item.suggestion and item.suggestion.fragments not in ((), item.fragments):
                 earlier.setdefault((key[0], item.suggestion.fragments), []).append(item)
         matches, wanted = {}, {item.id for item in unknown}
+        holders = {item.parent for item in items}
+        chains = {item.id for item in unknown if item.id in holders and not item.fragments}
         for key, item in _identities(items) if earlier else ():
             proposed = (key[0], item.suggestion.fragments) if item.suggestion else key
-            free = [other for other in earlier.get(key) or earlier.get(proposed, []) if other.id not in taken]
-            if free and item.id in wanted:
+            if item.id not in wanted or item.id in chains:
+                continue
+            if free := [
+                other for other in earlier.get(key) or earlier.get(proposed, []) if other.id not in taken
+            ]:
                 matches[item.id] = next((other for other in free if other.label == item.label), free[0]).id
                 taken.add(matches[item.id])
+        # A chain has no place: it is the one in which most of its mentions already are.
+        shared = Counter(
+            (item.parent, known.parent)
+            for item in items
+            if item.parent in chains
+            for known in earlier.get(((), item.fragments), ())
+        )
+        for (chain, known), _ in shared.most_common():
+            if chain not in matches and known not in taken:
+                matches[chain] = known
+                taken.add(known)
         return matches
 
     def _decisions(self, items: list[Item], ids: dict[str, str]) -> Iterator[Change]:
@@ -172,15 +201,9 @@ class Joining:
 
 
 def _identities(items: list[Item]) -> list[tuple[Identity, Item]]:
-    """Places, with a chain told by its first mention and a link by both its ends."""
-    first: dict[str, Item] = {}
-    for item in in_reading_order(items):
-        first.setdefault(item.parent, item)
+    """Places, with a link told by both its ends."""
     where = {item.id: item.fragments for item in items}
-
-    def identity(place: Place, item: Item) -> Identity:
-        if is_link(item):
-            return place, where.get(item.target)
-        return place if item.fragments or item.id not in first else (None, first[item.id].fragments)
-
-    return [(identity(place, item), item) for place, item in places(items)]
+    return [
+        ((place, where.get(item.target, item.target)) if item.target else place, item)
+        for place, item in places(items)
+    ]

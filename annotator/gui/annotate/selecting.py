@@ -118,8 +118,18 @@ class Selector:
         edges = [word[1 if end else 0] for word in words]
         edge = last if end else first
         index = bisect_left(edges, edge + 1) if direction > 0 else bisect_left(edges, edge) - 1
-        if 0 <= index < len(edges):
-            editor.reshape(self.with_boundary(end, edges[index]))
+        # A boundary steps over the place of another decision, which it would otherwise replace.
+        item = editor.focus.item
+        taken = {
+            other.fragments
+            for other in editor.items_at(first)
+            if item and other.parent == item.parent and other.status != "suggested"
+        } - {fragments}
+        ahead = (
+            self.with_boundary(end, edge)
+            for edge in (edges[index:] if direction > 0 else edges[: index + 1][::-1])
+        )
+        editor.reshape(next((moved for moved in ahead if moved not in taken), fragments))
 
     def with_boundary(self, end: bool, edge: int) -> Fragments:
         """The fragments with their outer start or end at `edge`; as they are if nothing would be left."""
