@@ -4,20 +4,25 @@ import re
 import tarfile
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.core.chains import clusters
+from roles_data import read_packed
+
+from annotator.core.chains import clusters, is_mention
 from annotator.core.documents import Document
 from annotator.core.passages import find_passages
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Fragments, Span
-from annotator.formats import conll2012, conllu
+from annotator.formats import conll2012, conllu, jsonl
+from annotator.layers.coreference.voices import Voices
+from annotator.layers.coreference.words import Words
 from annotator.syntax.parser import parse, word_vectors
 
 Chains = list[list[tuple[int, int]]]
 """Each mention as the numbers of its first and last token."""
+_SHORTEST_DIALOGUE, _SHORTEST_POST = 300, 150
 _CLITIC = re.compile(r"[.,;:!?)\]”]+|['’](s|ll|d|m|re|ve)|n['’]t")
 _RESPELLINGS = [
     (r"sch(e|en|t|te|er)?$", r"s\1"),
@@ -59,6 +64,8 @@ class Text(NamedTuple):
     """With the singletons, where the corpus has them."""
     partial: bool = False
     """Only some sorts of entity are annotated."""
+    types: Mapping[Fragments, str] = {}
+    """The entity type of each noun phrase, whether in a chain or not."""
 
 
 def unpacked(archive: Path, pattern: str) -> Iterator[Path]:
@@ -101,7 +108,7 @@ def _laid_out(
     return "".join(parts), spans
 
 
-def gum(corpora: Path, part: str) -> Iterator[Text]:
+def gum(corpora: Path, part: str, *, ontonotes: bool = True) -> Iterator[Text]:
     """OntoGUM's chains, on the text and paragraphs of the treebank."""
     for path in unpacked(corpora / "data" / "gum" / f"gum-{part}.tar.xz", "ontogum/*"):
         with warnings.catch_warnings():
@@ -109,7 +116,11 @@ def gum(corpora: Path, part: str) -> Iterator[Text]:
             [document] = conllu.read(path.parent.parent / "dep" / f"{path.stem}.conllu")
         tokens, chains, _ = read_chains(path)
         spans = [(ours.start, ours.end) for ours, _ in zip(_tokens(document), tokens, strict=True)]
-        yield _parsed(path.stem, document.text, spans, chains, "en")
+        items = document.layers["coreference"]
+        of_chain = {item.id: item.values["entity"]["etype"] for item in items if not item.parent}
+        types = {item.fragments: of_chain[item.parent] for item in filter(is_mention, items)}
+        text = _parsed(path.stem, document.text, spans, chains, "en")._replace(types=types)
+        yield text if ontonotes else text._replace(chains=clusters(items))
 
 
 def litbank(corpora: Path) -> Iterator[Text]:
@@ -126,6 +137,37 @@ def litbank(corpora: Path) -> Iterator[Text]:
         }
         text, spans = _laid_out(forms, breaks.__contains__)
         yield _parsed(path.stem, text, spans, chains, "en")._replace(partial=True)
+
+
+def gum_for_dutch(corpora: Path) -> Iterator[Text]:
+    """GUM's own chains, which link predicates and appositions as OpenBoek does, for its modern genres."""
+    for text in gum(corpora, "train-open", ontonotes=False):
+        if text.name.split("_")[1] in ("news", "bio", "interview"):
+            yield text
+
+
+def transcripts(texts: Iterable[Text]) -> Iterator[Text]:
+    """The dialogues of novels without their narration, a paragraph a turn, as conversations are written."""
+    for text in texts:
+        words = Words(text.sentences, "en")
+        voices = Voices(words)
+        kept = [at for at, form in enumerate(words.plain) if voices.quoted[at] and form not in '“”"']
+        if len(kept) < _SHORTEST_DIALOGUE:
+            continue
+        number = {word: at for at, word in enumerate(kept)}
+        extents = [[words.extent(place) for place in own] for own in text.chains]
+        chains = [[(number[a], number[b]) for a, b in own if a in number and b in number] for own in extents]
+        turns = {at for at in range(1, len(kept)) if voices.turn[kept[at]] != voices.turn[kept[at - 1]]}
+        forms = [words.tokens[word].form for word in kept]
+        forms = ["." if form == "," and at + 1 in turns else form for at, form in enumerate(forms)]
+        yield _parsed(text.name, *_laid_out(forms, turns.__contains__), chains, "en")._replace(partial=True)
+
+
+def web_texts(corpora: Path) -> Iterator[Text]:
+    """The English Web Treebank's documents, which have no chains."""
+    for document in read_packed(corpora / "data" / "propbank-ewt" / "ewt-train.heads.conllu.xz", conllu.read):
+        if len(_tokens(document)) >= _SHORTEST_POST:
+            yield _parsed(document.id, document.text, [], [], "en")._replace(partial=True)
 
 
 def modern(form: str) -> str:
@@ -145,6 +187,12 @@ def openboek(corpora: Path, respell: Callable[[str], str] = str) -> Iterator[Tex
     for path in unpacked(corpora / "data" / "openboek" / "openboek-train.tar.xz", "coref/*"):
         tokens, chains, _ = read_chains(path)
         yield _parsed(path.stem, *_laid_out([respell(token.form) for token in tokens]), chains, "nl")
+
+
+def development_set(corpora: Path, lang: str) -> Iterator[Text]:
+    for document in jsonl.read(corpora / "benchmarks" / f"coreference-{lang}.jsonl"):
+        chains = clusters(document.layers["coreference"])
+        yield _parsed(document.id, document.text, [], [], lang)._replace(chains=chains)
 
 
 def clin26(corpora: Path) -> Iterator[Text]:

@@ -9,31 +9,35 @@ import numpy as np
 import torch
 from coreference_data import Text
 from roles_steps import TrainingSteps
-from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
-from torch.nn.functional import binary_cross_entropy_with_logits, embedding_bag
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
-from annotator.core.chains import clusters, is_mention
-from annotator.core.items import Item
-from annotator.core.spans import Fragments
 from annotator.layers.coreference.edges import Edges
-from annotator.layers.coreference.entities import NEW, Entities
 from annotator.layers.coreference.mentions import APPOSITION, PREDICATE, Mentions
 from annotator.layers.coreference.network import Network
 from annotator.layers.coreference.pairs import Pairing, Pairs
-from annotator.layers.coreference.reading import Answers, Reading
-from annotator.layers.coreference.resolver import Resolver
+from annotator.layers.coreference.reading import Answers
 from annotator.layers.coreference.words import Words
-from annotator.learning.chain_scores import ChainScores
-from annotator.learning.codes import Codes, code, runs
+from annotator.learning.codes import Codes, Vocabulary, runs
 from annotator.learning.model import Arrays, Model
-from annotator.learning.ranking import Choices, fit_ranker
 from annotator.learning.recurrent import Tensor
 
 STATE, PAIR, EDGE, MEMORY = 96, 64, 32, 48
 WIDTHS = {"vectors": 64, "words": STATE, "mentions": STATE, "detection": 2, "seeks": 32, "offers": 32}
 WIDTHS |= dict.fromkeys(("flags", "likeness", "anaphor", "antecedent"), PAIR)
 WIDTHS |= dict.fromkeys(("head", "inner", "outer"), 2 * EDGE) | {"pairs": 48, "link": 1, "boundary": 1}
+TYPES = [
+    "person",
+    "organization",
+    "place",
+    "time",
+    "event",
+    "abstract",
+    "object",
+    "substance",
+    "animal",
+    "plant",
+]
+WIDTHS["type"] = len(TYPES) + 1
 TABLES = {
     "lexical": (32, 0.3, 8),
     "syntactic": (32, 0.1, 4),
@@ -42,18 +46,19 @@ TABLES = {
     "edge": (EDGE, 0.1, 12),
 }
 """Each table's width, how often one of its features is hidden, and how often one must occur."""
-DROPOUT, RATE, DECAY, BLOCK, PARTIAL_WEIGHT, VECTOR_SCALE = 0.25, 3e-3, 0.05, 500, 0.5, 6.0
+RATE, DECAY, BLOCK, VECTOR_SCALE = 3e-3, 0.15, 500, 6.0
 
 
 class Steps(TrainingSteps):
     """Layers take their sizes from the first input that they see."""
 
-    def __init__(self, vocabularies: dict[str, Codes]) -> None:
-        torch.manual_seed(0)
+    def __init__(self, vocabularies: dict[str, Codes], seed: int, dropout: float) -> None:
+        torch.manual_seed(seed)
         torch.set_flush_denormal(True)
         self.codes = {name: codes.astype(np.int32) for name, codes in vocabularies.items()}
-        self.random, self.parameters = np.random.default_rng(0), {}
-        self._masks = (torch.rand(2**22) > DROPOUT) / (1 - DROPOUT)
+        self.random, self.parameters = np.random.default_rng(seed), {}
+        self.vocabularies = {name: Vocabulary(codes) for name, codes in self.codes.items()}
+        self._masks = (torch.rand(2**23) > dropout) / (1 - dropout)
         for name, codes in self.codes.items():
             self._add(f"{name}.embeddings", len(codes), TABLES[name][0], spread=0.03)
             self.parameters[f"{name}.embeddings"].data[0] = 0
@@ -70,12 +75,10 @@ class Steps(TrainingSteps):
         return VECTOR_SCALE if name == "vectors.weights" else 1
 
     def embed(self, name: str, codes: Codes) -> Tensor:
-        hidden, known = TABLES[name][1], self.codes[name]
-        if name == "pair":  # Its codes are small, and every one has a row.
-            rows = codes
-        else:
-            rows = known.searchsorted(codes.astype(np.int32)).clip(max=len(known) - 1)
-            rows *= (known[rows] == codes) & (self.random.random(rows.shape) > hidden)
+        hidden = TABLES[name][1]
+        rows = self.vocabularies[name].rows(codes.astype(np.int64))
+        if hidden:
+            rows *= self.random.random(rows.shape) > hidden
         weights = self.parameters[f"{name}.embeddings"]
         return embedding_bag(torch.from_numpy(rows).long(), weights, mode="sum") / (1 - hidden)
 
@@ -92,14 +95,23 @@ class Steps(TrainingSteps):
         return super().activate(inputs) if inputs.shape[1] == STATE else torch.relu(inputs)
 
 
+class Extras(NamedTuple):
+    """What a fully annotated text teaches besides links."""
+
+    edges: Edges
+    right_edges: np.ndarray
+    detection: np.ndarray
+    types: Codes
+    """-1 where the corpus gives none."""
+
+
 class Lesson(NamedTuple):
     mentions: Mentions
     block: slice
     pairs: Pairs
-    right_links: np.ndarray
-    edges: Edges
-    right_edges: np.ndarray
-    detection: np.ndarray | None
+    links: np.ndarray
+    """Which pairs are right, or the probabilities that the teacher gives them."""
+    extras: Extras | None
     memory: torch.Tensor
     """The latest states of the document's candidates, for antecedents in other blocks."""
 
@@ -113,37 +125,46 @@ def lessons(text: Text, lang: str) -> list[Lesson]:
     chained = (answers.chain >= 0) & (np.bincount(answers.chain + 1)[answers.chain + 1] > 1)
     anaphoric = chained.copy()
     anaphoric[np.unique(answers.chain, return_index=True)[1]] = False
+    types, spanned = np.full(len(mentions), len(TYPES) if text.types else -1), answers.chain >= 0
+    for place, candidate in mentions.align(text.types).items():
+        types[candidate] = TYPES.index(text.types[place])
+        # GUM's own mentions have OntoNotes' boundaries, except that they leave out appositions.
+        children = mentions.words.children.get(mentions.head[candidate], ())
+        if not spanned[candidate] and all(mentions.words.tokens[at].rel != "appos" for at in children):
+            spanned[candidate], answers.extent[candidate] = True, mentions.words.extent(place)
     memory, found = torch.zeros(len(mentions), STATE), []
     for block in mentions.words.blocks(BLOCK):
         own = np.arange(len(mentions))[mentions.within(block)]
-        if len(marked := own[answers.chain[own] >= 0]):
-            pairs = pairing.pairs(marked if text.partial else own)
+        if len(own):
+            pairs = pairing.pairs(own)
             pairs = pairs._replace(
                 flags=pairs.flags.astype(np.float16), features=pairs.features.astype(np.int16)
             )
-            edges = Edges(mentions, marked)
-            detection = None if text.partial else np.stack([chained[own], anaphoric[own]], axis=1)
-            found.append(
-                Lesson(
-                    mentions,
-                    block,
-                    pairs,
-                    answers.links(pairs),
-                    edges,
-                    answers.edges(edges),
-                    detection,
-                    memory,
-                )
-            )
+            extras = None
+            if not text.partial and spanned[own].any():
+                edges, detection = Edges(mentions, own[spanned[own]]), np.stack([chained, anaphoric], axis=1)
+                extras = Extras(edges, answers.edges(edges), detection[own], types[own])
+            found.append(Lesson(mentions, block, pairs, answers.links(pairs), extras, memory))
     return found
+
+
+def borrowed(text: Text) -> list[Lesson]:
+    """English lessons for the Dutch model: links alone, without the vectors, which lie in another space."""
+    own = lessons(text, "en")
+    own[0].mentions.words.vectors[:] = 0
+    return [each._replace(extras=None) for each in own]
+
+
+def _totals(scores: torch.Tensor, counted: torch.Tensor, lengths: Codes) -> torch.Tensor:
+    """The odds of the counted options, summed over each run."""
+    odds = scores.double().clamp(-200, 200).exp() * counted
+    owners = torch.from_numpy(runs(lengths, lengths)[0])
+    return torch.zeros(len(lengths), dtype=torch.double).index_add(0, owners, odds)
 
 
 def _choice_loss(scores: torch.Tensor, right: np.ndarray, lengths: Codes) -> torch.Tensor:
     """Minus the log probability of the right options, over the runs that have one."""
-    owners = torch.from_numpy(runs(lengths, lengths)[0])
-    odds = scores.double().clamp(-200, 200).exp()
-    blank = torch.zeros(len(lengths), dtype=torch.double)
-    good, total = blank.index_add(0, owners, odds * torch.from_numpy(right)), blank.index_add(0, owners, odds)
+    good, total = (_totals(scores, each, lengths) for each in (torch.from_numpy(right), torch.ones(1)))
     return -(good / total)[good > 0].log().sum()
 
 
@@ -153,13 +174,19 @@ def _loss(network: Network, lesson: Lesson) -> torch.Tensor:
     states = network.mentions(words, mentions, block)
     lesson.memory[own] = states.detach()
     links = network.links(torch.cat([lesson.memory[: own.start], states]), lesson.pairs)
-    loss = _choice_loss(links, lesson.right_links, lesson.pairs.lengths)
-    if lesson.detection is None:
-        return loss * PARTIAL_WEIGHT
-    wanted = torch.from_numpy(lesson.detection).float()
-    loss += 0.2 * binary_cross_entropy_with_logits(network.detect(states), wanted, reduction="sum")
-    edges = network.edges(words, lesson.edges, block)
-    return loss + 0.5 * _choice_loss(edges, lesson.right_edges, lesson.edges.lengths)
+    if lesson.extras is None:
+        if lesson.links.dtype == bool:
+            return _choice_loss(links, lesson.links, lesson.pairs.lengths)
+        wanted = torch.from_numpy(lesson.links)
+        return _totals(links, torch.ones(1), lesson.pairs.lengths).log().sum() - (links * wanted).sum()
+    edges, right_edges, detection, types = lesson.extras
+    detected, typed = network.detect(states), network.steps.dense("type", states)
+    return (
+        _choice_loss(links, lesson.links, lesson.pairs.lengths)
+        + 0.5 * _choice_loss(network.edges(words, edges, block), right_edges, edges.lengths)
+        + 0.2 * binary_cross_entropy_with_logits(detected, torch.tensor(detection).float(), reduction="sum")
+        + 0.3 * cross_entropy(typed, torch.from_numpy(types), ignore_index=-1, reduction="sum")
+    )
 
 
 def _vocabularies(course: Sequence[Lesson]) -> dict[str, Codes]:
@@ -175,20 +202,24 @@ def _vocabularies(course: Sequence[Lesson]) -> dict[str, Codes]:
         "mention": frequent(
             "mention", (each.mentions.features(each.mentions.within(each.block)) for each in course)
         ),
-        "edge": frequent("edge", (each.edges.features for each in course if each.detection is not None)),
-        "pair": np.arange(max(each.pairs.features.max() for each in course) + 1),
+        "edge": frequent("edge", (each.extras.edges.features for each in course if each.extras)),
+        "pair": frequent("pair", (np.unique(each.pairs.features) for each in course)),
     }
 
 
-def train(texts: Sequence[Text], lang: str, epochs: int) -> Arrays:
+def train(
+    course: Sequence[Lesson], epochs: int, seed: int, dropout: float, start: Arrays | None = None
+) -> Arrays:
     """Each epoch reads all complete texts and half of the partial ones. The result is a running average."""
-    course = [lesson for text in texts for lesson in lessons(text, lang)]
-    complete, partial = (
-        [each for each in course if (each.detection is None) == flag] for flag in (False, True)
-    )
-    steps, chance = Steps(_vocabularies(course)), random.Random(0)
+    complete, partial = ([each for each in course if (each.extras is None) == flag] for flag in (False, True))
+    steps, chance = Steps(_vocabularies(course), seed, dropout), random.Random(seed)
     network = Network(steps)
+    for lesson in course:
+        lesson.memory.zero_()
     _loss(network, complete[0])
+    if start:
+        steps.start_from(start)
+    rate = RATE / 3 if start else RATE
     parameters = list(steps.parameters.values())
     optimiser = torch.optim.AdamW(parameters, RATE, betas=(0.9, 0.99), weight_decay=DECAY, fused=True)
     average = [each.detach().clone() for each in parameters]
@@ -199,7 +230,7 @@ def train(texts: Sequence[Text], lang: str, epochs: int) -> Arrays:
         losses = 0.0
         for lesson in plan:
             done += 1
-            optimiser.param_groups[0]["lr"] = RATE * min(done / 50, 1.15 - done / total, 1)
+            optimiser.param_groups[0]["lr"] = rate * min(done / 50, 1.15 - done / total, 1)
             optimiser.zero_grad()
             (loss := _loss(network, lesson)).backward()
             torch.nn.utils.clip_grad_norm_(parameters, 100, foreach=True)
@@ -210,95 +241,14 @@ def train(texts: Sequence[Text], lang: str, epochs: int) -> Arrays:
                 torch._foreach_lerp_(average, parameters, min(1, 6 / done))
             losses += loss.item()
         print(f"epoch {epoch + 1}: loss {losses / len(plan):.1f}, {time.process_time():.0f} s", flush=True)
-    arrays = steps.export(average)
-    seen = np.unique(np.concatenate([[0], *(np.unique(each.pairs.features) for each in course)]))
-    return arrays | {"pair.codes": seen.astype(np.int32), "pair.embeddings": arrays["pair.embeddings"][seen]}
+    return steps.export(average)
 
 
-def entity_weights(resolver: Resolver, texts: Sequence[Text], penalty: float = 10) -> dict[str, float]:
-    """Fitted on the resolver's own mistakes in texts that its network has not seen.
-
-    An entity is the right one if the likeliest antecedent in it is, or if most of its mentions are.
-    """
-    rows: list[list[str]] = []
-    start, right, lengths = [], [], []
-    for text in texts:
-        mentions = Mentions(Words(text.sentences, resolver.lang))
-        chain = Answers.of(mentions, text.chains).chain
-        entities = Entities(mentions, resolver.settings["entities"], resolver.settings["eagerness"])
-        for mention, options, _ in resolver.decide(Reading(resolver.network, mentions), entities):
-            if text.partial and chain[mention] < 0:
-                continue
-            before = np.array(entities.entity_of[:mention])
-            fits = [
-                each.entity != NEW
-                and chain[mention] >= 0
-                and (chain[:mention][before == each.entity] == chain[mention]).mean() >= 0.5
-                for each in options
-            ]
-            fits[0] = not any(
-                chain[each.antecedent] == chain[mention] >= 0 for each in options[1:]
-            ) and not any(fits)
-            rows += [each.features for each in options]
-            start += [each.start for each in options]
-            right += fits
-            lengths.append(len(options))
-    features = np.zeros((len(rows), max(map(len, rows))), np.int64)
-    for at, row in enumerate(rows):
-        features[at, : len(row)] = [code(name) for name in row]
-    ranker = fit_ranker([Choices(features, np.float32(start), np.array(right), np.array(lengths))], penalty)
-    weights = dict(zip(ranker.vocabulary.tolist(), ranker.weights[:, 0].tolist(), strict=True))
-    names = sorted({name for row in rows for name in row})
-    return {name: round(weights[code(name)], 3) for name in names if code(name) in weights}
-
-
-def trimmed(text: str, place: Fragments) -> tuple[int, int]:
-    start, end = place[0][0], place[-1][1]
-    while start < end - 1 and not text[start].isalnum():
-        start += 1
-    while end > start + 1 and not text[end - 1].isalnum():
-        end -= 1
-    return start, end
-
-
-def score(texts: Sequence[Text], found: Iterable[list[list[Fragments]]]) -> dict[str, float]:
-    scores = ChainScores(singletons=False)
-    for text, chains in zip(texts, found, strict=True):
-        scores.add(
-            *([[trimmed(text.text, at) for at in own] for own in side] for side in (text.chains, chains))
-        )
-    return {"conll": round(100 * (scores.conll or 0), 1)} | {
-        name: round(100 * (each.f1 or 0), 1) for name, each in scores.by_metric.items()
+def as_model(lang: str, members: Sequence[Arrays], **settings: Any) -> Model:
+    arrays = {
+        f"{at}/{name}": array
+        for at, own in enumerate(members)
+        for name, array in own.items()
+        if not name.startswith("type.")
     }
-
-
-def evaluate(resolver: Resolver, texts: Sequence[Text]) -> dict[str, float]:
-    return score(texts, (clusters(resolver.resolve(text.sentences)) for text in texts))
-
-
-def outcomes(text: Text, items: Sequence[Item]) -> list[tuple[float, bool]]:
-    """Each mention's confidence, and whether it is in the annotated chain that most of its fellows are in."""
-    gold = {trimmed(text.text, at): key for key, own in enumerate(text.chains) if len(own) > 1 for at in own}
-    chains: dict[str, list[tuple[float, int]]] = {}
-    for item in filter(is_mention, items):
-        key = gold.get(trimmed(text.text, item.fragments), -1)
-        chains.setdefault(item.parent, []).append((item.suggestion.confidence, key))
-    found = []
-    for members in chains.values():
-        counts = np.bincount([key for _, key in members if key >= 0], minlength=1)
-        found += [(share, key == counts.argmax() and counts.max() > 1) for share, key in members]
-    return found
-
-
-def calibration(resolver: Resolver, texts: Sequence[Text]) -> list[float]:
-    shares, right = zip(
-        *(each for text in texts for each in outcomes(text, resolver.resolve(text.sentences))), strict=True
-    )
-    fitted = LogisticRegression().fit(logit(np.clip(shares, 1e-3, 1 - 1e-3))[:, None], right)
-    return [round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0]), 3)]
-
-
-def as_model(lang: str, arrays: Arrays, **settings: Any) -> Model:
-    return Model(
-        f"coreference-{lang}", {"entities": {}, "eagerness": 1, "calibration": [1, 0]} | settings, arrays
-    )
+    return Model(f"coreference-{lang}", {"entities": {}, "calibration": [1, 0]} | settings, arrays)

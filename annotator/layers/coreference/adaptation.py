@@ -31,14 +31,16 @@ class Adaptation:
         return rank_scores(self._rankers["edges"], edges.features) if self._rankers else 0.0
 
 
-def learn(network: Network, lang: str, documents: Sequence[Excerpt], name: str, progress: Progress) -> Model:
+def learn(
+    networks: Sequence[Network], lang: str, documents: Sequence[Excerpt], name: str, progress: Progress
+) -> Model:
     choices: dict[str, list[Choices]] = {"links": [], "edges": []}
     for done, document in enumerate(documents):
         progress("Reading", done / len(documents) / 2)
         mentions = Mentions(Words(document.sentences, lang))
         if not len(mentions):
             continue
-        reading, answers = Reading(network, mentions), Answers.of(mentions, clusters(document.items))
+        reading, answers = Reading(networks, mentions), Answers.of(mentions, clusters(document.items))
         for pairs, scores in reading.links():
             features = conventions(mentions, pairs)
             choices["links"].append(Choices(features, scores, answers.links(pairs), pairs.lengths))

@@ -1,11 +1,9 @@
 """COREA's mention-pair vectors (Hendrickx et al. 2008; De Clercq 2015)."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from annotator.core.chains import is_mention
 from annotator.core.items import Item
@@ -15,7 +13,6 @@ from annotator.layers.coreference.lexicon import COMMON, NEUTER, Kind
 from annotator.layers.coreference.mentions import Description, Mentions, describe
 from annotator.layers.coreference.words import plain
 from annotator.learning.codes import Codes
-from annotator.syntax.parser import word_vectors
 
 POSITIVE, NEGATIVE = "POS", "NEG"
 FEATURE_NAMES = (
@@ -31,30 +28,9 @@ FEATURE_NAMES = (
     *("anaphor_type", "antecedent_type", "same_type"),
     *("synonym", "hypernym", "anaphor_cluster", "antecedent_cluster", "same_cluster"),
 )
-_SENTENCES_BACK, _SYNONYMY, _MEMBERSHIP = 20, 0.7, 0.3
+_SENTENCES_BACK, _SYNONYMY = 20, 0.7
 _EDGE, _BIT = "==", "01"
 _PERSONS = {Kind.I: "1p", Kind.WE: "1p", Kind.YOU: "2p"}
-_CLUSTERS = {
-    "person": ("man woman teacher friend", "man vrouw leraar vriend"),
-    "first name": ("John Mary Peter Anna", "Jan Marie Peter Anna"),
-    "surname": ("Smith Johnson Miller Wilson", "Jansen Bakker Visser Smit"),
-    "organisation": ("company government committee party", "bedrijf regering commissie partij"),
-    "brand": ("Microsoft Siemens Toyota Unilever", "Microsoft Siemens Toyota Unilever"),
-    "location": ("city country region village", "stad land streek dorp"),
-    "place name": ("France Berlin Canada Amsterdam", "Frankrijk Berlijn Canada Amsterdam"),
-    "building": ("house room church station", "huis kamer kerk station"),
-    "object": ("box knife bottle machine", "doos mes fles machine"),
-    "vehicle": ("car ship train aircraft", "auto schip trein vliegtuig"),
-    "animal": ("dog horse bird cow", "hond paard vogel koe"),
-    "body": ("hand head eye leg", "hand hoofd oog been"),
-    "food": ("bread wine meat soup", "brood wijn vlees soep"),
-    "text": ("book letter report article", "boek brief rapport artikel"),
-    "money": ("money price profit tax", "geld prijs winst belasting"),
-    "time": ("day year evening week", "dag jaar avond week"),
-    "event": ("meeting war accident journey", "vergadering oorlog ongeluk reis"),
-    "idea": ("idea reason feeling problem", "idee reden gevoel probleem"),
-}
-"""English and Dutch words whose mean vectors are the centres of the noun clusters."""
 _TYPES = dict.fromkeys((1, 2, 3), "person") | dict.fromkeys((4, 5), "organisation")
 _TYPES |= dict.fromkeys((6, 7), "location")
 
@@ -84,13 +60,6 @@ def nominal(mentions: Mentions) -> Codes:
     return np.flatnonzero([tokens[head].rel != "compound" for head in mentions.head.tolist()])
 
 
-@cache
-def _centres(lang: str) -> NDArray[np.float32]:
-    seeds = (word_vectors(words[lang == "nl"].split(), lang) for words in _CLUSTERS.values())
-    centres = np.array([vectors.sum(axis=0) for vectors in seeds])
-    return np.asarray(centres / np.linalg.norm(centres, axis=1, keepdims=True))
-
-
 def _markable(mentions: Mentions, fragments: Fragments, chain: str, about: Description) -> _Markable:
     words, head, kind = mentions.words, about.head, about.kind
     first, last = words.extent(fragments)
@@ -101,8 +70,7 @@ def _markable(mentions: Mentions, fragments: Fragments, chain: str, about: Descr
         around = [words.tokens[at] if at in inside else None for at in side]
         context += [each.lemma or each.form if each else _EDGE for each in around]
         context += [each.xpos or each.upos if each else _EDGE for each in around]
-    likeness = _centres(words.lang) @ words.vectors[words.row[head]]
-    cluster = int(likeness.argmax()) + 1 if kind >= Kind.NAME and likeness.max() > _MEMBERSHIP else 0
+    cluster = int(mentions.meanings.cluster[words.row[head]]) * (kind >= Kind.NAME)
     token, own = words.tokens[head], words.tokens[first : last + 1]
     return _Markable(
         fragments,

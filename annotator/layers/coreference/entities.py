@@ -7,13 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.layers.coreference.lexicon import FEMALE, MALE, NEUTER, Kind
+from annotator.layers.coreference.lexicon import FEMALE, MALE, NEUTER, PLURAL, Kind
 from annotator.layers.coreference.mentions import OBJECT, SUBJECT, Mentions
 from annotator.layers.coreference.pairs import Pairs
 
 NEW = -1
 _FAINT, _RIVALS, _NAMES = 0.004, 5, 8
 _PRONOUN, _PERSONAL = int(Kind.NAME), int(Kind.HE)
+_GENDERED = 1 << Kind.HE | 1 << Kind.SHE | 1 << Kind.IT
+_CLASH = 2.0
+"""Taken off the log odds."""
 _GROUPS = ["speaker"] * 3 + ["person"] * 2 + ["thing"] * 3 + ["pronoun"] * 5 + ["name"] + ["noun"] * 8
 
 
@@ -56,6 +59,18 @@ class Entity:
         if mention.kind < _PERSONAL:
             self.participant = mention
 
+    def clashes(self, mention: Profile) -> int:
+        """In how many ways the mention contradicts all that is known, whatever one pair suggests."""
+        called = self.kinds & _GENDERED
+        disagrees = bool(called and 1 << mention.kind & _GENDERED & ~called)
+        male, female = self.genders[MALE] > 0, self.genders[FEMALE] > 0
+        if male != female:
+            disagrees |= mention.gender == (FEMALE if male else MALE)
+            disagrees |= mention.number == PLURAL and not self.numbers[PLURAL]
+        name = mention.name_set if mention.kind == _PRONOUN else 0
+        other_name = bool(name and self.names) and all((name & other).bit_count() < 3 for other in self.names)
+        return 2 * disagrees + other_name
+
     def features(self, mention: Profile) -> list[str]:
         kind, last, group = mention.kind, self.last, _GROUPS[mention.kind]
         sort = kind if kind < _PRONOUN else group
@@ -90,7 +105,7 @@ class Option(NamedTuple):
     antecedent: int
     """The likeliest one within the entity."""
     start: float
-    """The log of the probability that the pairs give it."""
+    """The log of the probability that the pairs give it, less any clashes."""
     features: list[str]
 
 
@@ -101,9 +116,9 @@ class Decision(NamedTuple):
 
 
 class Entities:
-    def __init__(self, mentions: Mentions, weights: Mapping[str, float], eagerness: float) -> None:
+    def __init__(self, mentions: Mentions, weights: Mapping[str, float]) -> None:
         self._columns = np.stack([mentions[name] for name in Profile._fields], axis=1)
-        self._weights, self._eagerness = weights, eagerness
+        self._weights = weights
         self._entities: dict[int, Entity] = {}
         self.entity_of = list(range(len(mentions)))
 
@@ -122,7 +137,7 @@ class Entities:
             links.setdefault(anaphor, []).append((antecedent, share))
         firsts = np.cumsum(pairs.lengths) - pairs.lengths
         for anaphor, alone in zip(pairs.anaphor[firsts].tolist(), logs[firsts].tolist(), strict=True):
-            if anaphor in links and alone < -0.05:
+            if anaphor in links and alone < -0.03:
                 yield self._decide(anaphor, links[anaphor], alone)
 
     def _decide(self, anaphor: int, links: list[tuple[int, float]], alone: float) -> Decision:
@@ -133,17 +148,19 @@ class Entities:
             entity = self.entity_of[antecedent]
             totals[entity] = totals.get(entity, 0) + share
             nearest.setdefault(entity, antecedent)
-        options = [Option(NEW, anaphor, alone, [f"new {mention.kind}"])]
+        options = [Option(NEW, anaphor, alone, [f"new {mention.kind}", f"alone {int(5 * exp(alone))}"])]
         for entity in sorted(totals, key=totals.__getitem__, reverse=True)[:_RIVALS]:
             if entity not in self._entities:
                 self._entities[entity] = Entity(self._profile(entity))
             features = self._entities[entity].features(mention)
-            options.append(Option(entity, nearest[entity], log(totals[entity]), features))
+            features.append(f"share {_GROUPS[mention.kind]} {int(5 * totals[entity] ** 0.5)}")
+            start = log(totals[entity]) - _CLASH * self._entities[entity].clashes(mention)
+            options.append(Option(entity, nearest[entity], start, features))
         weights = self._weights
         odds = [exp(each.start + sum([weights.get(name, 0) for name in each.features])) for each in options]
         total = sum(odds)
         best = max(range(1, len(odds)), key=odds.__getitem__)
-        if odds[best] * self._eagerness > odds[0]:
+        if odds[best] > odds[0]:
             self.entity_of[anaphor] = options[best].entity
             self._entities[options[best].entity].add(mention)
         return Decision(anaphor, options, [each / total for each in odds])

@@ -37,6 +37,11 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def _with_prepositions(*stems: str) -> str:
+    prepositions = "aan achter bij binnen door in mee mede naar onder op over tegen uit van voor"
+    return " ".join(stem + preposition for stem in stems for preposition in prepositions.split())
+
+
 _ENGLISH = Lexicon(
     _kinds(
         I="i me my mine myself",
@@ -81,9 +86,9 @@ _DUTCH = Lexicon(
         THEY="hen hun hunne hunner hunnen",
         SHE_OR_THEY="ze zij zijzelf",
         SELF="zich zichzelf zichzelven elkaar elkander mekaar",
-        THIS="dit dat",
+        THIS="dit dat " + _with_prepositions("daar", "hier", "er"),
         THESE="deze die dezen dien beiden",
-        RELATIVE="wie wiens wier welke welks hetwelk hetgeen wat",
+        RELATIVE="wie wiens wier welke welks hetwelk hetgeen wat waar " + _with_prepositions("waar"),
         ONE="men iemand niemand iedereen",
     ),
     _kinds(

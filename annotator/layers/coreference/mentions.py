@@ -8,7 +8,8 @@ import numpy as np
 
 from annotator.core.spans import Fragments
 from annotator.layers.coreference.lexicon import COMMON, FEMALE, MALE, NEUTER, PLURAL, SINGULAR, UNKNOWN, Kind
-from annotator.layers.coreference.voices import Voices
+from annotator.layers.coreference.meanings import Meanings
+from annotator.layers.coreference.voices import QUOTATION_MARKS, Voices
 from annotator.layers.coreference.words import Words, bucket, coded
 from annotator.learning.codes import Codes, code, cross, table
 
@@ -34,6 +35,8 @@ SUBJECT, OBJECT, POSSESSOR, APPOSITION, PREDICATE = 1, 2, 4, 6, 9
 _NUMBERS = dict.fromkeys((Kind.I, Kind.HE, Kind.SHE, Kind.IT, Kind.THIS), SINGULAR)
 _NUMBERS |= dict.fromkeys((Kind.WE, Kind.THEY, Kind.COORDINATION), PLURAL)
 _GENDERS = {Kind.HE: MALE, Kind.SHE: FEMALE, Kind.IT: NEUTER, Kind.THIS: NEUTER}
+_LATELY, _SOON = 100, 8
+"""In candidates."""
 _LARGEST = 16
 """Words of a phrase that are compared with those of another."""
 
@@ -51,6 +54,8 @@ class Description(NamedTuple):
     ending: int
     beginning: int
     name: int
+    given: int
+    """The first word of its name, or else its head."""
     first_name: int
     last_name: int
     acronym: int
@@ -84,18 +89,43 @@ def _number(feats: str, xpos: str) -> int:
     return SINGULAR if "Number=Sing" in feats or "|ev" in xpos else UNKNOWN
 
 
+def _follows_noun(words: Words, word: int) -> bool:
+    return any(token.upos == "NOUN" for token in words.tokens[max(word - 2, 0) : word])
+
+
 def _pronoun(words: Words, word: int) -> Kind | None:
     token, kind = words.tokens[word], words.lexicon.pronouns.get(words.plain[word])
-    if kind is None or token.upos in ("VERB", "AUX", "SCONJ", "CCONJ") or token.form == "US":
+    if token.form in ("'s", "’s") and token.upos == "PRON" and words.lang == "en":
+        return Kind.WE
+    if kind is None or token.upos in ("VERB", "AUX", "CCONJ") or token.form == "US":
+        return None
+    # The Dutch parser often takes a relative `dat` for the conjunction.
+    if token.upos == "SCONJ" and not (words.lang == "nl" and _follows_noun(words, word)):
         return None
     if token.rel == "det" and words.plain[word] in words.lexicon.determiners:
         return None
+    if words.lang == "nl" and kind in (Kind.THIS, Kind.THESE):
+        clause = words.head[word]
+        if words.tokens[clause].rel == "acl:relcl" and word - words.first[clause] < 2:
+            return Kind.RELATIVE
     return kind
+
+
+def _is_titled(words: Words, word: int) -> bool:
+    """A Dutch name straight after its noun (`minister Smit`) is one mention with it."""
+    token = words.tokens[word]
+    return (
+        words.lang == "nl" and (token.rel, token.upos) == ("appos", "PROPN") and words.head[word] == word - 1
+    )
 
 
 def _is_candidate(words: Words, word: int) -> bool:
     token = words.tokens[word]
     if token.rel.startswith("flat") and word and words.tokens[word - 1].form[:1].isupper():
+        return False
+    if words.lang == "nl" and token.rel == "flat" and words.tokens[word - 1].upos == "PROPN":
+        return False
+    if _is_titled(words, word) or token.form in QUOTATION_MARKS:
         return False
     if token.upos in _NOMINAL or _pronoun(words, word) is not None:
         return True
@@ -132,22 +162,28 @@ def describe(words: Words, head: int, conjuncts: Sequence[int]) -> Description:
                 if tokens[child].rel in _NAMING and word in naming:
                     naming.append(child)
     naming.sort()
-    names = [
-        plain[word]
+    named = [
+        word
         for word in naming
         if tokens[word].form[:1].isupper()
         and plain[word] not in lexicon.titles
+        and not (words.lang == "nl" and plain[word] in ("de", "van", "den"))
         and (tokens[word].upos == "PROPN" or (word and tokens[word - 1].form[-1:].isalpha()))
         and (kind is None or word != head)
     ]
+    names = [plain[word] for word in named]
     gender = next((lexicon.genders[plain[word]] for word in naming if plain[word] in lexicon.genders), 0)
     if conjuncts:
         kind = Kind.COORDINATION
     elif kind is None:
-        kind = _noun_kind(words, head, determiner, possessor)
+        titled = not determiner and any(_is_titled(words, word) for word in named)
+        kind = Kind.NAME if titled and not possessor else _noun_kind(words, head, determiner, possessor)
     elif role == SUBJECT and kind in (Kind.SHE_OR_THEY, Kind.THESE) and words.lang == "nl":
         verb = int(words.head[head])
-        finite = (tokens[at] for at in (*words.children[verb], verb) if "|pv" in tokens[at].xpos)
+        near = sorted(
+            (*words.children.get(verb, ()), verb, int(words.head[verb])), key=lambda at: abs(at - head)
+        )
+        finite = (tokens[at] for at in near if "|pv" in tokens[at].xpos)
         number = next((_number(each.feats, each.xpos) for each in finite), number)
         if kind == Kind.SHE_OR_THEY and number:
             kind = Kind.THEY if number == PLURAL else Kind.SHE
@@ -165,11 +201,13 @@ def describe(words: Words, head: int, conjuncts: Sequence[int]) -> Description:
         _GENDERS.get(kind, gender),
         role,
         plain[head] in lexicon.reflexives,
-        code(key),
+        # A Dutch name is headed by its first word or its title, and comes back as its last word.
+        code(names[-1] if names and kind == Kind.NAME and words.lang == "nl" else key),
         code(" ".join([plain[head], possessor, *modifiers])),
         code(key[-4:]),
         code(key[:4]),
         code(" ".join(names)) if names else 0,
+        named[0] if named else head,
         code(names[0]) if names else 0,
         code(names[-1]) if names else 0,
         code(initials) if initials else 0,
@@ -204,7 +242,7 @@ def _gaps(keys: Codes, places: Codes) -> tuple[Codes, Codes]:
 
 class Mentions:
     def __init__(self, words: Words) -> None:
-        self.words, self.voices = words, Voices(words)
+        self.words, self.voices, self.meanings = words, Voices(words), Meanings(words)
         described = []
         tokens = words.tokens
         for word in range(len(words)):
@@ -213,7 +251,9 @@ class Mentions:
                     described.append(describe(words, word, conjuncts[:_LARGEST]))
                 described.append(describe(words, word, ()))
         self.rows = np.array(described, np.int64).reshape(-1, len(Description._fields))
-        self.columns = dict(zip(Description._fields, np.ascontiguousarray(self.rows.T), strict=True))
+        self.columns: dict[str, Codes] = dict(
+            zip(Description._fields, np.ascontiguousarray(self.rows.T), strict=True)
+        )
         self.head, self.kind, self.role, self.key = (self[name] for name in ("head", "kind", "role", "key"))
         self._place_in_context()
 
@@ -235,6 +275,7 @@ class Mentions:
         key_of[head], speaks[voices.speaker] = self.key, 1
         asks = np.zeros(len(words.lengths), np.int64)
         asks[words.sentence[words.form == code("?")]] = 1
+        edge = words.first[head] - 1
         self.columns |= {
             "sentence": words.sentence[head],
             "paragraph": words.paragraph[head],
@@ -253,6 +294,11 @@ class Mentions:
             "speaker_key": key_of[voices.speaker[head]],
             "speaks": speaks[head],
             "asks": asks[words.sentence[head]],
+            "speech_length": bucket(np.bincount(words.paragraph)[words.paragraph[head]] // 8) // 3,
+            "before": np.where(edge >= words.bounds[words.sentence[head]], words.form[edge], 0),
+            "cluster": self.meanings.cluster[words.row[head]] * (self.kind >= Kind.NAME),
+            "sex": self.meanings.sex[words.row[self["given"]]] * (self["name"] > 0),
+            "shape": words.shape[head],
             "asked": np.cumsum(asks)[words.sentence[head]],
         }
         for column in ("key", "string", "last_name"):
@@ -262,6 +308,29 @@ class Mentions:
                 f"{column}_on": on * (self[column] > 0),
             }
 
+        self._read_document()
+
+    def _read_document(self) -> None:
+        """What the other mentions of the same word say about a candidate."""
+        kind, count = self.kind, len(self)
+        words = np.where((kind == Kind.NAME) & (self["last_name"] > 0), self["last_name"], self.key)
+        _, groups = np.unique(words, return_inverse=True)
+        filed = np.sort(groups * 2 * count + np.arange(count))
+        own = groups * 2 * count + np.arange(count)
+        for name, (back, on) in {"recent": (_LATELY, 0), "frequent": (5 * _LATELY, 5 * _LATELY)}.items():
+            near = filed.searchsorted(own + min(on, count)) - filed.searchsorted(own - min(back, count))
+            self.columns[name] = np.minimum(bucket(near), 8)
+        # The first third-person pronoun after a subject tends to be its own.
+        pronouns = np.flatnonzero((kind >= Kind.HE) & (kind <= Kind.THEY))
+        following = np.append(pronouns, 2 * count + _SOON)[pronouns.searchsorted(np.arange(count), "right")]
+        voters = np.flatnonzero((self.role == SUBJECT) & (following - np.arange(count) < _SOON))
+        votes = np.zeros((count, 4), np.int64)
+        np.add.at(votes, (groups[voters], kind[following[voters]] - Kind.HE), 1)
+        lead = np.minimum(2 * votes.max(axis=1) - votes.sum(axis=1), 3)
+        self.columns["called"] = np.where(lead > 0, 3 * votes.argmax(axis=1) + lead, 0)[groups] * (
+            kind >= Kind.NAME
+        )
+
     def within(self, block: slice) -> slice:
         """The candidates whose heads are among these words."""
         return slice(*self.head.searchsorted([block.start, block.stop]).tolist())
@@ -269,10 +338,12 @@ class Mentions:
     def features(self, chosen: slice | Codes) -> Codes:
         words, head, kind = self.words, self.head[chosen], self.kind[chosen]
         names = ["kind", "number", "gender", "role", "determiner", "preposition", "quoted", "speaks", "asks"]
+        names += ["recent", "frequent", "called", "cluster", "sex"]
         names += [f"{column}_{side}" for column in ("key", "string", "last_name") for side in ("back", "on")]
         return table(
             *(cross(name, self[name][chosen]) for name in names),
             cross("kind as", kind, words.rel[head]),
+            cross("kind again", kind, self["key_back"][chosen] > 0, self["string_back"][chosen] > 0),
             cross("size", bucket(self["size"][chosen])),
             cross("width", bucket(words.last[head] - words.first[head])),
             cross("depth", bucket(words.depth[head])),

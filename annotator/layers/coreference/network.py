@@ -6,6 +6,7 @@ from annotator.layers.coreference.edges import Edges
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.pairs import Pairs
 from annotator.layers.coreference.words import Words
+from annotator.learning.model import Arrays
 from annotator.learning.recurrent import Steps, Tensor
 
 
@@ -64,3 +65,12 @@ class Network:
             sides = do.dense(name, states).reshape(2 * len(states), -1)
             hidden = hidden + do.take(sides, 2 * (words - block.start) + edges.side)
         return do.dense("boundary", do.activate(hidden))[:, 0]
+
+
+def networks(arrays: Arrays) -> list[Network]:
+    """The members of an ensemble, whose arrays are named `0/...`, `1/...`."""
+    members: dict[str, Arrays] = {}
+    for path, array in arrays.items():
+        member, _, name = path.partition("/")
+        members.setdefault(member, {})[name] = array
+    return [Network(Steps(own)) for own in members.values()]

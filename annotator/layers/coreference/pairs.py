@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from annotator.layers.coreference.lexicon import Kind
 from annotator.layers.coreference.mentions import OBJECT, SUBJECT, Mentions
 from annotator.layers.coreference.words import bucket
-from annotator.learning.codes import Codes, cross, table
+from annotator.learning.codes import Codes, code, cross, runs, table
 
-_NEAREST = 22
+_NEAREST, _AROUND = 22, 6
+_CONTENT = [code(upos) for upos in ("NOUN", "PROPN", "ADJ", "NUM")]
 _SHIFT = 2**31
 
 
@@ -92,7 +94,23 @@ class Pairing:
         rows, columns = np.unique(words.row[head[antecedent]], return_inverse=True)
         products = words.vectors[words.row[head[anaphors]]] @ words.vectors[rows].T
         cosines = products[np.repeat(np.arange(len(anaphors)), lengths), columns]
-        return [2 * cosines, cosines > 0.45, cosines > 0.6]
+        return [2 * cosines, cosines > 0.45, cosines > 0.6, *self._overlap(anaphors, lengths, antecedent)]
+
+    def _overlap(self, anaphors: Codes, lengths: Codes, antecedent: Codes) -> list[NDArray[Any]]:
+        """How alike the two phrases are as a whole."""
+        words, owners = self.mentions.words, np.repeat(np.arange(len(anaphors)), lengths)
+        involved, columns = np.unique(antecedent, return_inverse=True)
+        first, head = self.mentions["first"][involved], self.mentions.head[involved]
+        first = np.maximum(first, head - _AROUND)
+        phrase, word = runs(first, np.minimum(self.mentions["last"][involved], head + _AROUND) - first + 1)
+        weights = np.isin(words.upos[word], _CONTENT).astype(np.float32)
+        sums = (
+            csr_matrix((weights, (phrase, words.row[word])), (len(involved), len(words.vectors)))
+            @ words.vectors
+        )
+        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
+        cosines = (sums[involved.searchsorted(anaphors)] @ sums.T)[owners, columns]
+        return [2 * cosines, cosines > 0.8]
 
 
 Side = dict[str, Codes]
@@ -100,13 +118,13 @@ Side = dict[str, Codes]
 
 def _flags(ours: Side, theirs: Side) -> list[NDArray[Any]]:
     def same(name: str) -> NDArray[Any]:
-        return (ours[name] == theirs[name]) & (ours[name] > 0)
+        return np.asarray((ours[name] == theirs[name]) & (ours[name] > 0))
 
     def differ(name: str) -> NDArray[Any]:
-        return (ours[name] != theirs[name]) & (ours[name] > 0) & (theirs[name] > 0)
+        return np.asarray((ours[name] != theirs[name]) & (ours[name] > 0) & (theirs[name] > 0))
 
     def among(these: Codes, those: Codes) -> NDArray[Any]:
-        return (these & ~those == 0) & (these > 0)
+        return np.asarray((these & ~those == 0) & (these > 0))
 
     nouns = (ours["kind"] >= Kind.NAME) & (theirs["kind"] >= Kind.NAME)
     matched = ["key", "string", "form", "ending", "beginning", "name", "first_name", "last_name", "acronym"]
@@ -115,6 +133,9 @@ def _flags(ours: Side, theirs: Side) -> list[NDArray[Any]]:
     flags += [same(name) for name in ("key", "form", "role", "governor", "determiner", "preposition", "head")]
     flags += [test(name) for name in contrasted for test in (same, differ)]
     flags += [ours[name] == theirs[name] for name in ("parent", "clause")]
+    flags.append(same("key") & (ours["shape"] != theirs["shape"]))
+    adjoins = (ours["first"] - theirs["head"] <= 3) & (ours["first"] > theirs["head"])
+    flags += [adjoins & (ours["before"] == code(mark)) for mark in ",(:"]
     flags.append(np.bitwise_count(ours["modifier_set"] & theirs["modifier_set"]) >= 3)
     for one, other in ((ours, theirs), (theirs, ours)):
         words = other["modifier_set"] | other["head_set"]
@@ -142,7 +163,9 @@ def _features(ours: Side, theirs: Side, apart: Codes, lengths: Codes) -> Codes:
     def rank(holds: NDArray[Any]) -> Codes:
         """How many nearer antecedents are like this one."""
         counts = np.cumsum(holds)
-        return np.minimum(counts - np.repeat(counts[np.cumsum(lengths) - lengths], lengths), 4) * holds
+        return np.asarray(
+            np.minimum(counts - np.repeat(counts[np.cumsum(lengths) - lengths], lengths), 4) * holds
+        )
 
     def alternation(counts: Codes) -> Codes:
         return np.where(counts > 4, 5 + counts % 2, counts)
@@ -152,6 +175,8 @@ def _features(ours: Side, theirs: Side, apart: Codes, lengths: Codes) -> Codes:
     persons = np.minimum(kind, Kind.HE) * 4 + np.minimum(other, Kind.HE)
     voices = ours["quoted"] * 2 + theirs["quoted"]
     agrees = ours["number"] * theirs["number"] != 2
+    likeness = (ours["key"] == theirs["key"]) + 2 * (ours["string"] == theirs["string"])
+    likeness += 4 * ((ours["name"] == theirs["name"]) & (ours["name"] > 0))
     # Small numbers that pack without overlap need no hashing.
     parts = [
         kind * 32 + other,
@@ -163,6 +188,15 @@ def _features(ours: Side, theirs: Side, apart: Codes, lengths: Codes) -> Codes:
         (persons * 3 + np.minimum(gap("asked"), 2)) * 4 + ours["asks"] * 2 + theirs["asks"],
         (ours["role"] * 10 + theirs["role"]) * 2 + (ours["clause"] == theirs["clause"]),
         (np.minimum(kind, Kind.NAME) * 5 + theirs["gender"]) * 3 + theirs["number"],
+        (persons * 5 + ours["speech_length"]) * 5 + np.minimum(gap("paragraph"), 3),
+        (persons * 5 + theirs["speech_length"]) * 5 + np.minimum(gap("paragraph"), 3),
+        np.minimum(kind, Kind.NAME) * 13 + theirs["called"],
+        np.minimum(kind, Kind.NAME) * 6 + theirs["sex"],
+        np.where(kind < Kind.NAME, 19 + kind, ours["cluster"]) * 19 + theirs["cluster"],
+        group * 9 + theirs["recent"],
+        (kind * 3 + np.minimum(ours["size"], 2)) * 8 + likeness,
+        (other * 3 + np.minimum(theirs["size"], 2)) * 8 + likeness,
+        likeness * 16 + bucket(gap("sentence")),
         group * 8 + rank(ours["key"] == theirs["key"]),
         group * 8 + rank(agrees & (theirs["role"] == SUBJECT)),
         group * 8 + rank(agrees & (other > Kind.YOU)),
@@ -195,4 +229,4 @@ def conventions(mentions: Mentions, pairs: Pairs) -> Codes:
             cross("relation", rel[side]),
             cross("kind as", kind[side], mentions.role[side]),
         ]
-    return table(*columns) * (one != other)[:, None]
+    return np.asarray(table(*columns) * (one != other)[:, None])

@@ -1,6 +1,6 @@
 """One document as the starter model sees it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from annotator.layers.coreference.edges import Edges
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.network import Network
 from annotator.layers.coreference.pairs import Pairing, Pairs
+from annotator.layers.coreference.rules import floors
 from annotator.learning.codes import Codes, table
 
 Scores = NDArray[np.float32]
@@ -19,20 +20,28 @@ _WORDS, _ANAPHORS = 4000, 160
 
 
 class Reading:
-    def __init__(self, network: Network, mentions: Mentions) -> None:
-        """There must be at least one candidate."""
-        self._network, self.mentions = network, mentions
-        words = mentions.words
-        self._blocks = [(block, network.read(words, block)) for block in words.blocks(_WORDS)]
-        self._states = np.vstack(
-            [network.mentions(states, mentions, block) for block, states in self._blocks]
-        )
+    def __init__(self, networks: Sequence[Network], mentions: Mentions) -> None:
+        """Scores are the mean over the networks, but the first alone finds boundaries.
+
+        There must be at least one candidate.
+        """
+        self._networks, self.mentions = networks, mentions
+        self._blocks: list[tuple[slice, Scores]] = []
+        self._states = []
+        for network in networks:
+            found = []
+            for block in mentions.words.blocks(_WORDS):
+                states = network.read(mentions.words, block)
+                self._blocks += [(block, states)] * (network is networks[0])
+                found.append(network.mentions(states, mentions, block))
+            self._states.append(np.vstack(found))
 
     def links(self) -> Iterator[tuple[Pairs, Scores]]:
         pairing, count = Pairing(self.mentions), len(self.mentions)
         for first in range(0, count, _ANAPHORS):
             pairs = pairing.pairs(np.arange(first, min(first + _ANAPHORS, count)))
-            yield pairs, self._network.links(self._states, pairs)
+            scores = [each.links(own, pairs) for each, own in zip(self._networks, self._states, strict=True)]
+            yield pairs, np.maximum(np.mean(scores, axis=0), floors(self.mentions, pairs))
 
     def edges(self, chosen: Codes) -> Iterator[tuple[Edges, Scores]]:
         """For these candidates, in rising order."""
@@ -40,7 +49,7 @@ class Reading:
             first, last = self.mentions.head[chosen].searchsorted([block.start, block.stop])
             if first < last:
                 edges = Edges(self.mentions, chosen[first:last])
-                yield edges, self._network.edges(states, edges, block)
+                yield edges, self._networks[0].edges(states, edges, block)
 
 
 class Answers(NamedTuple):

@@ -16,12 +16,11 @@ from annotator.layers.coreference import corea
 from annotator.layers.coreference.adaptation import Adaptation, learn
 from annotator.layers.coreference.entities import NEW, Decision, Entities
 from annotator.layers.coreference.mentions import Mentions
-from annotator.layers.coreference.network import Network
+from annotator.layers.coreference.network import networks
 from annotator.layers.coreference.reading import Reading
 from annotator.layers.coreference.words import Words
 from annotator.learning.codes import Codes, normalise_runs
 from annotator.learning.model import Model
-from annotator.learning.recurrent import Steps
 
 _RANKED = 5
 
@@ -33,15 +32,15 @@ class Resolver:
         """A recipe passes the `starter` that it is still working on."""
         starter = starter or load_starter("coreference", lang)
         self.lang, self.name, self.settings = lang, (adaptation or starter).name, starter.settings
-        self.network = Network(Steps(starter.arrays))
+        self.networks = networks(starter.arrays)
         self._adaptation = Adaptation(adaptation)
 
     def resolve(self, sentences: Sequence[Sentence]) -> list[Item]:
         mentions = Mentions(Words(sentences, self.lang))
         if len(mentions) < 2:
             return []
-        reading = Reading(self.network, mentions)
-        entities = Entities(mentions, self.settings["entities"], self.settings["eagerness"])
+        reading = Reading(self.networks, mentions)
+        entities = Entities(mentions, self.settings["entities"])
         shares = {each.mention: _shares(each) for each in self.decide(reading, entities)}
         entity_of = np.array(entities.entity_of)
         places = self.places(reading, np.flatnonzero(np.bincount(entity_of)[entity_of] > 1))
@@ -105,12 +104,12 @@ class Resolver:
                 )
 
     def adapt(self, documents: Sequence[Excerpt], name: str, progress: Progress) -> Model:
-        return learn(self.network, self.lang, documents, name, progress)
+        return learn(self.networks, self.lang, documents, name, progress)
 
     def vectors(self, document: Excerpt) -> Iterator[Vector]:
         mentions = Mentions(Words(document.sentences, self.lang))
         places = (
-            self.places(Reading(self.network, mentions), corea.nominal(mentions)) if len(mentions) else {}
+            self.places(Reading(self.networks, mentions), corea.nominal(mentions)) if len(mentions) else {}
         )
         return corea.vectors(mentions, {each: span for each, (span, _) in places.items()}, document.items)
 

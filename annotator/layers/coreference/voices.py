@@ -5,7 +5,7 @@ import numpy as np
 from annotator.layers.coreference.words import Words, plain
 
 _OPENING, _CLOSING, _STRAIGHT = {"“", "„", "‘", "«", "``", ",,"}, {"”", "’", "»", "''"}, {'"', "'"}
-_MARKS = _OPENING | _CLOSING | _STRAIGHT
+QUOTATION_MARKS = _OPENING | _CLOSING | _STRAIGHT
 _SINGLE = {"'", "‘", "’"}
 _LONGEST = 400
 """A quotation that runs on for more words has lost its closing mark."""
@@ -32,9 +32,9 @@ class Voices:
                 and words.paragraph[previous] == words.paragraph[first]
                 and not {".", "?", "!"}.intersection(between[:-1])
             )
-            if not resumes:
-                self.turn[first] = 1
-                verb = self._reporting_verb(first, last)
+            own = self._reporting_verb(first, last)
+            if not resumes or (between[-1] == "." and own > last):
+                self.turn[first], verb = 1, own
             if verb >= 0:
                 self.speaker[first : last + 1] = self._subject(verb)
                 self.addressee[first : last + 1] = self._dependent(verb, ("iobj", "obj", "obl"))
@@ -44,7 +44,7 @@ class Voices:
     def _quotations(self) -> list[tuple[int, int]]:
         words, found = self._words, []
         opened, limit = -1, 0
-        for word in [at for at, form in enumerate(words.plain) if form in _MARKS]:
+        for word in [at for at, form in enumerate(words.plain) if form in QUOTATION_MARKS]:
             if opened >= 0 and word > limit:
                 found.append((opened, limit))
                 opened = -1

@@ -76,7 +76,7 @@ class Words:
     def _read_trees(self) -> None:
         heads = self.head.tolist()
         self.children: dict[int, list[int]] = {}
-        order = []
+        order: list[int] = []
         for word, head in enumerate(heads):
             (order if word == head else self.children.setdefault(head, [])).append(word)
         depth, first, last = [0] * len(heads), list(range(len(heads))), list(range(len(heads)))
