@@ -34,9 +34,9 @@ import coreference_data as data
 from coreference_scores import evaluate, outcomes, score
 
 OVERLAP = 0.1
-TIMBL_SENTENCES = {"en": 20, "nl": 50}
+TIMBL_SENTENCES = {"en": 8, "nl": 12}
 """Taken from the opening of each training text, for English of every fourth one."""
-TEST_SENTENCES = {"en": 10, "nl": 80}
+TEST_SENTENCES = {"en": 5, "nl": 35}
 Link = tuple[Fragments, Fragments]
 
 

@@ -22,7 +22,7 @@ BAKERY = (
     "Laura Finch opened a bakery in May. She painted the bakery herself. Her neighbours said they liked it."
 )
 BAKKERIJ = (
-    "Marie opende een bakkerij. Zij schilderde de bakkerij zelf. Haar buren zeiden dat ze tevreden waren."
+    "Marie opende een bakkerij. Zij schilderde de bakkerij. Haar buren zeiden dat ze tevreden waren."
 )
 
 

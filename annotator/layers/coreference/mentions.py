@@ -97,7 +97,7 @@ def _pronoun(words: Words, word: int) -> Kind | None:
     token, kind = words.tokens[word], words.lexicon.pronouns.get(words.plain[word])
     if token.form in ("'s", "’s") and token.upos == "PRON" and words.lang == "en":
         return Kind.WE
-    if kind is None or token.upos in ("VERB", "AUX", "CCONJ") or token.form == "US":
+    if kind is None or token.upos in ("VERB", "AUX", "CCONJ") or token.form in ("US", "WHO"):
         return None
     # The Dutch parser often takes a relative `dat` for the conjunction.
     if token.upos == "SCONJ" and not (words.lang == "nl" and _follows_noun(words, word)):

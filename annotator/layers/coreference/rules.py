@@ -11,7 +11,7 @@ from annotator.layers.coreference.words import coded
 from annotator.learning.codes import code
 
 _FIRMS = coded(["bedrijf", "concern", "onderneming", "firma", "fabrikant", "multinational", "maatschappij"])
-_ABBREVIATION, _FIRM, _PER_SENTENCE = 4, 2, 0.5
+_ABBREVIATION, _SPEAKER, _FIRM, _PER_SENTENCE = 4, 2, 2, 0.5
 _CAPITALISED = 1
 
 
@@ -24,6 +24,8 @@ def floors(mentions: Mentions, pairs: Pairs) -> NDArray[np.float32]:
     abbreviates &= mentions.role[one] != APPOSITION
     abbreviates &= (shape[one] > _CAPITALISED) & (shape[other] == _CAPITALISED)
     least = np.where(abbreviates, _ABBREVIATION, -np.inf)
+    speaks = (mentions.kind[other] == Kind.I) & (mentions["speaker"][other] == mentions.head[one])
+    least = np.where(speaks, _SPEAKER, least)
     if mentions.words.lang == "nl":
         firm = np.isin(mentions.key[one], _FIRMS) & (mentions.kind[one] == Kind.DEFINITE)
         firm &= (mentions.kind[other] == Kind.NAME) & (mentions.role[other] == SUBJECT)
