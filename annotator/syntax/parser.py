@@ -67,6 +67,11 @@ def word_vectors(words: Sequence[str], lang: str) -> NDArray[np.float32]:
     return np.where((rows >= 0)[:, None], vocab.vectors.data[rows], np.float32(0))
 
 
+def _as_trained(form: str) -> str:
+    """The pipelines know composed accents and straight apostrophes; they take `’ve` for punctuation."""
+    return unicodedata.normalize("NFC", form.replace("’", "'") if len(form) > 1 else form)
+
+
 def _as_doc(tokens: Sequence[Token], whole: bool, lang: str) -> Doc:
     # Left to itself the parser also ends sentences at semicolons and commas, which are signs.
     starts: list[bool | int | None] = []
@@ -76,7 +81,7 @@ def _as_doc(tokens: Sequence[Token], whole: bool, lang: str) -> Doc:
         may_start = bool(_TERMINAL.search(token.form) or (may_start and _CLOSER.fullmatch(token.form)))
     return Doc(
         pipeline(lang).vocab,
-        words=[unicodedata.normalize("NFC", token.form) for token in tokens],
+        words=[_as_trained(token.form) for token in tokens],
         spaces=[
             token.end < following.start
             for token, following in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True)
