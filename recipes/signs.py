@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ import torch
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from signs_data import LABELS, targets
-from signs_training import Course, Lesson, Student, joined, reworded, scores
+from signs_training import Course, Lesson, Student, Verdict, joined, reworded, scores
+from signs_variants import grafted, requoted
 
 from annotator.core.documents import Example
 from annotator.layers.signs.finder import find_signs
@@ -22,72 +24,106 @@ from annotator.learning.model import Arrays, Model
 
 _MODELS = Path(__file__).parents[1] / "annotator" / "resources" / "models"
 _HOLD_BACK_ONE_IN = 5
+_MEMBERS, _EPOCHS = 2, 9
 
-Taught = dict[str, tuple[list[Example], list[Scores]]]
-"""By corpus, its sentences and the teacher's scores for their signs."""
+Taught = dict[str, tuple[list[Example], list[Verdict]]]
+"""By corpus, its sentences and what the teacher makes of them."""
 
 
 def english(data: Path) -> Arrays:
-    from signs_teacher import Teacher
-
     labelled = corpus.gold(data / "evans-signs/train.jsonl")
     # The development set is read only to keep its sentences out of the other corpora.
     reserved = labelled + corpus.gold(data / "evans-signs/dev.jsonl")
     gold = [example for example in corpus.parsed(labelled, "en") if example.items]
+    silver = corpus.apart_from(reserved, corpus.silver(data / "evans-spans"))
     sources = {
-        "silver": corpus.apart_from(reserved, corpus.silver(data / "evans-spans")),
-        "plain": corpus.apart_from(reserved, corpus.plain(data)),
+        "silver": requoted(silver),
+        "check": requoted(corpus.apart_from(reserved + silver, corpus.silver(data / "evans-spans", "dev"))),
+        "plain": requoted(corpus.apart_from(reserved, corpus.plain(data))),
         "gum": corpus.treebank(data / "gum/gum-train-open.tar.xz", "en"),
         "ewt": corpus.treebank(data / "propbank-ewt/ewt-train.heads.conllu.xz", "en"),
     }
-    parsed = {name: corpus.parsed(sentences, "en") for name, sentences in sources.items()}
+    parsed = {"gold": gold} | {name: corpus.parsed(sentences, "en") for name, sentences in sources.items()}
+    parsed["grafted"] = corpus.parsed(grafted(gold, 4) + grafted(parsed["silver"], 4), "en")
+    return distil(*_teach(parsed, corpus.parsed(silver, "en")))
+
+
+def _teach(parsed: dict[str, list[Example]], silver: list[Example]) -> tuple[Taught, float]:
+    """The teacher is the mean of two, of which one can be scored on gold that it has not seen.
+
+    The number scales its scores to honest confidences.
+    """
+    from signs_teacher import Teacher
+
+    gold, trees = parsed["gold"], parsed["gum"][::2] + parsed["ewt"][::3]
+    held, typical = gold[::_HOLD_BACK_ONE_IN], gold[::8]
     torch.manual_seed(0)
-    teacher = Teacher(sources=3)
-    trees = parsed["gum"][::2] + parsed["ewt"][::3]
-    teacher.learn([(1, each) for each in parsed["silver"]] + [(2, each) for each in trees], 1, 6e-5)
-    teacher.learn([(0, each) for place, each in enumerate(gold) if place % _HOLD_BACK_ONE_IN], 4, 4e-5)
-    held = gold[::_HOLD_BACK_ONE_IN]
-    report("Teacher, held back", np.concatenate(teacher.label(held)), held, "en")
-    return distil(gold, {name: (examples, teacher.label(examples)) for name, examples in parsed.items()})
+    trial = Teacher(sources=3)
+    trial.learn([(1, each) for each in silver] + [(2, each) for each in trees], 1, 6e-5)
+    teacher = deepcopy(trial)
+    trial.learn([(0, each) for place, each in enumerate(gold) if place % _HOLD_BACK_ONE_IN], 4, 4e-5)
+    found = _stacked(trial.label(held, typical))
+    report("Teacher, held back", found, held, "en")
+    torch.manual_seed(1)
+    teacher.learn([(0, each) for each in gold], 4, 4e-5)
+    other = trial.state_dict()
+    teacher.load_state_dict({name: (own + other[name]) / 2 for name, own in teacher.state_dict().items()})
+    taught = {name: (examples, teacher.label(examples, typical)) for name, examples in parsed.items()}
+    return taught, _best_scale(found, _wanted(held, "en"))
 
 
-def distil(gold: list[Example], taught: Taught) -> Arrays:
-    held = gold[::_HOLD_BACK_ONE_IN]
-    parts = {
-        "gold": _lessons([each for place, each in enumerate(gold) if place % _HOLD_BACK_ONE_IN], "en"),
-        "patterns": _lessons(_patterns("en", 25), "en"),
-    }
-    for name, (examples, guesses) in taught.items():
-        own = [targets(example, "en") for example in examples]
-        # Where the teacher wavers, the corpus's own label tips the scale.
+def _stacked(verdicts: Sequence[Verdict]) -> Scores:
+    return np.concatenate([verdict.scores for verdict in verdicts])
+
+
+def distil(taught: Taught, caution: float) -> Arrays:
+    check, verdicts = taught.pop("check")
+    held = taught["gold"][0][::_HOLD_BACK_ONE_IN]
+    course, rows = _course(taught)
+    students = (Student(course, seed) for seed in range(_MEMBERS))
+    trials, members = zip(*(_study(student, rows) for student in students), strict=True)
+    trial = scores(joined(trials), held, "en")
+    report("Model, held back from it but not from the teacher", trial, held, "en")
+    found, wanted = scores(joined(members), check, "en"), softmax(caution * _stacked(verdicts), axis=1)
+    agrees = found.argmax(axis=1) == wanted.argmax(axis=1)
+    print(f"Agreement with the teacher on unseen text: {agrees.mean():.1%} of {len(agrees)} signs")
+    return calibrated(joined(members), found, wanted)
+
+
+def _course(taught: Taught) -> tuple[Course, dict[str, Codes]]:
+    """With the rows of each of its parts."""
+    parts = {"patterns": _lessons(_patterns("en", 25), "en")}
+    for name, (examples, verdicts) in taught.items():
         parts[name] = [
-            Lesson(example.sentence, softmax(guess + labels, axis=1), labels)
-            for example, guess, labels in zip(examples, guesses, own, strict=True)
+            lesson._replace(verdict=verdict) if name == "gold" else _advised(lesson, verdict)
+            for lesson, verdict in zip(_lessons(examples, "en"), verdicts, strict=True)
         ]
+    parts["held"] = parts["gold"][::_HOLD_BACK_ONE_IN]
+    del parts["gold"][::_HOLD_BACK_ONE_IN]
     parts["reworded gold"] = reworded(parts["gold"] * 4, "en", parts["silver"])
     parts["reworded"] = reworded(parts["silver"] + parts["patterns"], "en")
-    parts["held"] = _lessons(held, "en")
     course = Course([lesson for lessons in parts.values() for lesson in lessons], "en")
     bounds = np.cumsum([len(lessons) for lessons in parts.values()])
-    rows = dict(zip(parts, np.split(np.arange(bounds[-1]), bounds[:-1]), strict=True))
-    trials, members = zip(*(_study(Student(course, seed), rows) for seed in (0, 1)), strict=True)
-    trial = scores(joined(trials), held, "en")
-    report("Model, held back", trial, held, "en")
-    return calibrated(joined(members), trial, held, "en")
+    return course, dict(zip(parts, np.split(np.arange(bounds[-1]), bounds[:-1]), strict=True))
+
+
+def _advised(lesson: Lesson, verdict: Verdict) -> Lesson:
+    """Where the teacher wavers, the corpus's own label tips the scale."""
+    return Lesson(lesson.sentence, softmax(verdict.scores + lesson.wanted, axis=1), lesson.wanted, verdict)
 
 
 def _study(student: Student, rows: dict[str, Codes]) -> tuple[Arrays, Arrays]:
     """A network that has not seen the held-back sentences, to be scored, and one that learnt them too."""
-    student.learn([np.concatenate([part for name, part in rows.items() if name != "held"])] * 7, 0.005)
+    student.learn([np.concatenate([part for name, part in rows.items() if name != "held"])] * _EPOCHS, 0.005)
     general, draw = student.arrays(), student.random.choice
 
     def finish(*gold: Codes) -> Arrays:
         student.start_from(general)
-        mix = {"reworded gold": 400, "silver": 600, "plain": 300, "patterns": 300}
+        mix = {"reworded gold": 400, "silver": 600, "grafted": 600, "plain": 300, "patterns": 300}
         epochs = [
-            np.concatenate([*gold, *(draw(rows[name], size) for name, size in mix.items())]) for _ in range(4)
+            np.concatenate([*gold, *(draw(rows[name], size) for name, size in mix.items())]) for _ in range(3)
         ]
-        student.learn(epochs, 0.0008)
+        student.learn(epochs, 0.0004)
         return student.arrays()
 
     return finish(rows["gold"]), finish(rows["gold"], rows["held"], rows["held"])
@@ -106,7 +142,7 @@ def dutch(data: Path) -> Arrays:
     for name, examples in held.items():
         report(f"Rules on the parse, {name}", _by_rule(examples, "nl"), examples, "nl")
         report(f"Model, {name}", scores(arrays, examples, "nl"), examples, "nl")
-    return calibrated(arrays, scores(arrays, held["alpino"], "nl"), held["alpino"], "nl")
+    return calibrated(arrays, scores(arrays, held["alpino"], "nl"), _wanted(held["alpino"], "nl"))
 
 
 def _patterns(lang: str, each: int) -> list[Example]:
@@ -127,17 +163,25 @@ def _by_rule(examples: Sequence[Example], lang: str) -> Scores:
     return np.eye(len(LABELS), dtype=np.float32)[columns]
 
 
+def _wanted(examples: Sequence[Example], lang: str) -> Scores:
+    return np.concatenate([targets(example, lang) for example in examples])
+
+
+def _best_scale(found: Scores, wanted: Scores) -> float:
+    fit = minimize_scalar(lambda scale: -(wanted * log_softmax(scale * found, axis=1)).sum(), bounds=(0.2, 2))
+    return float(fit.x)
+
+
 def report(title: str, found: Scores, examples: Sequence[Example], lang: str) -> None:
-    wanted = np.concatenate([targets(example, lang) for example in examples])
+    wanted = _wanted(examples, lang)
     right = wanted[np.arange(len(found)), found.argmax(axis=1)].sum()
     print(f"{title}: {100 * right / wanted.sum():.1f}% of {wanted.sum():.0f} signs", flush=True)
 
 
-def calibrated(arrays: Arrays, found: Scores, held: Sequence[Example], lang: str) -> Arrays:
+def calibrated(arrays: Arrays, found: Scores, wanted: Scores) -> Arrays:
     """Scale the scores so that confidences fit sentences that were not learnt."""
-    wanted = np.concatenate([targets(example, lang) for example in held])
-    fit = minimize_scalar(lambda scale: -(wanted * log_softmax(scale * found, axis=1)).sum(), bounds=(0.2, 2))
-    return arrays | {name: arrays[name] * float(fit.x) for name in arrays if "/labels." in name}
+    scale = _best_scale(found, wanted)
+    return arrays | {name: arrays[name] * scale for name in arrays if "/labels." in name}
 
 
 def save(arrays: Arrays, lang: str) -> None:

@@ -39,11 +39,11 @@ def gold(path: Path) -> list[Labelled]:
     ]
 
 
-def silver(folder: Path) -> list[Labelled]:
+def silver(folder: Path, split: str = "train") -> list[Labelled]:
     """The output of Evans's tagger, less the classes that a person marked as wrong."""
     layer = get_layer("signs")
     sentences: dict[tuple[str, ...], list[str]] = {}
-    for path in sorted(folder.glob("*.train.tsv.xz")):
+    for path in sorted(folder.glob(f"*.{split}.tsv.xz")):
         for block in lzma.decompress(path.read_bytes()).decode().strip().split("\n\n"):
             rows = [line.split("\t") for line in block.strip().splitlines()]
             forms = tuple(re.sub(r"^\[(.+)\]$", r"\1", row[1]) for row in rows)
@@ -163,7 +163,7 @@ def plain(folder: Path) -> list[Labelled]:
     ]
     found = [_detokenise(forms, [""] * len(forms)) for forms in sentences]
     with tarfile.open(folder / "onestopenglish/train.tar.xz") as archive:
-        articles = _members(archive, r"Adv-Txt/.*txt")
+        articles = _members(archive, r"(Adv|Ele)-Txt/.*txt")
     return found + [Labelled(line.strip(), {}) for article in articles for line in article.splitlines()]
 
 

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from roles_steps import TrainingSteps
+from scipy.special import softmax
 from signs_data import LABELS, length_batches
 
 from annotator.core.documents import Example
 from annotator.core.sentences import Sentence, Token
 from annotator.layers.signs.features import ANCHORS
 from annotator.layers.signs.finder import WORDS, find_signs
-from annotator.layers.signs.network import Batch, Ensemble, encode, read
+from annotator.layers.signs.network import Batch, Ensemble, encode, read_signs, read_tokens
 from annotator.layers.signs.rules import SPEECH_VERBS
 from annotator.learning.codes import Codes, Vocabulary, runs
 from annotator.learning.linear import Scores
@@ -24,8 +26,19 @@ from annotator.syntax.parser import parse_tokens
 
 _WIDTH, _STATE, _HIDDEN = 48, 64, 160
 _HIDDEN_FEATURES = {"token": 0.12, "sign": 0.35}
-_RAREST = 18
+_RAREST, _MOST_FEATURES = 18, 24_000
 _BATCH = 32
+_TEMPERATURE, _SOFT_WEIGHT, _HINT_WEIGHT = 2.5, 2.0, 1.0
+HINTS = 96
+
+
+class Verdict(NamedTuple):
+    """What a teacher makes of a sentence."""
+
+    scores: Scores
+    """Log probabilities, a row for each sign."""
+    hints: NDArray[np.float16]
+    """Its own state at each token, in brief."""
 
 
 class Lesson(NamedTuple):
@@ -34,6 +47,8 @@ class Lesson(NamedTuple):
     """For each sign, how much each class is wanted."""
     aside: Scores
     """What the sentence's own corpus says. A layer that does not ship learns it, to shape the others."""
+    verdict: Verdict | None = None
+    """Two more such layers learn the teacher's states, and its scores of the unlikely classes too."""
 
 
 def reworded(lessons: Sequence[Lesson], lang: str, pool: Sequence[Lesson] = ()) -> list[Lesson]:
@@ -62,7 +77,7 @@ def reworded(lessons: Sequence[Lesson], lang: str, pool: Sequence[Lesson] = ()) 
 
     parses = parse_tokens(((reword(lesson.sentence.tokens), True) for lesson in lessons), lang)
     return [
-        lesson._replace(sentence=sentences[0])
+        lesson._replace(sentence=sentences[0], verdict=None)
         for lesson, sentences in zip(lessons, parses, strict=True)
         if len(sentences) == 1
     ]
@@ -78,15 +93,19 @@ class Course:
         self.counts = np.array([len(each.wanted) for each in lessons])
         self.first_token = np.cumsum(self.all.lengths) - self.all.lengths
         self.first_sign = np.cumsum(self.counts) - self.counts
-        self.targets = np.concatenate([np.stack([each.wanted, each.aside], axis=1) for each in lessons])
+        self.targets = np.concatenate([_targets(each) for each in lessons])
+        self.hints = np.zeros((len(self.all.tokens), HINTS), np.float16)
+        for first, each in zip(self.first_token, lessons, strict=True):
+            if each.verdict:
+                self.hints[first : first + len(each.verdict.hints)] = each.verdict.hints
         self.vocabularies = {"token": _vocabulary(self.all.tokens), "sign": _vocabulary(self.all.signs)}
         self.rows = self.all._replace(
             tokens=self.vocabularies["token"].rows(self.all.tokens),
             signs=self.vocabularies["sign"].rows(self.all.signs),
         )
 
-    def select(self, chosen: Codes) -> tuple[Batch, Tensor]:
-        """Features come as rows of the vocabularies."""
+    def select(self, chosen: Codes) -> tuple[Batch, Tensor, Tensor]:
+        """With the targets and the hints. Features come as rows of the vocabularies."""
         lengths = self.rows.lengths[chosen]
         _, tokens = runs(self.first_token[chosen], lengths)
         owners, signs = runs(self.first_sign[chosen], self.counts[chosen])
@@ -100,12 +119,18 @@ class Course:
             self.rows.signs[signs],
             self.rows.anchors[signs] + shifts[owners, None],
         )
-        return batch, torch.from_numpy(self.targets[signs])
+        return batch, torch.from_numpy(self.targets[signs]), torch.from_numpy(self.hints[tokens]).float()
+
+
+def _targets(lesson: Lesson) -> Scores:
+    soft = softmax(lesson.verdict.scores / _TEMPERATURE, axis=1) if lesson.verdict else 0 * lesson.wanted
+    return np.stack([lesson.wanted, lesson.aside, _SOFT_WEIGHT * soft], axis=1)
 
 
 def _vocabulary(codes: Codes) -> Vocabulary:
     found, counts = np.unique(codes, return_counts=True)
-    return Vocabulary(np.union1d([0], found[counts >= _RAREST]).astype(np.int32))
+    commonest = np.argsort(-counts, kind="stable")[: min(_MOST_FEATURES, (counts >= _RAREST).sum())]
+    return Vocabulary(np.union1d([0], found[commonest]).astype(np.int32))
 
 
 class Student(TrainingSteps):
@@ -125,11 +150,12 @@ class Student(TrainingSteps):
             "around": (ANCHORS * (2 * _WIDTH + 2 * _STATE), _HIDDEN),
             "features": (_WIDTH, _HIDDEN),
             "labels": (_HIDDEN, len(LABELS)),
-            "aside": (_HIDDEN, len(LABELS)),
+            "aside.own": (_HIDDEN, len(LABELS)),
         }
         for name in ("sentence.forth", "sentence.back", "clause.forth", "clause.back"):
             layers[name] = 2 * _WIDTH, 4 * _STATE
             self._add(f"{name}.memory", _STATE, 4 * _STATE, spread=0.6 * _STATE**-0.5)
+        layers |= {"aside.soft": layers["labels"], "aside.hints": (2 * _WIDTH + 2 * _STATE, HINTS)}
         for name, (inputs, outputs) in layers.items():
             self._add(f"{name}.weights", inputs, outputs, spread=0.7 * inputs**-0.5)
             self._add(f"{name}.bias", outputs, spread=0)
@@ -152,13 +178,19 @@ class Student(TrainingSteps):
         optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.99), weight_decay=0.05, fused=True)
         for done, chosen in enumerate(batches):
             optimiser.param_groups[0]["lr"] = rate * min((done + 1) / 40, 1 - done / len(batches))
-            batch, targets = self.course.select(chosen)
-            states = read(self, batch)
-            scores = torch.stack([self.dense("labels", states), self.dense("aside", states)], dim=1)
             optimiser.zero_grad()
-            (-(targets * scores.log_softmax(2)).sum() / 64).backward()
+            self._loss(*self.course.select(chosen)).backward()
             torch.nn.utils.clip_grad_norm_(parameters, 3.0, foreach=True)
             optimiser.step()
+
+    def _loss(self, batch: Batch, targets: Tensor, hints: Tensor) -> Tensor:
+        tokens = read_tokens(self, batch)
+        signs = read_signs(self, batch, tokens)
+        scores = torch.stack(
+            [self.dense(name, signs) for name in ("labels", "aside.own", "aside.soft")], dim=1
+        )
+        misses = (self.dense("aside.hints", tokens) - hints).square().mean(1) * (hints[:, 0] != 0)
+        return (_HINT_WEIGHT * misses.sum() - (targets * scores.log_softmax(2)).sum()) / 64
 
     def arrays(self) -> Arrays:
         arrays = self.export(list(self.parameters.values()))

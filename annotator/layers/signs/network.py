@@ -59,13 +59,17 @@ def _codes(values: list[str], width: int) -> Codes:
     return np.fromiter(map(code, values), np.int64, len(values)).reshape(-1, width)
 
 
-def read(do: Steps, batch: Batch) -> Tensor:
-    """A state for each sign, from which the layer `labels` scores the classes."""
+def read_tokens(do: Steps, batch: Batch) -> Tensor:
+    """A state for each token."""
     inputs = do.join(
         do.take(do.dense("vectors", batch.vectors), batch.words), do.embed("token", batch.tokens)
     )
     lower = do.activate(do.dense("words", do.join(inputs, do.recur("sentence", inputs, batch.lengths))))
-    states = do.join(lower, do.recur("clause", lower, batch.lengths))
+    return do.join(lower, do.recur("clause", lower, batch.lengths))
+
+
+def read_signs(do: Steps, batch: Batch, states: Tensor) -> Tensor:
+    """A state for each sign, from which the layer `labels` scores the classes."""
     around = do.take(states, batch.anchors.ravel()).reshape(len(batch.anchors), -1)
     return do.activate(do.dense("around", around) + do.dense("features", do.embed("sign", batch.signs)))
 
@@ -81,4 +85,6 @@ class Ensemble:
         self._members = [Steps(member) for member in members.values()]
 
     def scores(self, batch: Batch) -> Scores:
-        return np.asarray(sum(do.dense("labels", read(do, batch)) for do in self._members))
+        return np.asarray(
+            sum(do.dense("labels", read_signs(do, batch, read_tokens(do, batch))) for do in self._members)
+        )
