@@ -21,9 +21,7 @@ from annotator.syntax.parser import parse
 BAKERY = (
     "Laura Finch opened a bakery in May. She painted the bakery herself. Her neighbours said they liked it."
 )
-BAKKERIJ = (
-    "Marie opende een bakkerij. Zij schilderde de bakkerij. Haar buren zeiden dat ze tevreden waren."
-)
+BAKKERIJ = "Marie opende een bakkerij. Zij schilderde de bakkerij. Haar buren zeiden dat ze tevreden waren."
 
 
 @pytest.fixture(scope="module")
