@@ -20,7 +20,7 @@ _HEAD_COLUMN = re.compile(rb"^((?:[^\t\n]*\t){6})\d+", re.MULTILINE)
 _NEAREST = {"ArgM-PRP": "ArgM-PNC", "ArgM-COM": "ArgM-MNR", "ArgM-ADJ": "ArgM-ADV", "ArgM-PRR": "Arg1"}
 _MINOR = {"flat", "fixed", "appos", "case", "mark", "det", "amod", "nummod", "aux", "aux:pass", "cop"}
 _STATIVE = {"zijn", "wezen", "staan", "liggen", "zitten", "bevinden", "vormen", "bedragen", "luiden", "be"}
-_AUXILIARIES = {"be.03", "have.01", "do.01", "get.03", "become.03"}
+_AUXILIARIES = {"be.03", "have.01", "do.01", "become.03"}
 
 
 class Argument(NamedTuple):

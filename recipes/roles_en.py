@@ -9,7 +9,7 @@ import numpy as np
 import roles_data
 import roles_frames
 from roles_data import Annotated, Lesson
-from roles_steps import TrainingSteps
+from roles_network import EnglishSteps
 from roles_training import Course, linear_senses, train, vocabularies
 
 from annotator.core.sentences import Sentence
@@ -20,7 +20,7 @@ NUMBERED = ["Arg0", "Arg1", "Arg2", "Arg3", "Arg4"]
 _MODIFIERS = "ADJ ADV CAU COM DIR DIS EXT GOL LOC LVB MNR MOD NEG PRD PRP PRR REC TMP"
 _POINTERS = ["R-Arg0", "R-Arg1", "R-Arg2", "R-ArgM-LOC", "R-ArgM-TMP", "R-ArgM-ADV", "C-Arg1", "C-Arg2"]
 LABELS = [*NUMBERED, "", *(f"ArgM-{name}" for name in _MODIFIERS.split()), *_POINTERS]
-EPOCHS = 12
+EPOCHS = 30
 _GOLD_TREES, _NOUNS, _EXAMPLES = 0.12, 0.3, 0.2
 """The share of each that an epoch draws."""
 
@@ -44,12 +44,15 @@ def course(
     lessons = [lesson for sentence in parsed for lesson in sentence]
     entries = roles_frames.counted_entries(model, lessons, "en")
     settings = model.settings | {"labels": LABELS, "glosses": {}, "entries": entries}
-    return Course("en", Model("roles-en", settings, model.arrays), draw), [*lessons, *examples]
+    return Course("en", Model("roles-en", settings, model.arrays), draw, batch_words=750), [
+        *lessons,
+        *examples,
+    ]
 
 
 def build(english: Course, lessons: Sequence[Lesson], epochs: int) -> Model:
-    steps = TrainingSteps(vocabularies(english, lessons), len(LABELS))
-    arrays = train(steps, [english], epochs, 2e-3)
+    steps = EnglishSteps(vocabularies(english, lessons), len(LABELS))
+    arrays = train(steps, [english], epochs, 2.6e-3)
     return Model(
         english.model.name,
         english.model.settings,

@@ -9,19 +9,21 @@ from typing import ClassVar
 import numpy as np
 import torch
 from roles_data import Lesson
+from roles_network import TrainingNetwork
 from roles_steps import TREEBANK_CLASSES, TrainingSteps
 from scipy.optimize import minimize
 from torch.nn.functional import cross_entropy
 
-from annotator.layers.roles.network import Network
-from annotator.layers.roles.pairs import Edges, Pairs, Paths
+from annotator.layers.roles.attachments import Candidates
+from annotator.layers.roles.pairs import Edges, Pairs
 from annotator.layers.roles.rolesets import Inventory, Senses
-from annotator.layers.roles.words import Words, bucket
-from annotator.learning.codes import Codes, as_hashed, cross, normalise_runs, runs, table
+from annotator.layers.roles.words import Words
+from annotator.learning.codes import Codes, as_hashed, normalise_runs
 from annotator.learning.features import frequent, restrict
 from annotator.learning.model import Arrays, Model
 
-_BATCH_WORDS = 450
+_UNKNOWN_WORDS = 0.06
+"""How often a word's vector is hidden while the English network learns."""
 _RAREST = {"lexical": 6, "pair": 9, "evidence": 2, "frame": 3, "role": 4, "sense": 3}
 """How often a feature must occur to get an embedding; 3 for tables that are not listed."""
 
@@ -41,6 +43,7 @@ class Course:
     doubt: Callable[[Pairs], np.ndarray] | None = None
     """For each candidate, the weight of the finding that it has no role."""
     teaches_senses: bool = True
+    batch_words: int = 450
     inventory: Inventory = field(init=False)
 
     def __post_init__(self) -> None:
@@ -104,19 +107,30 @@ class Batch:
             )
 
     def loss(self, steps: TrainingSteps, none: int) -> torch.Tensor:
-        network, course = Network(steps, self.course.inventory), self.course
+        network, course = TrainingNetwork(steps, self.course.inventory), self.course
         vectors, rows = self.words.vectors()
         vectors = vectors if course.rotation is None else vectors @ course.rotation
+        if self.corrections:
+            vectors = vectors * (steps.random.random((len(vectors), 1)) > _UNKNOWN_WORDS)
         states = network.read(self.words, torch.from_numpy(vectors), rows)
-        paired = network.pairs(states, self.pairs, self.features, self.rolesets)
+        total, features, attachments = torch.zeros(()), self.features, None
+        if self.corrections:
+            candidates = self.corrections.candidates
+            heads = network.heads(states, candidates)
+            total = self.corrections.loss(steps, states, heads)
+            states, attachments = network.mend(states, self.words, candidates, heads)
+            features = np.hstack([features, attachments.routes(self.pairs)])
+        paired = network.pairs(states, self.pairs, features, self.rolesets)
         losses = _losses(network.roles(paired, self.pairs, self.rolesets), self.role)
         if course.doubt:
             losses = losses * torch.from_numpy(np.where(self.role == none, course.doubt(self.pairs), 1))
-        total = losses.sum()
+        total = total + losses.sum()
         if self.edges:
-            total = (
-                total + 0.7 * _choice(network.edges(paired, self.edges), self.edges.lengths, self.bound).sum()
-            )
+            features = self.edges.features()
+            if attachments:
+                features = np.hstack([features, attachments.sides(self.edges)])
+            scores = network.edges(paired, self.edges, features)
+            total = total + 0.7 * _choice(scores, self.edges.lengths, self.bound).sum()
         if course.teaches_senses:
             total = total + _losses(network.predicates(states), self.is_predicate).sum()
 
@@ -129,16 +143,12 @@ class Batch:
                     self.sense,
                 ).sum()
             )
-        if self.corrections:
-            total = total + 0.3 * self.corrections.loss(steps, states)
-        return total / _BATCH_WORDS
+        return total / course.batch_words
 
     def codes(self) -> Iterator[tuple[str, Codes]]:
         yield "lexical", self.words.lexical_features()
         yield "syntactic", self.words.syntactic_features()
         yield "pair", self.features
-        if self.corrections:
-            yield "treebank", self.corrections.features
         whole, parts = self.course.inventory.describe(self.rolesets)
         yield from (("frame", whole), ("role", parts))
         if self.edges:
@@ -150,47 +160,27 @@ class Batch:
 
 
 class Corrections:
-    """A side task: find the treebank's tags and heads, which teaches where the parser tends to be wrong."""
+    """The treebank's tags, relations and heads, which teach where the parser tends to be wrong."""
 
     _classes: ClassVar[dict[str, dict[str, int]]] = {"tag": {}, "relation": {}}
 
     def __init__(self, words: Words, lessons: Sequence[Lesson]) -> None:
-        known = [
-            (first + index, *word)
-            for each, first in zip(lessons, words.firsts.tolist(), strict=True)
-            if each.sentence.source == "parser"
-            for index, word in enumerate(each.treebank)
-            if word
-        ]
-        self.size = len(known)
-        if not known:
-            return
-        places, tags, relations, heads = zip(*known, strict=True)
-        self.words = np.array(places)
-        self.targets = {
-            name: np.array([seen.setdefault(value, len(seen)) % TREEBANK_CLASSES for value in values])
-            for (name, seen), values in zip(self._classes.items(), (tags, relations), strict=True)
-        }
-        self.heads = np.array(heads)
-        self.lengths = words.lengths[words.sentence[self.words]]
-        self.owner, self.other = runs(words.firsts[words.sentence[self.words]], self.lengths)
-        paths = Paths(words, self.words[self.owner], self.other)
-        distance = bucket(self.other - self.words[self.owner])
-        self.features = table(cross("steps", paths.ups, paths.downs), cross("distance", distance))
+        self.candidates = Candidates(words)
+        self.heads = np.full(len(words.index), -100)
+        self.targets = {name: self.heads.copy() for name in self._classes}
+        for each, first in zip(lessons, words.firsts.tolist(), strict=True):
+            for index, word in enumerate(each.treebank if each.sentence.source == "parser" else (), first):
+                if word:
+                    self.heads[index] = first + word[2] - self.candidates.lows[index]
+                    for (name, seen), value in zip(self._classes.items(), word[:2], strict=True):
+                        self.targets[name][index] = seen.setdefault(value, len(seen)) % TREEBANK_CLASSES
+        self.heads[(self.heads < 0) | (self.heads >= self.candidates.lengths)] = -100
 
-    def __bool__(self) -> bool:
-        return self.size > 0
-
-    def loss(self, steps: TrainingSteps, states: torch.Tensor) -> torch.Tensor:
-        own = steps.take(states, self.words)
-        sought = steps.take(steps.dense("treebank.dependent", own), self.owner)
-        offered = steps.take(steps.dense("treebank.head", states), self.other) + steps.embed(
-            "treebank", self.features
+    def loss(self, steps: TrainingSteps, states: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
+        labels = (
+            _losses(steps.dense(f"treebank.{name}", states), each) for name, each in self.targets.items()
         )
-        total = _choice(steps.dot(sought, offered) / 4, self.lengths, self.heads).sum()
-        return total + sum(
-            _losses(steps.dense(f"treebank.{name}", own), each).sum() for name, each in self.targets.items()
-        )
+        return (0.5 * _choice(heads, self.candidates.lengths, self.heads) + 0.3 * sum(labels)).sum()
 
 
 def _losses(scores: torch.Tensor, targets: Codes) -> torch.Tensor:
@@ -203,11 +193,11 @@ def _choice(scores: torch.Tensor, lengths: Codes, targets: Codes) -> torch.Tenso
     return _losses(torch.full(filled.shape, -1e4).masked_scatter(filled, scores.float()), targets)
 
 
-def _groups(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[list[Lesson]]:
+def _groups(course: Course, lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[list[Lesson]]:
     """Sentences of about one length, so that little is padded."""
     sizes = np.array([len(each.sentence.tokens) for each in lessons])
     order = np.argsort(sizes * random.uniform(0.85, 1.15, len(sizes)))
-    for group in np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // _BATCH_WORDS)) + 1):
+    for group in np.split(order, np.flatnonzero(np.diff(np.cumsum(sizes[order]) // course.batch_words)) + 1):
         if any(lessons[index].frames for index in group):
             yield [lessons[index] for index in group]
 
@@ -215,7 +205,7 @@ def _groups(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[
 def vocabularies(course: Course, lessons: Sequence[Lesson], rarest: int = 0) -> dict[str, Codes]:
     """For each table of embeddings, the features that these lessons have often enough."""
     found = defaultdict(list)
-    for group in _groups(lessons, np.random.default_rng(0)):
+    for group in _groups(course, lessons, np.random.default_rng(0)):
         for name, codes in Batch(group, course, course.model.settings["labels"]).codes():
             found[name].append(codes[codes > 0].astype(np.int32))
     counted = {name: np.unique(np.concatenate(codes), return_counts=True) for name, codes in found.items()}
@@ -228,7 +218,7 @@ def vocabularies(course: Course, lessons: Sequence[Lesson], rarest: int = 0) -> 
 def linear_senses(course: Course, lessons: Sequence[Lesson]) -> Arrays:
     """Logistic regression over each verb's rolesets."""
     found = []
-    for group in _groups(lessons, np.random.default_rng(0)):
+    for group in _groups(course, lessons, np.random.default_rng(0)):
         batch = Batch(group, course, course.model.settings["labels"])
         senses, crossed = batch.senses, batch.senses.crossed(batch.described)
         crossed[~batch.counted, 0] = 0
@@ -262,7 +252,9 @@ def train(steps: TrainingSteps, courses: Sequence[Course], epochs: int, rate: fl
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     average = [parameter.detach().clone() for parameter in parameters]
     for epoch in range(epochs):
-        groups = [(group, course) for course in courses for group in _groups(course.draw(random), random)]
+        groups = [
+            (group, course) for course in courses for group in _groups(course, course.draw(random), random)
+        ]
         total = 0.0
         for step, index in enumerate(random.permutation(len(groups))):
             done = (epoch + step / len(groups)) / epochs

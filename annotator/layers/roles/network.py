@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from annotator.layers.roles.attachments import POSITIONS, Attachments, Candidates
 from annotator.layers.roles.pairs import Edges, Pairs
 from annotator.layers.roles.rolesets import NUMBERED, Inventory, Senses
 from annotator.layers.roles.words import Words
 from annotator.learning.codes import Codes
+from annotator.learning.linear import Scores
 from annotator.learning.recurrent import Steps, Tensor
 
 
@@ -22,9 +24,35 @@ class Network:
             do.embed("syntactic", words.syntactic_features()),
         )
         states = do.activate(do.dense("words", do.join(inputs, do.recur("sentence", inputs, words.lengths))))
-        below = do.pool(do.activate(do.dense("dependent", states)), words.head, len(words.head))
-        above = do.take(do.activate(do.dense("governor", states)), words.head)
-        return states + do.activate(do.dense("tree", do.join(states, below, above)))
+        return self._follow_tree("", states, words.head)
+
+    def _follow_tree(self, prefix: str, states: Tensor, heads: Codes) -> Tensor:
+        do = self.steps
+        below = do.pool(do.activate(do.dense(f"{prefix}dependent", states)), heads, len(heads))
+        above = do.take(do.activate(do.dense(f"{prefix}governor", states)), heads)
+        return states + do.activate(do.dense(f"{prefix}tree", do.join(states, below, above)))
+
+    def heads(self, states: Tensor, candidates: Candidates) -> Tensor:
+        """A score for each head that each word might have."""
+        do, word = self.steps, candidates.word
+        sought, offered = do.dense("sought", states) / 4, do.dense("offered", states)
+        positions = do.dense("position", states).reshape(-1)
+        return (
+            do.dot(do.take(sought, word), do.take(offered, candidates.head))
+            + do.take(positions, word * POSITIONS + candidates.kinship)
+            + do.take(positions, word * POSITIONS + candidates.distance)
+        )
+
+    def mend(
+        self, states: Tensor, words: Words, candidates: Candidates, heads: Tensor
+    ) -> tuple[Tensor, Attachments]:
+        """The states once more, along the tree that the scores of `heads` give."""
+        attachments = Attachments(words, candidates, self._values(heads))
+        return self._follow_tree("mended.", states, attachments.likeliest), attachments
+
+    def _values(self, scores: Tensor) -> Scores:
+        """A recipe takes them out of its tensor here."""
+        return np.asarray(scores)
 
     def predicates(self, states: Tensor) -> Tensor:
         """For each word, a score for being no predicate and one for being a verbal one."""
@@ -61,7 +89,7 @@ class Network:
         scores = do.dense("labels", states)
         return do.join(scores[:, :NUMBERED] + fit, scores[:, NUMBERED:])
 
-    def edges(self, states: Tensor, edges: Edges) -> Tensor:
+    def edges(self, states: Tensor, edges: Edges, features: Codes) -> Tensor:
         do = self.steps
         ends = edges.run % 2
 
@@ -73,6 +101,6 @@ class Network:
             do.take(project("head", do.take(states, edges.heads)), edges.run)
             + do.take(project("inner", states), 2 * edges.pair + ends)
             + do.take(project("outer", states), 2 * edges.outer + ends)
-            + do.embed("edge", edges.features())
+            + do.embed("edge", features)
         )
         return do.dense("boundary", do.activate(hidden))[:, 0]

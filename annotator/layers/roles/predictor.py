@@ -24,7 +24,7 @@ from annotator.layers.roles.vectors import NAMES, sister_vectors
 from annotator.layers.roles.words import Words
 from annotator.learning.model import Model
 
-_LIKELY = 0.35
+_LIKELY = {"en": 0.2, "nl": 0.35}
 """A word this likely to be a predicate is offered: rejecting one is less work than adding one."""
 _LONGEST_RANKING = 9
 _WORTH_OFFERING = 0.2
@@ -36,6 +36,7 @@ class _Predicate(NamedTuple):
     word: int
     words: list[int]
     roleset: str
+    chance: float
 
 
 class Predictor:
@@ -78,7 +79,7 @@ class Predictor:
 
     def _find_predicates(self, reading: Reading, marks: Sequence[Mark]) -> list[_Predicate]:
         words, chances = reading.words, self._adaptation.predicates(reading)
-        likely = chances > _LIKELY
+        likely = chances > _LIKELY[self.lang]
         places = _places(np.flatnonzero(likely).tolist(), marks)
         if not places:
             return []
@@ -87,8 +88,8 @@ class Predictor:
         # That a marked word is a predicate is certain, and so is a Dutch main verb.
         certainty = [1.0 if mark or self.lang == "nl" else float(chances[word]) for word, mark in places]
         predicates = []
-        for (word, mark), verb, ranking in zip(
-            places, verbs, self._rank_rolesets(reading, verbs, certainty), strict=True
+        for (word, mark), verb, chance, ranking in zip(
+            places, verbs, certainty, self._rank_rolesets(reading, verbs, certainty), strict=True
         ):
             roleset = ranking[0][0]
             members = self._own_words(words, verb, roleset)
@@ -100,7 +101,7 @@ class Predictor:
                 fragments, members, roleset = mark.item.fragments, mark.words, mark.item.label or roleset
             values = {"lemma": " ".join([verb.lemma, *particles])}
             item = suggest(fragments, ranking, self.name, values=values, prompted=prompted)
-            predicates.append(_Predicate(item, word, members, roleset))
+            predicates.append(_Predicate(item, word, members, roleset, chance))
         return predicates
 
     def _rank_rolesets(
@@ -131,27 +132,27 @@ class Predictor:
             np.array([each.word for each in predicates]), [each.roleset for each in predicates]
         )
         rows, shares = self._adaptation.roles(roles)
-        barred = [
-            roles.pairs.row(number, word)
-            for number, each in enumerate(predicates)
-            if each.words[1:]
-            for word in each.words
-        ]
-        free = ~np.isin(rows, [row for row in barred if row is not None])
+        pairs, labels = roles.pairs, self._adaptation.labels
+        own = (pairs.row(number, word) for number, each in enumerate(predicates) for word in each.words)
+        barred = [row for row in own if row is not None]
         # A person who put a phrase inside another has said that it is no argument of its own.
-        paths = roles.pairs.paths
-        free &= ~(words.corrected[roles.pairs.word[rows]] & (paths.ups[rows] == 0) & (paths.downs[rows] > 1))
-        found = decoding.choose(roles, rows[free], shares[free], self._adaptation.labels)
+        inside = (
+            words.corrected[pairs.word[rows]] & (pairs.paths.ups[rows] == 0) & (pairs.paths.downs[rows] > 1)
+        )
+        # No Dutch corpus gives spans to learn from, and whole phrases are what an Alpino tree can hold.
+        by_tree = words.corrected[pairs.predicates] | (self.lang == "nl")
+        learnt, none = ~by_tree[pairs.owner[rows]], labels.index("")
+        chances = np.array([each.chance for each in predicates], np.float32)
+        options = [
+            decoding.heads(rows[~learnt & ~inside], shares[~learnt & ~inside], none),
+            decoding.learnt_spans(roles, rows[learnt], shares[learnt], none, chances),
+        ]
+        found = decoding.choose(pairs, options, barred, labels)
         trees = cache(lambda sentence: Tree(words.sentences[sentence].tokens))
-        open_ended = []
-        for predicate, arguments in zip(predicates, found, strict=True):
-            # No Dutch corpus gives spans to learn from, and whole phrases are what an Alpino tree can hold.
-            if self.lang == "nl" or words.corrected[predicate.word]:
-                sentence = int(words.sentence[predicate.word])
-                decoding.tree_spans(trees(sentence), int(words.firsts[sentence]), arguments, predicate.words)
-            else:
-                open_ended.append((arguments, predicate.words))
-        decoding.learnt_spans(roles, open_ended)
+        for number in np.flatnonzero(by_tree).tolist():
+            sentence = int(words.sentence[predicates[number].word])
+            first = int(words.firsts[sentence])
+            decoding.tree_spans(trees(sentence), first, found[number], predicates[number].words)
         return found
 
 

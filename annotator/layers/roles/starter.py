@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from annotator.core.schema import DUMMY
 from annotator.core.sentences import Sentence
+from annotator.layers.roles.attachments import Attachments, Candidates
 from annotator.layers.roles.network import Network
 from annotator.layers.roles.pairs import Edges, Pairs
 from annotator.layers.roles.rolesets import Inventory, Senses, Verb
@@ -79,6 +80,11 @@ class Reading:
         self.starter, self.network = starter, starter.network
         self.words = Words(sentences, starter.lang, starter.glosses)
         self._states = self.network.read(self.words, *self.words.vectors())
+        self._attachments = None
+        if starter.lang == "en":
+            candidates = Candidates(self.words)
+            heads = self.network.heads(self._states, candidates)
+            self._states, self._attachments = self.network.mend(self._states, self.words, candidates, heads)
 
     def predicates(self) -> Scores:
         """For each word, the log odds that it is a predicate."""
@@ -112,13 +118,15 @@ class Reading:
     def roles(self, predicates: Codes, rolesets: list[str]) -> "Roles":
         pairs = Pairs(self.words, predicates)
         features = pairs.features(rolesets)
+        if self._attachments:
+            features = np.hstack([features, self._attachments.routes(pairs)])
         states = self.network.pairs(self._states, pairs, features, rolesets)
         scores = self.network.roles(states, pairs, rolesets) / _TEMPERATURES[self.words.lang]
         if self.words.lang == "nl":
             # English has nothing where "zich vergissen" has its reflexive, so no role was projected there.
             reflexive = pairs.direct & self.words.has(self.words.rel, "expl:pv")[pairs.word]
             scores[reflexive, self.starter.labels.index("ArgM-REC")] = scores[reflexive].max(axis=1) + _USUAL
-        return Roles(pairs, rolesets, states, log_softmax(scores, axis=1), self.network)
+        return Roles(pairs, rolesets, states, log_softmax(scores, axis=1), self.network, self._attachments)
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,11 @@ class Roles:
     states: Scores
     logs: Scores
     network: Network
+    attachments: Attachments | None
 
     def edges(self, edges: Edges) -> Scores:
-        return normalise_runs(self.network.edges(self.states, edges) / _TEMPERATURES["en"], edges.lengths)
+        features = edges.features()
+        if self.attachments:
+            features = np.hstack([features, self.attachments.sides(edges)])
+        scores = self.network.edges(self.states, edges, features)
+        return normalise_runs(scores / _TEMPERATURES["en"], edges.lengths)
