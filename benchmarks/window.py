@@ -144,7 +144,9 @@ def time_interaction(project: Path) -> None:
     time_keys("roles: scroll a page", paging, 100)
     window.commands["next_layer"].trigger()
     time_chains(window, deciding, paging)
-    time_keys("switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    time_keys("coreference: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    window.commands["next_layer"].trigger()
+    time_keys("signs: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
     window.close()
 
 

@@ -107,7 +107,7 @@ def icon_path(name: str) -> str:
 
 
 def apply_theme(choice: str) -> None:
-    """ "light", "dark" or "system"."""
+    """`choice` is light, dark or system."""
     global _current
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -136,6 +136,14 @@ def apply_theme(choice: str) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, colour("muted", 150))
     application.setPalette(palette)
+    if application.styleSheet():
+        apply_style_sheet()
+
+
+def apply_style_sheet() -> None:
+    """At the start this waits until the widgets are built, since each would be restyled at every move."""
+    application, theme = QApplication.instance(), _current
+    assert isinstance(application, QApplication)
     sheet = (files("annotator") / "resources" / "style.qss").read_text("utf-8")
     icons = {name: icon_path(name) for name in ("chevron", "tick")}
     for name, value in {**vars(theme), **icons, "serif": SERIF}.items():

@@ -20,9 +20,9 @@ from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
 from annotator.gui.palette import Palette
 from annotator.gui.settings import Settings
-from annotator.gui.theme import apply_theme, icon_path
+from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
 from annotator.gui.welcome import Welcome
-from annotator.gui.widgets import Elided, column, configured, frame, guarded, label, literal
+from annotator.gui.widgets import Elided, column, configured, frame, guarded, label, literal, show_problem
 from annotator.gui.worker import Job, Worker
 from annotator.jobs import messages
 from annotator.jobs.intake import login_name, take_in
@@ -73,10 +73,19 @@ class Window(QMainWindow):
 
     def start(self, paths: Sequence[Path] = ()) -> None:
         """Show the window. All that can wait does, until it has been painted."""
-        self.show()
-        guarded(self.open_paths)(paths)
+        problem = None
+        try:
+            self.open_paths(paths)
+        except AnnotatorError as error:
+            problem = str(error)
         if not self.page:
             self._show_welcome()
+        apply_style_sheet()
+        self.show()
+        if self.view:
+            self.view.annotate.bookmarks.restore()  # Again, now that the page has its size.
+        if problem:
+            show_problem(self, problem)
         QTimer.singleShot(50, self, self._prepare)
 
     def _prepare(self) -> None:

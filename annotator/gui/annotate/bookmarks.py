@@ -30,7 +30,7 @@ class Bookmarks(QObject):
         editor.changed.connect(self._timer.start)
         canvas.scrolled.connect(self._timer.start)
         editor.session.leaving.connect(self.keep)
-        editor.session.sheet_changed.connect(self._restore)
+        editor.session.sheet_changed.connect(self.restore)
 
     def resume(self) -> None:
         session = self._editor.session
@@ -54,7 +54,7 @@ class Bookmarks(QObject):
                 sheet.project.remember(f"place/{sheet.entry.uid}/{sheet.annotator}", bookmark)
                 self._kept = bookmark
 
-    def _restore(self) -> None:
+    def restore(self) -> None:
         editor, self._kept = self._editor, None
         if not (sheet := editor.session.sheet):
             return
