@@ -40,6 +40,8 @@ class Suggestion(Struct, frozen=True, omit_defaults=True, gc=False):
     """The label and the place as proposed; filled in when a person decides."""
     prompted: bool = False
     """Made only because a person marked this place: it ranks labels and carries parts, unseen itself."""
+    polarities: Ranking = ()
+    """For an opinion's target, as `ranking` is for its category."""
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from annotator.core.errors import AnnotatorError
 
-Shape = Literal["span", "link", "predicate", "chain", "tree", "rewrite", "judgement"]
+Shape = Literal["span", "link", "predicate", "opinion", "chain", "tree", "rewrite", "judgement"]
 Hue = Literal["blue", "orange", "green", "purple", "red", "teal", "grey"]
 DUMMY = "dummy"
 """The roleset of a predicate that no frame fits."""
@@ -31,6 +31,12 @@ class Label(Struct, frozen=True, forbid_unknown_fields=True):
     languages: tuple[str, ...] = ("en", "nl")
 
 
+class Polarity(Label, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    symbol: str
+    """Drawn with every item, so that colour is not the only sign."""
+    hue: Hue
+
+
 class Group(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     hue: Hue
@@ -47,8 +53,10 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     groups: tuple[Group, ...] = ()
     """The labels. In a layer of predicates they are the arguments'; a predicate's own is free text.
 
-    In a layer of chains they are those of the links other than identity.
+    In a layer of chains they are those of the links other than identity, and in one of opinions they are
+    the targets' categories.
     """
+    polarities: tuple[Polarity, ...] = ()
     flags: tuple[Label, ...] = ()
     """What can be said of a link, in its `values["flags"]`; on a mention, of its link to its chain."""
     flat: bool = False
@@ -68,9 +76,17 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     def _spellings(self) -> dict[str, str]:
         return {
             spelling.lower(): label.name
-            for label in self.labels.values()
+            for label in (*self.polarities, *self.labels.values())
             for spelling in (*label.aliases, label.name)
         }
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether spans hang from other spans: arguments from predicates, or expressions from targets."""
+        return self.shape in ("predicate", "opinion")
+
+    def polarity(self, name: str) -> Polarity | None:
+        return next((each for each in self.polarities if each.name == name), None)
 
     def hue(self, label: str) -> Hue:
         return self._hues.get(label[2:] if label[:2] in ("C-", "R-") else label, "grey")

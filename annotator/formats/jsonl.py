@@ -12,6 +12,7 @@ from annotator.core.chains import one_mention_a_place
 from annotator.core.documents import Document
 from annotator.core.errors import InputError, InputWarning
 from annotator.core.languages import language_code
+from annotator.core.opinions import is_implicit
 from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.sentences import ROOT, Sentence, find_cycle
 from annotator.core.spans import Span, union
@@ -57,7 +58,8 @@ def _misalignment(document: Document) -> str | None:
     """Offsets counted in bytes, in UTF-16 units or in another spelling of the text show this way."""
     for layer in builtin_layers():
         for item in document.layers.get(layer, ()):
-            if (words := document.text[item.start : item.end]) != words.strip():
+            words = document.text[item.start : item.end]
+            if words != words.strip() and not is_implicit(item):
                 return (
                     f"the item of {layer} at {item.start} covers {words[:30]!r}, which starts or ends with a "
                     "space. Check that the offsets count code points in this very text."

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from annotator.core.chains import is_link
 from annotator.core.items import Item, Ranking, Status, Suggestion, in_reading_order, is_id, new_id
+from annotator.core.opinions import POLARITIES
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, union
 
 DEEPEST = 100
-_PARTS = ("arguments", "mentions", "links")
+_PARTS = ("arguments", "opinions", "mentions", "links")
 
 
 def checked_span(span: Span, text: str, what: str) -> Span:
@@ -72,6 +73,8 @@ def _read(
     label = msgspec.convert(entry.pop("label", None) or "", str)
     if schema and schema.shape == "chain":
         label = _chain_label(schema, label, fragments, entry, depth)
+    elif schema and schema.shape == "opinion":
+        label = _opinion_label(schema, label, fragments, entry, depth)
     elif schema:
         label = _known_label(schema, label, fragments, is_part=bool(parent))
     status = str(entry.pop("status", None) or "accepted").strip().lower()
@@ -85,6 +88,7 @@ def _read(
         _take(entry, "ranking", Ranking, ()),
         _take(entry, "suggested_label", str, ""),
         _take(entry, "suggested_fragments", Fragments, ()),
+        polarities=_take(entry, "polarity_ranking", Ranking, ()),
     )
     is_proposed = status == "suggested" or suggestion != Suggestion()
     if is_proposed and status != "suggested":
@@ -127,9 +131,29 @@ def _chain_label(schema: Layer, label: str, fragments: Fragments, entry: dict[st
     return schema.canonical(label) if depth == 3 else label
 
 
-def _known_label(schema: Layer, label: str, fragments: Fragments, *, is_part: bool) -> str:
+def _require_text(schema: Layer, fragments: Fragments) -> None:
     if not fragments or any(start == end for start, end in fragments):
         raise ValueError(f'an item of "{schema.name}" covers no text. Give it a "start" and a greater "end".')
+
+
+def _opinion_label(schema: Layer, label: str, fragments: Fragments, entry: dict[str, Any], depth: int) -> str:
+    _require_text(schema, fragments)
+    where = f'the item of "{schema.name}" at {fragments[0][0]}'
+    if depth > 2:
+        raise ValueError(f'{where} lies within an opinion. Put it among the "opinions" of a target.')
+    given = msgspec.convert(entry.pop("polarity", None) or (label if depth == 2 else ""), str)
+    polarity = schema.canonical(given.lower())
+    if polarity not in (*POLARITIES, "conflict", *([""] if depth == 1 else [])):
+        raise ValueError(f'{where} has the polarity "{given}". Use {", ".join(POLARITIES)}.')
+    if depth == 2:
+        return polarity
+    is_implicit = msgspec.convert(entry.pop("implicit", None) or False, bool, strict=False)
+    entry |= ({"polarity": polarity} if polarity else {}) | ({"implicit": True} if is_implicit else {})
+    return schema.canonical(label)
+
+
+def _known_label(schema: Layer, label: str, fragments: Fragments, *, is_part: bool) -> str:
+    _require_text(schema, fragments)
     if not label.strip():
         raise ValueError(f'the item of "{schema.name}" at {fragments[0][0]} has no "label". Add one.')
     return label.strip() if schema.shape == "predicate" and not is_part else schema.canonical(label)
@@ -140,13 +164,14 @@ def write_items(layer: str, items: Sequence[Item]) -> list[dict[str, Any]]:
     targets = {item.target for item in items}
     written: dict[str, tuple[Item, dict[str, Any]]] = {}
     top = []
+    parts = "opinions" if schema and schema.shape == "opinion" else "arguments"
     for item in in_reading_order(items) if any(item.parent for item in items) else items:
         entry = _entry(item, item.id in targets)
         written[item.id] = item, entry
         if item.parent in written:
             parent, holder = written[item.parent]
             holder.setdefault(
-                "links" if is_link(item) else "arguments" if parent.fragments else "mentions", []
+                "links" if is_link(item) else parts if parent.fragments else "mentions", []
             ).append(entry)
             if not parent.fragments:
                 entry.pop("ranking", None)  # It names chains by ids that the file does not keep.
@@ -168,6 +193,7 @@ def _entry(item: Item, is_target: bool) -> dict[str, Any]:
         "target": item.target,
         "model": proposal.model,
         "ranking": proposal.ranking,
+        "polarity_ranking": proposal.polarities,
         "suggested_label": proposal.label if proposal.label != item.label else "",
         "suggested_fragments": proposal.fragments if proposal.fragments != item.fragments else (),
         "decided": item.decided,

@@ -10,7 +10,7 @@ from msgspec import Struct
 from annotator.core.items import Place, now
 from annotator.store.database import Database
 
-Kind = Literal["document", "item", "review", "tree"]
+Kind = Literal["document", "item", "review", "tree", "scheme"]
 
 
 class Change(NamedTuple):

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
+from annotator.core.schema import Group, Layer, get_layer
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
@@ -186,6 +187,17 @@ class Project:
         """Annotations stay in the file, so undo or a new import brings the documents back whole."""
         changes = [Change(uid, "document", uid, None) for uid in uids]
         self.history.commit(annotator, Command(title, uids[0]), changes)
+
+    def layer(self, name: str) -> Layer:
+        """With the project's own labels, if it has defined any."""
+        layer = get_layer(name)
+        own = self._bodies(list[tuple[Group, ...]], "id = ?", f"scheme:{layer.name}")
+        return replace(layer, groups=own[0]) if own else layer
+
+    def define_labels(self, layer: str, groups: tuple[Group, ...] | None, annotator: str) -> None:
+        """None goes back to the built-in ones. Annotations keep the labels that they have."""
+        change = Change(f"scheme:{layer}", "scheme", "", groups, layer)
+        self.history.commit(annotator, Command(f"Change the labels of {layer}"), [change])
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         stored = self.db.value("SELECT value FROM state WHERE key = ?", key)

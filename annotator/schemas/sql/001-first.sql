@@ -1,10 +1,10 @@
 -- Everything that people make. One shape for all of it, so that undo and merging are written once.
 CREATE TABLE records (
     id        TEXT PRIMARY KEY,  -- unique across copies of the project
-    kind      TEXT NOT NULL CHECK (kind IN ('document', 'item', 'review', 'tree')),
-    document  TEXT NOT NULL,
+    kind      TEXT NOT NULL CHECK (kind IN ('document', 'item', 'review', 'tree', 'scheme')),
+    document  TEXT NOT NULL,     -- '' for a scheme: the project's own labels for a layer
     layer     TEXT NOT NULL,     -- '' for documents and trees
-    annotator TEXT NOT NULL,     -- the owner of an item or review; who last changed a document or tree
+    annotator TEXT NOT NULL,     -- the owner of an item or review; of anything else, who last changed it
     revision  INTEGER NOT NULL,  -- the revision of the text that its offsets count in
     position  INTEGER NOT NULL,  -- where it starts; for an argument, where its predicate does
     body      TEXT,              -- JSON; NULL records a deletion

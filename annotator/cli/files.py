@@ -1,0 +1,126 @@
+"""The commands that read and write files."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+import annotator as api
+from annotator.cli.options import (
+    format_option,
+    inputs_argument,
+    jobs_option,
+    lang_option,
+    models_option,
+    one_layer_option,
+    output_option,
+    project_argument,
+    read_inputs,
+    report_written,
+)
+from annotator.cli.terminal import progress_bar
+from annotator.core.errors import AnnotatorError
+from annotator.core.schema import get_layer
+from annotator.formats import export_formats, get_format
+
+
+@click.command()
+@inputs_argument
+@output_option
+@lang_option
+@click.option("--layers", help="Separated by commas; by default all.")
+@models_option
+@jobs_option
+def predict(
+    inputs: tuple[Path, ...],
+    output: Path,
+    lang: str | None,
+    layers: str | None,
+    project: Path | None,
+    jobs: int,
+) -> None:
+    """Write the texts with suggestions, as JSON Lines."""
+    names = [get_layer(name.strip()).name for name in (layers or "").split(",") if name.strip()]
+    if other := next((each for each in export_formats()[1:] if output.suffix.lower() in each.suffixes), None):
+        raise AnnotatorError(
+            f"predict writes JSON Lines. For {other.title}, use `annotator convert --suggestions`."
+        )
+    documents = read_inputs(inputs, lang, output)
+    with api.Project(project) if project else nullcontext() as opened, progress_bar() as progress:
+        predicted = api.predict(documents, names, project=opened, jobs=jobs, progress=progress)
+        notes = api.write(predicted, output)
+    report_written(output, notes)
+
+
+@click.command()
+@inputs_argument
+@format_option
+@output_option
+@lang_option
+@one_layer_option
+@click.option(
+    "--suggestions",
+    is_flag=True,
+    default=None,
+    help="Predict missing layers; give TiMBL unreviewed rows too.",
+)
+def convert(
+    inputs: tuple[Path, ...],
+    format: str,
+    output: Path,
+    lang: str | None,
+    layer: str | None,
+    suggestions: bool | None,
+) -> None:
+    """Write files in another format."""
+    get_format(format)
+    documents = read_inputs(inputs, lang, output)
+    if layer and not any(layer.lower() in document.layers for document in documents):
+        get_layer(layer)
+    with progress_bar() as progress:
+        notes = api.write(
+            documents, output, format, layer=layer, suggestions=suggestions or None, progress=progress
+        )
+    report_written(output, notes)
+
+
+@click.command("import")
+@project_argument
+@inputs_argument
+@click.option(
+    "--annotator", help="Whose work the annotations become; by default, whom the file names, or you."
+)
+@lang_option
+def import_(project: Path, inputs: tuple[Path, ...], annotator: str | None, lang: str | None) -> None:
+    """Add files to a project, creating it if need be."""
+    documents = read_inputs(inputs, lang)
+    with api.Project(project, create=True) as opened, progress_bar() as progress:
+        report = api.import_documents(opened, documents, annotator, progress)
+    click.echo(report.summary())
+
+
+@click.command()
+@project_argument
+@format_option
+@output_option
+@one_layer_option
+@click.option("--annotator", help="Only this person's work.")
+@click.option("--suggestions", is_flag=True, help="Predict whatever is unreviewed, and write that too.")
+def export(
+    project: Path, format: str, output: Path, layer: str | None, annotator: str | None, suggestions: bool
+) -> None:
+    """Write a project's documents and annotations."""
+    with api.Project(project) as opened, progress_bar() as progress:
+        notes = api.export(
+            opened,
+            output,
+            format,
+            layer=layer,
+            annotator=annotator,
+            suggestions=suggestions,
+            progress=progress,
+        )
+    report_written(output, notes)
+
+
+COMMANDS = (predict, convert, import_, export)

@@ -1,0 +1,1 @@
+"""Aspect terms, opinion expressions, categories and polarity."""
