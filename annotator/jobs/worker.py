@@ -61,7 +61,7 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
 
                 return train(project, trained, lang, progress)
             case messages.Compare(_, compared, annotators):
-                from annotator.analysis.agreement import measure_agreement
+                from annotator.jobs.comparing import measure_agreement
 
                 return measure_agreement(project, compared, annotators, progress)
 
