@@ -46,6 +46,8 @@ class Compare(Request):
     project: str
     layer: str
     annotators: list[str]
+    output: str = ""
+    """A file for the report, which is then not sent back."""
 
 
 class InstallPipelines(Request):

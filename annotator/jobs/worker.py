@@ -60,10 +60,10 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
                 from annotator.jobs.training import train
 
                 return train(project, trained, lang, progress)
-            case messages.Compare(_, compared, annotators):
-                from annotator.jobs.comparing import measure_agreement
+            case messages.Compare():
+                from annotator.jobs.comparing import compare
 
-                return measure_agreement(project, compared, annotators, progress)
+                return compare(project, request, progress)
 
 
 def main() -> None:
