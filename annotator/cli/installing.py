@@ -9,6 +9,7 @@ from annotator.cli.options import PATH
 from annotator.cli.terminal import progress_bar
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
+from annotator.formats.lexicons import install_lexicon, lexicons_folder
 
 
 @click.command()
@@ -19,8 +20,25 @@ from annotator.core.wording import counted
 @click.option(
     "--frames-from", type=PATH, help="Also install the PropBank frame files, from this archive or folder."
 )
-def setup(source: Path | None, frames: bool, frames_from: Path | None) -> None:
-    """Install the language pipelines ahead of first use."""
+@click.option(
+    "--lexicon",
+    "lexicons",
+    type=PATH,
+    multiple=True,
+    help="Install this sentiment lexicon instead. Repeatable.",
+)
+@click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="The language of your own lexicon.")
+def setup(
+    source: Path | None, frames: bool, frames_from: Path | None, lexicons: tuple[Path, ...], lang: str | None
+) -> None:
+    """Install the language pipelines ahead of first use, or frame files or sentiment lexicons."""
+    if lang and not lexicons:
+        raise click.UsageError("--lang gives the language of a lexicon. Add --lexicon FILE, or leave it out.")
+    for path in lexicons:
+        code, size = install_lexicon(path, lang)
+        click.echo(f"Installed {counted(size, f'{LANGUAGES[code]} word')} in {lexicons_folder(code)}.")
+    if lexicons and not (source or frames or frames_from):
+        return
     with progress_bar(delay=0) as progress:
         installed = [LANGUAGES[lang] for lang in api.setup(source, progress)]
     click.echo(

@@ -10,6 +10,8 @@ from annotator.core.items import Item, with_status
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, bridged, covers
 
+_CONTEXT = 4
+
 
 class Document(Struct, kw_only=True):
     id: str
@@ -35,6 +37,29 @@ class Example(NamedTuple):
 
     sentence: Sentence
     items: list[Item]
+
+
+class _Surrounded(Example):
+    """Still a pair, for the many layers that need no context."""
+
+    before: Sequence[Sentence] = ()
+    after: Sequence[Sentence] = ()
+
+
+def surrounded(example: Example, before: Sequence[Sentence], after: Sequence[Sentence]) -> Example:
+    found = _Surrounded(*example)
+    found.before, found.after = before, after
+    return found
+
+
+def neighbours(example: Example) -> tuple[Sequence[Sentence], Sequence[Sentence]]:
+    """The few sentences before and after it, among those that `by_sentence` was given."""
+    return (example.before, example.after) if isinstance(example, _Surrounded) else ((), ())
+
+
+def unmarked(example: Example) -> Example:
+    """The sentence in its context, as a model is to see it."""
+    return surrounded(Example(example.sentence, []), *neighbours(example))
 
 
 class Excerpt(NamedTuple):
@@ -64,7 +89,11 @@ def deal(starts: Sequence[int], items: Sequence[Item]) -> list[list[Item]]:
 
 def by_sentence(sentences: Sequence[Sentence], items: Iterable[Item]) -> list[Example]:
     """Deal items out to the sentence in which they start; an argument goes with its predicate."""
-    return list(map(Example, sentences, deal([sentence.start for sentence in sentences], list(items))))
+    dealt = deal([sentence.start for sentence in sentences], list(items))
+    return [
+        surrounded(example, sentences[max(0, at - _CONTEXT) : at], sentences[at + 1 : at + 1 + _CONTEXT])
+        for at, example in enumerate(map(Example, sentences, dealt))
+    ]
 
 
 def within(items: Sequence[Item], stretches: Sequence[Span]) -> list[Item]:

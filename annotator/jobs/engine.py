@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from threadpoolctl import ThreadpoolController
 
-from annotator.core.documents import Example, by_sentence
+from annotator.core.documents import Example, by_sentence, unmarked
 from annotator.core.items import Item, Suggestion
 from annotator.core.schema import has_chains
 from annotator.core.sentences import Sentence, Token, uncovered
@@ -72,7 +72,7 @@ def _suggest(model: Predictor, layer: str, pairs: Sequence[tuple[Task, Result]])
         each for task, result in pairs for each in by_sentence(result.sentences, task.prompts.get(layer, ()))
     ]
     # Suggestions are shared, so what one person marked may add to them, unseen, but never change them.
-    suggested = model.suggest([Example(example.sentence, []) for example in examples])
+    suggested = model.suggest([unmarked(example) for example in examples])
     missed = [
         (items, Example(example.sentence, marked))
         for example, items in zip(examples, suggested, strict=True)

@@ -22,7 +22,8 @@ class Predictor(Protocol):
         """Suggestions for each sentence, parents before their parts.
 
         An example's items are predicates that people marked. Each gets a ranking and parts,
-        as a `prompted` suggestion if the model would not have found it.
+        as a `prompted` suggestion if the model would not have found it. A model may read an example's
+        `neighbours`, but never the other examples, so that batching changes nothing.
         """
 
     def adapt(self, examples: Sequence[Example], name: str, progress: Progress) -> Model:

@@ -5,7 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from annotator.core.items import Item, Place, places
+from annotator.core.opinions import is_implicit, merged, polarity
 from annotator.core.schema import Layer
+
+TERMS = "terms"
+_Answer = tuple[str, Place, str]
+"""A row of the report, a place and a label."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,11 @@ class Counts:
 
 @dataclass
 class Scores:
-    """An item is right if its place and label are; an argument's place includes its predicate."""
+    """An item is right if its place and label are; an argument's place includes its predicate.
+
+    A layer of opinions has a row for each task instead, since corpora differ in what they mark. Categories,
+    polarities and expressions count on the targets that both sides have, where the gold gives them.
+    """
 
     layer: Layer
     _right: Counter[str] = field(default_factory=Counter)
@@ -40,7 +49,10 @@ class Scores:
     _predicted: Counter[str] = field(default_factory=Counter)
 
     def add(self, gold: Iterable[Item], predicted: Iterable[Item]) -> None:
-        wanted, offered = self._labelled(gold), self._labelled(predicted)
+        if self.layer.shape == "opinion":
+            wanted, offered = _comparable(_tasks(gold), _tasks(predicted))
+        else:
+            wanted, offered = self._labelled(gold), self._labelled(predicted)
         for counter, found in (
             (self._right, wanted & offered),
             (self._gold, wanted),
@@ -48,7 +60,7 @@ class Scores:
         ):
             counter.update(row for row, _, _ in found)
 
-    def _labelled(self, items: Iterable[Item]) -> set[tuple[str, Place, str]]:
+    def _labelled(self, items: Iterable[Item]) -> set[_Answer]:
         labelled = set()
         for place, item in places(items):
             label = self.layer.scored_as(item.label)
@@ -59,12 +71,16 @@ class Scores:
 
     @property
     def total(self) -> Counts:
-        return Counts(self._right.total(), self._gold.total(), self._predicted.total())
+        rows = [vars(counts).values() for counts in self.by_label.values()]
+        return Counts(*map(sum, zip(*rows, strict=True)))
 
     @property
     def by_label(self) -> dict[str, Counts]:
         """Most frequent first."""
-        labels = sorted(self._gold | self._predicted, key=lambda label: (-self._gold[label], label))
+        rows = self._gold | self._predicted
+        if self.layer.shape == "opinion":  # A task that the gold never marks is unknown, not wrong.
+            rows = Counter({row: count for row, count in rows.items() if self._gold[row] or row == TERMS})
+        labels = sorted(rows, key=lambda label: (-self._gold[label], label))
         return {
             label: Counts(self._right[label], self._gold[label], self._predicted[label]) for label in labels
         }
@@ -74,3 +90,27 @@ class Scores:
             **self.total.as_json(),
             "labels": {label: counts.as_json() for label, counts in self.by_label.items()},
         }
+
+
+def _tasks(items: Iterable[Item]) -> set[_Answer]:
+    """Each under its target's place. An implicit target's is a parent's, which tells it from a term."""
+    by_id = {item.id: item for item in items}
+    answers: set[_Answer] = set()
+    for item in by_id.values():
+        target = by_id.get(item.parent, item)
+        place = (target.fragments, ()) if is_implicit(target) else ((), target.fragments)
+        if item.parent:
+            answers.add(("opinion expressions", place, str(item.fragments)))
+            continue
+        answers.add(("implicit targets" if is_implicit(item) else TERMS, place, ""))
+        labels = {"categories": item.label, "polarity": merged(polarity(item))}
+        answers.update((task, place, label) for task, label in labels.items() if label)
+    return answers
+
+
+def _comparable(wanted: set[_Answer], offered: set[_Answer]) -> tuple[set[_Answer], set[_Answer]]:
+    asked, found = {(task, place) for task, place, _ in wanted}, {place for _, place, _ in offered}
+    return (
+        {(task, place, label) for task, place, label in wanted if not label or place in found},
+        {(task, place, label) for task, place, label in offered if not label or (task, place) in asked},
+    )
