@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import Item, Suggestion
+from annotator.formats import bundles
 from annotator.formats.alpino import files as alpino_files
 from annotator.formats.alpino import read, write, write_sonar
 from annotator.syntax.corrections import with_field
@@ -274,7 +275,7 @@ def test_a_failed_export_changes_nothing(tmp_path, name):
     write([document(CALL)], tmp_path / "old.zip")
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
     with pytest.raises(AnnotatorError, match="No space left"):
-        alpino_files.write_files(files(), tmp_path / name)
+        bundles.write_files(files(), tmp_path / name, alpino_files.earlier_export)
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
 
 
@@ -415,7 +416,7 @@ def test_bad_archives_are_refused(tmp_path):
     with pytest.raises(InputError, match="no zip, or a damaged one"):
         next(read(saved(tmp_path, name="a.zip")))
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("1.xml", bytes(alpino_files.LARGEST_MEMBER + 1))
+        archive.writestr("1.xml", bytes(bundles.LARGEST_MEMBER + 1))
     with pytest.raises(InputError, match="unpacks to more than 64 MB"):
         next(read(tmp_path / "a.zip"))
     zipfile.ZipFile(tmp_path / "a.zip", "w").close()

@@ -24,8 +24,12 @@ class Format:
     reader: str = ""
     writer: str = ""
     """As "module:function". Vectors are written by `timbl.write_vectors`."""
-    holds: Literal["text", "sentences", "vectors"] = "text"
-    """A writer of sentences gets documents whose `sentences` cover the text, each with a tree."""
+    holds: Literal["text", "spans", "opinions", "sentences", "vectors"] = "text"
+    """Only a writer of text gets rejected items, and a document for each person.
+
+    A writer of sentences gets documents whose `sentences` cover the text, each with a tree. So does one of
+    opinions, but for documents that came with sentence breaks of their own.
+    """
 
     def read(self, path: Path) -> Iterator[Document]:
         reader: Reader = _load(self.reader)
@@ -74,6 +78,18 @@ FORMATS = {
         ),
         Format("alpino", "Alpino XML", (".zip", ".xml"), "alpino:read", "alpino:write", "sentences"),
         Format("alpino-sonar", "Alpino XML, SoNaR style", (".zip",), "", "alpino:write_sonar", "sentences"),
+        Format("brat", "brat", (".zip", ".ann"), "brat:read", "brat:write", "spans"),
+        *(
+            Format(
+                f"semeval{year}",
+                f"SemEval-{year} XML",
+                (".xml",),
+                "semeval:read",
+                f"semeval:write_{year}",
+                "opinions",
+            )
+            for year in (2014, 2015, 2016)
+        ),
         Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),
         Format("timbl-c45", "TiMBL vectors, C4.5", (".data",), holds="vectors"),

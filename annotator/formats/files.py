@@ -23,6 +23,10 @@ def natural(name: str) -> list[tuple[int, str]]:
     ]
 
 
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError.at(path, None, f"cannot be read ({error.strerror}). Check its name and permissions.")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
@@ -31,29 +35,33 @@ def read_bytes(path: Path) -> bytes:
             )
         return path.read_bytes()
     except OSError as error:
-        raise InputError.at(
-            path, None, f"cannot be read ({error.strerror}). Check its name and permissions."
-        ) from error
+        raise unreadable(path, error) from error
 
 
 def read_text(path: Path) -> str:
     """The file's text without a byte-order mark; line ends stay as they are."""
+    text = decoded(path, read_bytes(path))
+    if not text.strip():
+        raise InputError.at(path, None, "the file is empty. Choose one that holds text.")
+    return text
+
+
+def decoded(path: Path | str, data: bytes) -> str:
+    """As `read_text`, for a file that may be empty or lie in an archive."""
     import chardet
 
-    data = read_bytes(path)
+    if not data:
+        return ""
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError.at(path, None, "this is a binary file, not text. Save it as plain text (UTF-8).")
     if encoding == "Windows-1252" and _UTF8_LETTER.search(data):
         raise InputError.at(path, None, "damaged: partly UTF-8 and partly not. Save it again as UTF-8.")
     try:
-        text = data.decode(encoding)
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         problem = f"damaged at byte {error.start}: that is not {encoding}. Save it again as UTF-8."
         raise InputError.at(path, None, problem) from error
-    if not text.strip():
-        raise InputError.at(path, None, "the file is empty. Choose one that holds text.")
-    return text
 
 
 @contextmanager

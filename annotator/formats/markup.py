@@ -1,6 +1,8 @@
 """XML from elsewhere, parsed without reading any other file."""
 
 import warnings
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -25,6 +27,20 @@ def parse_xml(place: Path | str, data: bytes) -> etree._Element:
     if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError.at(place, None, "this file uses entities of its own. Write out their text.")
     return root
+
+
+def root_tag(source: Path | bytes) -> str:
+    """Without reading on. It is "" for a faulty file: the reader that gets it says what is wrong."""
+    parser = etree.XMLPullParser(["start"], resolve_entities=False, no_network=True, recover=True)
+    with (
+        suppress(OSError, etree.XMLSyntaxError),
+        source.open("rb") if isinstance(source, Path) else BytesIO(source) as stream,
+    ):
+        while chunk := stream.read(1024):
+            parser.feed(chunk)
+            for _, root in parser.read_events():
+                return str(root.tag).rpartition("}")[2] if isinstance(root, etree._Element) else ""
+    return ""
 
 
 def line_of(element: etree._Element) -> int | None:

@@ -15,6 +15,8 @@ from annotator.jobs import messages
 
 _HOLDS = {
     "text": "Holds everything: decisions, rejections, notes, open suggestions and what was reviewed.",
+    "spans": "Each text with its accepted annotations, and the configuration that brat needs to show them.",
+    "opinions": "Every sentence with its accepted targets, their categories and their polarity.",
     "sentences": "Every sentence with its tree and its accepted annotations.",
     "vectors": "A row for each instance in the reviewed sentences, and a side file that names the features.",
 }
@@ -73,7 +75,8 @@ class ExportDialog(QDialog):
         if entry.holds != "vectors":
             self.layer.addItem("All layers", None)
         for layer in builtin_layers().values():
-            self.layer.addItem(layer.title, layer.name)
+            if entry.holds != "opinions" or layer.shape == "opinion":
+                self.layer.addItem(layer.title, layer.name)
         if entry.holds == "vectors":
             self.layer.setCurrentIndex(self.layer.findData(self._layer_in_use))
         self.path.setText(self.path.text().removesuffix(self._suffix) + entry.suffixes[0])

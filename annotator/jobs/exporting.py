@@ -50,6 +50,10 @@ def write(
     standing = list(_standing(documents, suggestions, notes))
     if entry.holds == "vectors":
         return _write_vectors(standing, path, entry, layer, suggestions, progress) + notes
+    if entry.holds == "spans":
+        return entry.write(standing, path) + notes
+    if entry.holds == "opinions":
+        return entry.write(_with_breaks(standing, progress), path) + notes
     return entry.write(_parsed(standing, progress), path) + notes
 
 
@@ -166,6 +170,15 @@ def _parsed(documents: list[Document], progress: Progress) -> Iterator[Document]
     size = sum(len(document.text) for document in documents)
     for document, result in analysed(documents, [], progress=progress, size=size):
         yield replace(document, sentences=result.sentences)
+
+
+def _with_breaks(documents: list[Document], progress: Progress) -> Iterator[Document]:
+    """Parse only the documents that did not come with their sentence breaks."""
+    from annotator.formats.semeval import kept_breaks
+
+    parsed = _parsed([document for document in documents if not kept_breaks(document)], progress)
+    for document in documents:
+        yield document if kept_breaks(document) else next(parsed)
 
 
 def _write_vectors(

@@ -11,6 +11,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.languages import guess_language, language_code
 from annotator.core.progress import Progress, silent
 from annotator.formats import FORMATS, Format
+from annotator.formats.bundles import sibling, zip_holds
 from annotator.formats.files import natural
 from annotator.store.database import is_project
 
@@ -49,6 +50,13 @@ def read(
     """The documents in files and folders. A bad file raises, or goes to `on_error` and is left out."""
     documents: list[Document] = []
     sources = [source for path in paths for source in _sources(Path(path))]
+    # The two files of a brat document are one source.
+    texts = {path for path, _ in sources if path.suffix.lower() == ".txt"}
+    sources = [
+        (path, name)
+        for path, name in sources
+        if path.suffix.lower() != ".ann" or sibling(path, ".txt") not in texts
+    ]
     for number, (path, name) in enumerate(sources):
         progress(f"Reading {path.name}", number / len(sources))
         try:
@@ -73,23 +81,47 @@ def _read(path: Path, name: str) -> Iterable[Document]:
         raise InputError.at(
             path, None, "this is part of an MMAX2 corpus. Choose its .mmax file or its folder."
         )
-    entry = readable_suffixes().get(
-        path.suffix.lower(), FORMATS["jsonl" if path.suffix.lower() == ".json" else "text"]
-    )
+    entry = _format_of(path)
+    if entry.name == "brat":
+        from annotator.formats import brat
+
+        return brat.read(path, name)
     documents = entry.read(path)
     # Files of one name in different subfolders must not become one id.
     return (replace(document, id=name) for document in documents) if entry.name == "text" else documents
 
 
+def _format_of(path: Path) -> Format:
+    """By suffix and, where formats share one, by what is in the file or beside it."""
+    suffix = path.suffix.lower()
+    if (suffix == ".zip" and zip_holds(path, ".ann")) or (suffix == ".txt" and sibling(path, ".ann")):
+        return FORMATS["brat"]
+    if _is_semeval(path):
+        return FORMATS["semeval2016"]  # One reader takes all years.
+    return readable_suffixes().get(suffix, FORMATS["jsonl" if suffix == ".json" else "text"])
+
+
+def _is_semeval(path: Path) -> bool:
+    if path.suffix.lower() not in (".xml", ".zip"):
+        return False
+    from annotator.formats.semeval import is_semeval
+
+    return is_semeval(path)
+
+
 def _holds_trees(folder: Path) -> bool:
     """Alpino keeps a sentence a file, so there a folder is the unit to read."""
-    return any(not _is_mmax2_part(file) for file in folder.glob("*.[xX][mM][lL]") if file.name[0] != ".")
+    return any(
+        not (_is_mmax2_part(file) or _is_semeval(file))
+        for file in folder.glob("*.[xX][mM][lL]")
+        if file.name[0] != "."
+    )
 
 
 def _is_mmax2_part(path: Path) -> bool:
     from annotator.formats.mmax2 import is_part
 
-    return path.is_file() and is_part(path)
+    return path.is_file() and is_part(path) and not _is_semeval(path)
 
 
 def _sources(path: Path) -> list[tuple[Path, str]]:
@@ -111,5 +143,5 @@ def _walk(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
             continue
         if child.is_dir() and not child.is_symlink():
             yield from _walk(child, f"{prefix}{child.name}/")
-        elif child.suffix.lower() in suffixes:
+        elif child.suffix.lower() in suffixes or _is_semeval(child):
             yield child, prefix + child.stem

@@ -12,6 +12,7 @@ from annotator.formats.alpino.draft import Draft
 from annotator.formats.alpino.files import SIGNATURE, tree_files
 from annotator.formats.alpino.records import DOCUMENT, DocumentRecord, decode, records
 from annotator.formats.alpino.trees import Source, parse_trees
+from annotator.formats.semeval import is_semeval
 
 _LASSY_PLACE = re.compile(r"(?:\.(?:p|head|s|u)\.\d+)+(?:\.\d+)?$")
 _NUMBER = re.compile(r"(?:[-_.:/\\ ]s?\d+|(?<!\d)\d+)$")
@@ -21,6 +22,8 @@ def read(path: Path) -> Iterator[Document]:
     """Nothing is given until every file has been read."""
     drafts: dict[tuple[str, str, int], Draft] = {}
     for file in tree_files(path):
+        if path.is_dir() and is_semeval(file.data):
+            continue  # Such a file is a corpus of its own.
         for source in parse_trees(file):
             ours = _our_header(source)
             header = ours or DocumentRecord(_foreign_id(source), number=0)

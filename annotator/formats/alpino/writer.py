@@ -16,7 +16,7 @@ from annotator.core.sentences import Sentence, Tree
 from annotator.core.spans import Span, intersection, union
 from annotator.core.wording import counted
 from annotator.formats.alpino.chains import HEAD, chain_tags, describe
-from annotator.formats.alpino.files import SIGNATURE, safe_name, write_files
+from annotator.formats.alpino.files import SIGNATURE, earlier_export
 from annotator.formats.alpino.marks import Marks, add_data
 from annotator.formats.alpino.meta import Types, read_meta, settle_types, write_meta
 from annotator.formats.alpino.records import (
@@ -33,6 +33,7 @@ from annotator.formats.alpino.records import (
     moved_tokens,
     shifted,
 )
+from annotator.formats.bundles import safe_name, write_files
 from annotator.formats.columns.drafts import territories
 from annotator.syntax.alpino import imported_tree, phrase_tree, retained_tree
 from annotator.syntax.alpino.nodes import Element, as_text, leaves
@@ -67,7 +68,7 @@ def _write(documents: list[Document], path: Path, *, is_sonar: bool) -> list[str
         for number, document in enumerate(filled, 1)
         for file in _files(document, number, f"{number:0{width}}-{safe_name(document.id)}", types, is_sonar)
     )
-    write_files(files, path)
+    write_files(files, path, earlier_export)
     empty = len(documents) - len(filled)
     rebuilt = sum(
         each.source == "corrected"

@@ -8,7 +8,7 @@ from lxml import etree
 
 from annotator.core.errors import InputError
 from annotator.formats.files import read_bytes
-from annotator.formats.markup import line_of, parse_xml, warn
+from annotator.formats.markup import line_of, parse_xml, root_tag, warn
 
 COMMON_PATHS = "common_paths.xml"
 _PARTS = ("common_paths", "words", "markables", "annotationscheme", "customization", "sentences", "turns")
@@ -28,16 +28,7 @@ class File(NamedTuple):
 
 def is_part(path: Path) -> bool:
     """Whether this XML file is one that an MMAX2 project refers to."""
-    parser = etree.XMLPullParser(["start"], resolve_entities=False, no_network=True, recover=True)
-    try:
-        with path.open("rb") as stream:
-            for chunk in iter(lambda: stream.read(1024), b""):
-                parser.feed(chunk)
-                for _, root in parser.read_events():
-                    return isinstance(root, etree._Element) and str(root.tag).rpartition("}")[2] in _PARTS
-    except (OSError, etree.XMLSyntaxError):
-        return False  # The reader that gets this file says what is wrong with it.
-    return False
+    return root_tag(path) in _PARTS
 
 
 def open_project(path: Path) -> tuple[File, dict[str, File]]:

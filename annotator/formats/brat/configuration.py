@@ -1,0 +1,89 @@
+"""annotation.conf: the types, relations and attributes that an export uses or invites."""
+
+import re
+from collections.abc import Iterable
+
+from annotator.core.opinions import POLARITIES
+from annotator.core.schema import DUMMY, Layer
+from annotator.formats.brat import scheme
+from annotator.formats.brat.standoff import Mark
+
+Types = dict[str, None]
+"""A set that keeps its order."""
+
+
+class Configuration:
+    def __init__(self) -> None:
+        self._entities: Types = {}
+        self._links: dict[tuple[str, str], dict[str, Types]] = {}
+        """By kind and type, the types that fill each role."""
+        self._attributes: dict[str, tuple[Types, Types]] = {}
+        """The types that have it, and its values."""
+
+    def _link(self, kind: str, type: str, arguments: Iterable[tuple[str, str]]) -> None:
+        roles = self._links.setdefault((kind, type), {})
+        for role, filler in arguments:
+            roles.setdefault(role, {})[filler] = None
+
+    def _relation(self, type: str, one: str, other: str, kind: str = "relation") -> None:
+        self._entities |= {one: None, other: None}
+        self._link(kind, type, zip(scheme.ROLES, (one, other), strict=True))
+
+    def _attribute(self, name: str, holder: str, values: Iterable[str] = ()) -> None:
+        holders, known = self._attributes.setdefault(name, ({}, {}))
+        holders[holder] = None
+        known.update(dict.fromkeys(values))
+
+    def offer(self, layer: Layer) -> None:
+        """The whole scheme of a layer, so that work can go on in brat."""
+        if layer.shape == "span":
+            self._entities |= dict.fromkeys(layer.labels)
+        elif layer.shape == "predicate":
+            self._attribute(scheme.ROLESET, scheme.PREDICATE, [DUMMY])
+            for role in layer.labels:
+                self._relation(role, scheme.PREDICATE, scheme.ARGUMENT)
+        elif layer.shape == "chain":
+            self._relation(scheme.SAME, scheme.MENTION, scheme.MENTION, "equivalence")
+            for label in layer.labels:
+                self._relation(label, scheme.MENTION, scheme.MENTION)
+            for flag in layer.flags:
+                self._attribute(flag.name, scheme.MENTION)
+        elif layer.shape == "opinion":
+            self._relation(scheme.ABOUT, scheme.OPINION, scheme.TARGET)
+            self._relation(scheme.JOINED, scheme.OPINION, scheme.OPINION)
+            self._attribute(scheme.CATEGORY, scheme.TARGET, map(scheme.as_value, layer.labels))
+            self._attribute(scheme.TARGET_POLARITY, scheme.TARGET, POLARITIES)
+            self._attribute(scheme.OPINION_POLARITY, scheme.OPINION, POLARITIES)
+
+    def note(self, marks: list[Mark]) -> None:
+        triggers = {mark.ends[0] for mark in marks if mark.kind == "event"}
+        for mark in marks:
+            arguments = [(role, end.type) for role, end in mark.arguments]
+            if mark.kind == "event":  # A number after a role only counts its fillers.
+                arguments = [(re.sub(r"(?<=\D)\d+$", "", role) + "*", type) for role, type in arguments[1:]]
+            elif mark.kind == "equivalence":
+                arguments = [(role, type) for role in scheme.ROLES for _, type in arguments]
+            if mark.kind != "entity":
+                self._link(mark.kind, mark.type, arguments)
+            elif mark not in triggers:
+                self._entities[mark.type] = None
+            for name, value in mark.attributes.items():
+                self._attribute(name, mark.type, [] if value is True else str(value).split("|"))
+
+    def text(self) -> str:
+        links: dict[str, list[str]] = {"relation": [], "equivalence": [], "event": []}
+        for (kind, type), roles in self._links.items():
+            arguments = [f"{role}:{'|'.join(fillers)}" for role, fillers in roles.items()]
+            arguments += ["<REL-TYPE>:symmetric-transitive"] * (kind == "equivalence")
+            links[kind].append(f"{type}\t{', '.join(arguments)}".rstrip())
+        overlap = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
+        sections = {
+            "entities": list(self._entities),
+            "relations": [*links["relation"], *links["equivalence"], overlap],
+            "events": links["event"],
+            "attributes": [
+                f"{name}\tArg:{'|'.join(holders)}" + (f", Value:{'|'.join(values)}" if values else "")
+                for name, (holders, values) in self._attributes.items()
+            ],
+        }
+        return "\n".join("\n".join([f"[{name}]", *lines, ""]) for name, lines in sections.items())

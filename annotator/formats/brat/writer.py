@@ -1,0 +1,75 @@
+"""Documents out as a brat collection, in a folder or a zip."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from annotator.core.documents import Document
+from annotator.core.errors import AnnotatorError
+from annotator.core.schema import builtin_layers
+from annotator.formats.brat import record
+from annotator.formats.brat.configuration import Configuration
+from annotator.formats.brat.layers_out import Marking
+from annotator.formats.brat.standoff import serialise
+from annotator.formats.bundles import safe_name, write_files
+
+
+def write(documents: Iterable[Document], path: Path) -> list[str]:
+    if path.suffix.lower() in (".ann", ".txt"):
+        raise AnnotatorError(f"brat needs several files, so {path} cannot hold it. Name a folder or a .zip.")
+    losses: set[str] = set()
+    lost_fields: set[str] = set()
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        configuration, names, layers = Configuration(), _Names(), set[str]()
+        for document in documents:
+            marking = Marking(document.text, losses, lost_fields)
+            for name, items in document.layers.items():
+                marking.add(name, items)
+            layers.update(document.layers)
+            configuration.note(marking.marks)
+            if any(sentence.source != "parser" for sentence in document.sentences):
+                losses.add("Imported and corrected tokens and trees were left out.")
+            stem = names.free(safe_name(document.id))
+            # A text that starts with a byte-order mark of its own gets one more, which reading drops.
+            text = document.text.encode("utf-8-sig" if document.text.startswith("\ufeff") else "utf-8")
+            annotations = serialise(marking.marks).encode()
+            reviewed = {name: [] for name in document.layers} | document.reviewed
+            about = record.Record(
+                document.id,
+                record.checksum(text, annotations),
+                document.lang,
+                document.name,
+                document.meta,
+                reviewed,
+            )
+            yield f"{stem}.txt", text
+            yield f"{stem}.ann", annotations
+            yield stem + record.SUFFIX, msgspec.json.encode(about) + b"\n"
+        for name, layer in builtin_layers().items():
+            if name in layers or not layers:
+                configuration.offer(layer)
+        yield record.CONFIGURATION, configuration.text().encode()
+
+    write_files(files(), path, record.earlier_export)
+    fields = (
+        [f"These fields of items were left out: {', '.join(sorted(lost_fields))}."] if lost_fields else []
+    )
+    return sorted(losses) + fields
+
+
+class _Names:
+    """File names that differ on any file system."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def free(self, wanted: str) -> str:
+        name = wanted
+        while name.lower() in self._taken:
+            name = f"{wanted}-{next(self._numbers.setdefault(wanted.lower(), count(2)))}"
+        self._taken.add(name.lower())
+        return name

@@ -1,0 +1,39 @@
+"""What a document keeps of the file that it came from, for the way back."""
+
+import msgspec
+from msgspec import Struct
+
+from annotator.core.documents import Document
+
+META = "semeval"
+SEPARATOR = "\n\n"
+"""A blank line ends a paragraph, so that the parser never joins two of the file's sentences."""
+VERDICTS = "verdicts"
+"""The layer of opinions on a whole review. As targets, they would pass for those of its first sentence."""
+SENTENCE_LEVEL = "sentence_level"
+"""In a target's values: the file gives a category for the sentence, and does not say if any words name it."""
+
+
+class Break(Struct, omit_defaults=True):
+    start: int
+    end: int
+    id: str = ""
+    out_of_scope: bool = False
+
+
+def kept_breaks(document: Document) -> list[Break]:
+    """The sentences of the imported file, if they still make up the text."""
+    try:
+        breaks = msgspec.convert(document.meta.get(META, []), list[Break])
+    except msgspec.ValidationError:
+        return []
+    position = 0
+    for each in breaks:
+        if not position == each.start <= each.end <= len(document.text):
+            return []
+        position = each.end + len(SEPARATOR)
+    return (
+        breaks
+        if SEPARATOR.join(document.text[each.start : each.end] for each in breaks) == document.text
+        else []
+    )
