@@ -8,8 +8,9 @@ import annotator as api
 from annotator.cli.options import PATH
 from annotator.cli.terminal import progress_bar
 from annotator.core.languages import LANGUAGES
+from annotator.core.lexicons import lexicons_folder
 from annotator.core.wording import counted
-from annotator.formats.lexicons import install_lexicon, lexicons_folder
+from annotator.formats.lexicons import install_lexicon
 
 
 @click.command()

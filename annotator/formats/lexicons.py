@@ -11,11 +11,10 @@ from tempfile import TemporaryDirectory
 from unicodedata import normalize
 
 import msgspec
-from msgspec import Struct
 
 from annotator.core.errors import InputError
-from annotator.core.folders import data_folder
 from annotator.core.languages import LANGUAGES, language_code
+from annotator.core.lexicons import Lexicon, lexicons_folder
 from annotator.formats.files import read_bytes, read_text, writing
 from annotator.formats.markup import line_of, parse_xml
 
@@ -41,20 +40,6 @@ _LIST_SIGN = re.compile(r"(posi|nega)tie?[vf]", re.IGNORECASE)
 
 Entry = tuple[str, str, float]
 """A word, its part of speech as the file spells it, and a score."""
-
-
-class Lexicon(Struct):
-    scores: dict[str, dict[str, float]]
-    """From -1 to 1, by word in lower case and then by UD part of speech, with "" for any."""
-    lang: str = ""
-    published: bool = False
-    """In the layout of a general-purpose lexicon, rather than a person's own table."""
-
-    def score(self, word: str, upos: str | None = None) -> float | None:
-        """Without a part of speech, the mean over those that the word has."""
-        if not (senses := self.scores.get(word)):
-            return None
-        return fmean(senses.values()) if upos is None else senses.get(upos, senses.get(""))
 
 
 def read_lexicon(path: Path) -> Lexicon:
@@ -190,10 +175,6 @@ def _averaged(entries: Iterable[Entry]) -> dict[str, dict[str, float]]:
     return {word: {upos: round(fmean(each), 3) for upos, each in own.items()} for word, own in senses.items()}
 
 
-def lexicons_folder(lang: str) -> Path:
-    return data_folder() / "lexicons" / lang
-
-
 def install_lexicon(path: Path | str, lang: str | None = None) -> tuple[str, int]:
     """Keep a lexicon, in place of any from a file of the same name. Returns its language and its size."""
     path = Path(path)
@@ -208,22 +189,3 @@ def install_lexicon(path: Path | str, lang: str | None = None) -> tuple[str, int
     with writing(lexicons_folder(code) / f"{Path(path.name.removesuffix('.xz')).stem}.json") as stream:
         stream.write(msgspec.json.encode(lexicon))
     return code, len(lexicon.scores)
-
-
-def installed_files(lang: str) -> list[tuple[Path, int]]:
-    """Oldest first, each with the time of its installation, which tells when to read them again."""
-    found = [(path, path.stat().st_mtime_ns) for path in lexicons_folder(lang).glob("*.json")]
-    return sorted(found, key=lambda entry: entry[::-1])
-
-
-def installed_lexicons(lang: str) -> list[Lexicon]:
-    """Oldest first."""
-    lexicons = []
-    for path, _ in installed_files(lang):
-        try:
-            lexicons.append(msgspec.json.decode(read_bytes(path), type=Lexicon))
-        except msgspec.DecodeError as error:
-            raise InputError.at(
-                path, None, "this lexicon is damaged. Delete it, or install it again."
-            ) from error
-    return lexicons

@@ -1,37 +1,159 @@
-"""A baseline: the subject of a predicative adjective is a target, and that adjective the opinion."""
+"""Suggests targets with their categories and polarity, and the opinion expressions about them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
-from annotator.core.documents import Example
-from annotator.core.errors import AnnotatorError
-from annotator.core.items import Item, suggest
-from annotator.core.progress import Progress
-from annotator.core.sentences import ROOT, Sentence
+import numpy as np
+from msgspec.structs import replace
+
+from annotator.core.documents import Example, neighbours
+from annotator.core.items import Item, Ranking, Suggestion, suggest
+from annotator.core.opinions import MERGED, POLARITIES
+from annotator.core.progress import Progress, stage
 from annotator.core.vectors import Vector
+from annotator.layers import load_starter
+from annotator.layers.aspects import decoding
+from annotator.layers.aspects.adaptation import Adaptation, category_labels, learn
+from annotator.layers.aspects.features import Targets, Terms
+from annotator.layers.aspects.network import AttentiveSteps
+from annotator.layers.aspects.reading import Reading
+from annotator.layers.aspects.vectors import NAMES, category_vectors
+from annotator.layers.aspects.vocabulary import Vocabulary, installed_polarities
+from annotator.layers.roles.marks import batches
+from annotator.learning.codes import Codes
+from annotator.learning.linear import Scores, rankings
 from annotator.learning.model import Model
 
-_UNTRAINED = "The baseline for aspects has no features to learn from or to export."
+REVIEW = -1.5
+"""The least evidence of a review for which a sentence is read at all."""
+_OVERLOOKED = 0.01
+"""The share of the user's own sentences with targets that may fall short of a retrained model's least."""
 
 
 class Predictor:
-    feature_names: Sequence[str] = ()
+    feature_names: Sequence[str] = NAMES
 
-    def __init__(self, lang: str, adaptation: Model | None = None) -> None:
-        self._name = f"aspects-{lang}"
+    def __init__(self, lang: str, adaptation: Model | None = None, starter: Model | None = None) -> None:
+        """A recipe may pass a `starter` of its own, to try it out."""
+        self._starter = starter = starter or load_starter("aspects", lang)
+        self.lang, self.name = lang, (adaptation or starter).name
+        self._labels: list[str] = starter.settings["labels"]
+        self._steps = AttentiveSteps(starter.arrays)
+        self._adaptation = Adaptation(self._labels, adaptation)
+        self._least: float = adaptation.settings["review"] if adaptation else REVIEW
+        self._words = Vocabulary(starter.arrays, installed_polarities(lang))
+
+    def _vocabulary(self) -> Vocabulary:
+        """A lexicon may have been installed since the last call."""
+        if (installed := installed_polarities(self.lang)) is not self._words.installed:
+            self._words = Vocabulary(self._starter.arrays, installed)
+        return self._words
 
     def suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
-        return [list(self._items(example.sentence)) for example in examples]
-
-    def _items(self, sentence: Sentence) -> Iterator[Item]:
-        for index, token in enumerate(sentence.tokens):
-            is_subject = token.upos == "NOUN" and token.rel == "nsubj" and token.head != ROOT
-            if is_subject and sentence.tokens[token.head].upos == "ADJ":
-                term, opinion = sentence.fragments([index]), sentence.fragments([token.head])
-                yield (target := suggest(term, (("", 0.5),), self._name, values={"polarity": "neutral"}))
-                yield suggest(opinion, (("neutral", 0.5),), self._name, parent=target.id)
+        words = self._vocabulary()
+        read = (review_evidence(examples, words) >= self._least).tolist()
+        readings = (
+            Reading(some, self.lang, self._steps, words) for some in batches([*compress(examples, read)])
+        )
+        found = (items for reading in readings for items in self._suggest(reading))
+        return [next(found) if is_read else [] for is_read in read]
 
     def adapt(self, examples: Sequence[Example], name: str, progress: Progress) -> Model:
-        raise AnnotatorError(_UNTRAINED)
+        words, groups = self._vocabulary(), list(batches(examples))
+
+        def readings() -> Iterator[Reading]:
+            for number, some in enumerate(groups):
+                progress("Reading", 0.5 * number / len(groups))
+                yield Reading(some, self.lang, self._steps, words)
+
+        used = (item.label for example in examples for item in example.items if not item.parent)
+        labels = category_labels(self._labels, used)
+        arrays = learn(readings(), self._labels, labels, stage(progress, 0.5, 1))
+        evidence = review_evidence([example for example in examples if example.items], words)
+        least = min(REVIEW, float(np.quantile(evidence, _OVERLOOKED)) - 0.5) if len(evidence) else REVIEW
+        return Model(name, {"labels": labels, "review": least}, arrays)
 
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
-        raise AnnotatorError(_UNTRAINED)
+        for some in batches(examples):
+            yield from category_vectors(some, self.lang, self._vocabulary())
+
+    def _find_targets(self, reading: Reading) -> dict[tuple[int, int, bool], float]:
+        """Places in the order of the text, each with its probability."""
+        batch, terms, answer = reading.batch, Terms(reading.batch), self._adaptation.answer
+        chances = answer("terms", reading.terms(terms))[:, 1]
+        found = {
+            (int(terms.first[row]), int(terms.last[row]), False): float(chances[row])
+            for row in decoding.likely_terms(terms, chances)
+        }
+        chances = answer("implicit", reading.implicit())[:, 1]
+        for row in np.flatnonzero(chances > decoding.LIKELY_IMPLICIT):
+            first = int(batch.firsts[row])
+            found[first, first + int(batch.lengths[row]) - 1, True] = float(chances[row])
+        return dict(sorted(found.items()))
+
+    def _suggest(self, reading: Reading) -> list[list[Item]]:
+        found: list[list[Item]] = [[] for _ in reading.examples]
+        if not (chances := self._find_targets(reading)):
+            return found
+        batch, answer, labels, places = (
+            reading.batch,
+            self._adaptation.answer,
+            self._adaptation.labels,
+            [*chances],
+        )
+        inquiry = reading.about(Targets.of(batch, places))
+        which, several = inquiry.categories()
+        shares = answer("categories", which)
+        none = labels.index("") if "" in labels else None
+        owners, columns = decoding.likely_categories(shares, answer("several", several)[:, 1], none)
+        asked = [
+            self._labels.index(labels[column]) if labels[column] in self._labels else guess
+            for column, guess in zip(columns, which.shares.argmax(axis=1)[owners], strict=True)
+        ]
+        polarity, tags, grades = map(
+            answer, ("polarity", "tags", "grades"), inquiry.opinions(owners, np.array(asked))
+        )
+        bounds, lows = np.cumsum(inquiry.views.lengths[owners])[:-1], inquiry.views.lows.tolist()
+        for owner, categories, polarities, own_tags, own_grades in zip(
+            owners.tolist(),
+            _category_rankings(shares, owners, columns, labels),
+            rankings(polarity, MERGED),
+            np.split(tags, bounds),
+            np.split(grades, bounds),
+            strict=True,
+        ):
+            first, last, implicit = place = places[owner]
+            values = {"polarity": polarities[0][0]} | ({"implicit": True} if implicit else {})
+            confidence = round(chances[place] * polarities[0][1], 3)
+            target = replace(
+                suggest(batch.fragments(range(first, last + 1)), categories, self.name, values=values),
+                suggestion=Suggestion(self.name, confidence, categories, polarities=polarities),
+            )
+            found[batch.sentence[first]].append(target)
+            for words, chance in decoding.expressions(own_tags.tolist()):
+                (ranking,) = rankings(chance * own_grades[words].mean(axis=0, keepdims=True), POLARITIES)
+                fragments = batch.fragments([lows[owner] + word for word in words])
+                found[batch.sentence[first]].append(suggest(fragments, ranking, self.name, parent=target.id))
+        return found
+
+
+def review_evidence(examples: Sequence[Example], words: Vocabulary) -> Scores:
+    """The log odds that each sentence, with its neighbours, is of a review. More words make it surer."""
+    own: dict[int, float] = {}
+    found = []
+    for example in examples:
+        before, after = neighbours(example)
+        window = [*before, example.sentence, *after]
+        own |= {id(each): words.evidence(each) for each in window if id(each) not in own}
+        found.append(sum(own[id(each)] for each in window) / sum(len(each.tokens) for each in window) ** 0.5)
+    return np.array(found, np.float32)
+
+
+def _category_rankings(shares: Scores, owners: Codes, columns: Codes, labels: Sequence[str]) -> list[Ranking]:
+    """Where a target has two categories, each takes the other's share: they are no rivals."""
+    own = shares[owners]
+    for second in np.flatnonzero(owners[1:] == owners[:-1]) + 1:
+        pair = [second - 1, second]
+        own[pair, columns[pair]] += own[pair, columns[pair][::-1]]
+        own[pair, columns[pair][::-1]] = 0
+    return rankings(own, labels)

@@ -1,0 +1,147 @@
+"""What retraining adds to the starter model: for each question, linear weights on its log probabilities.
+
+A question that the sentences never answer, such as the category in a corpus without any, is left alone.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix, vstack
+from scipy.special import softmax
+
+from annotator.core.progress import Progress, stage
+from annotator.layers.aspects.features import Terms
+from annotator.layers.aspects.marks import UNKNOWN, Marks
+from annotator.layers.aspects.reading import Question, Reading
+from annotator.learning.codes import Codes, as_hashed
+from annotator.learning.linear import Linear, Scores, fit_linear
+from annotator.learning.model import Arrays, Model
+
+
+class _Pace(NamedTuple):
+    penalty: float
+    numbers: float
+    """The scale of the numeric features, beside symbolic ones of 1."""
+    floor: float
+    """The least probability that an answer starts from, so that corrections can overrule the starter."""
+
+
+PACES = {
+    "terms": _Pace(6, 0.3, 0.0005),
+    "implicit": _Pace(1, 0.15, 0.01),
+    "categories": _Pace(1, 0.3, 0.01),
+    "several": _Pace(4, 0.15, 0.01),
+    "polarity": _Pace(4, 0.2, 0.01),
+    "tags": _Pace(4, 0, 0.003),
+    "grades": _Pace(4, 0, 0.01),
+}
+_ITERATIONS = 35
+
+
+def _matrix(name: str, question: Question) -> csr_matrix:
+    codes, numbers = question.evidence()
+    values = np.column_stack([numbers * PACES[name].numbers, codes != 0])
+    columns = np.column_stack([(numbers != 0) * np.arange(1, numbers.shape[1] + 1), codes])
+    matrix = as_hashed(columns)
+    matrix.data[:] = values[columns != 0]
+    return matrix
+
+
+def _start(name: str, shares: Scores, columns: int) -> Scores:
+    return np.asarray(np.log(np.pad(shares, ((0, 0), (0, columns - shares.shape[1]))) + PACES[name].floor))
+
+
+class Adaptation:
+    def __init__(self, labels: list[str], model: Model | None) -> None:
+        arrays, settings = (model.arrays, model.settings) if model else ({}, {})
+        self.labels: list[str] = settings.get("labels", labels)
+        """The starter's categories and then the user's or, in a scheme of their own, only the user's."""
+        self._is_own_scheme = self.labels[: len(labels)] != labels
+        self._corrections = {
+            name: Linear.from_arrays(arrays, name) for name in PACES if f"{name}.weights" in arrays
+        }
+
+    def answer(self, name: str, question: Question) -> Scores:
+        if not (correction := self._corrections.get(name)):
+            return question.shares
+        scores = correction.scores(_matrix(name, question))
+        if not (name == "categories" and self._is_own_scheme):
+            scores += _start(name, question.shares, scores.shape[1])
+        return np.asarray(softmax(scores, axis=1))
+
+
+def category_labels(starter: list[str], used: Iterable[str]) -> list[str]:
+    """Two categories or more, none of them the starter's, are a scheme that replaces it."""
+    own = sorted(set(used) - {""})
+    new = [label for label in own if label not in starter]
+    return new if len(new) == len(own) > 1 else starter + new
+
+
+def _answers(
+    reading: Reading, starter: list[str], labels: list[str]
+) -> Iterator[tuple[str, Question, Codes, Codes]]:
+    """Each question with some of its rows and the people's answers to them."""
+    marks, terms = Marks(reading.examples, reading.batch), Terms(reading.batch)
+
+    def whole(name: str, question: Question, answers: Codes) -> tuple[str, Question, Codes, Codes]:
+        return name, question, np.arange(len(answers)), answers
+
+    yield whole("terms", reading.terms(terms), marks.terms(terms).astype(np.int64))
+    yield whole("implicit", reading.implicit(), marks.implicit().astype(np.int64))
+    if not marks.aspects:
+        return
+    inquiry, owners = reading.about(marks.targets()), np.array([aspect.owner for aspect in marks.aspects])
+    categories, several = inquiry.categories()
+    guessed = categories.shares.argmax(axis=1)[owners]
+    given = np.array([labels.index(each.category) if each.category else UNKNOWN for each in marks.aspects])
+    # No category is no answer, unless the starter sees none either.
+    agreed = (given == UNKNOWN) & (guessed == starter.index("")) & ("" in labels)
+    yield "categories", categories, owners, np.where(agreed, guessed, given)
+    counts = np.bincount(owners, given != UNKNOWN).astype(np.int64)
+    yield whole("several", several, np.where(counts > 0, counts > 1, UNKNOWN))
+    named = [starter.index(each.category) if each.category in starter else UNKNOWN for each in marks.aspects]
+    polarity, *words = inquiry.opinions(
+        owners, np.where((given == UNKNOWN) | np.less(named, 0), guessed, named)
+    )
+    yield whole("polarity", polarity, np.array([aspect.polarity for aspect in marks.aspects]))
+    yield from map(whole, ("tags", "grades"), words, marks.tags(inquiry.views))
+
+
+def learn(readings: Iterable[Reading], starter: list[str], labels: list[str], progress: Progress) -> Arrays:
+    """`labels` are the `category_labels`."""
+    cases: dict[str, list[tuple[csr_matrix, Scores, Codes]]] = defaultdict(list)
+    for reading in readings:
+        for name, question, rows, answers in _answers(reading, starter, labels):
+            if (known := answers != UNKNOWN).any():
+                cases[name].append(
+                    (_matrix(name, question)[rows[known]], question.shares[rows[known]], answers[known])
+                )
+    arrays: Arrays = {}
+    for number, (name, own) in enumerate(cases.items()):
+        matrices, shares, answered = zip(*own, strict=True)
+        answers = np.concatenate(answered)
+        # Never to mark a term or an implicit target, or to give any category, is to leave that task out.
+        if name in ("terms", "implicit", "categories") and not answers.any():
+            continue
+        start = _starting_scores(name, np.concatenate(shares), starter, labels)
+        part = stage(progress, number / len(cases), (number + 1) / len(cases))
+        fitted = fit_linear(
+            vstack(matrices, "csr"),
+            answers,
+            start,
+            penalty=PACES[name].penalty,
+            iterations=_ITERATIONS,
+            progress=part,
+        )
+        arrays |= fitted.to_arrays(name)
+    return arrays
+
+
+def _starting_scores(name: str, shares: Scores, starter: Sequence[str], labels: Sequence[str]) -> Scores:
+    if name != "categories":
+        return _start(name, shares, shares.shape[1])
+    if labels[: len(starter)] == starter:
+        return _start(name, shares, len(labels))
+    return np.zeros((len(shares), len(labels)), np.float32)

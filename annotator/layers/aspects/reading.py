@@ -1,0 +1,162 @@
+"""The starter network's answers about a batch, each with the features that retraining may add to it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from annotator.core.documents import Example
+from annotator.layers.aspects.context import contexts, encoded
+from annotator.layers.aspects.features import Batch, Targets, Terms, Views
+from annotator.layers.aspects.network import MENTIONS, SCHEME, TAGS, AttentiveSteps, Network
+from annotator.layers.aspects.vocabulary import Vocabulary
+from annotator.learning.codes import Codes, code, cross, runs, table
+from annotator.learning.linear import Scores
+
+UNSURE = 0.5
+"""Roles and coreference are consulted for a target whose likeliest category is less likely than this."""
+TEMPERATURES = {"terms": 1.0, "categories": 1.0, "polarity": 1.0}
+"""The network is surer than it should be on sentences that it has not seen."""
+RELUCTANCE = 0.0
+"""Log odds against the convention of mentions, which is not the scheme's."""
+
+
+class Question(NamedTuple):
+    """A row for each case."""
+
+    shares: Scores
+    """The starter's probability for each answer."""
+    evidence: Callable[[], tuple[Codes, Scores]]
+    """Symbolic and numeric features, which are made only if they are needed."""
+
+
+def _yes_or_no(chances: Scores) -> Scores:
+    return np.asarray(table(1 - chances, chances), np.float32)
+
+
+def _constant(size: int) -> Codes:
+    return np.full(size, code("always"))
+
+
+class Reading:
+    def __init__(
+        self, examples: Sequence[Example], lang: str, steps: AttentiveSteps, words: Vocabulary
+    ) -> None:
+        self.examples = examples
+        self.batch = Batch([example.sentence for example in examples], lang, words)
+        self.network = Network(steps, self.batch)
+        self._sentences = self.network.sentences()
+        self._mentions = expit(self._sentences.scores[:, 1] - RELUCTANCE)
+        """By sentence, the chance that it is of the kind in which MAMS marks what is only mentioned."""
+
+    def implicit(self) -> Question:
+        odds, state = self._sentences
+        return Question(_yes_or_no(expit(odds[:, 0])), lambda: (_constant(len(odds))[:, None], state))
+
+    def terms(self, terms: Terms) -> Question:
+        batch, first, last, head, features = self.batch, terms.first, terms.last, terms.head, terms.features()
+        odds, state = self.network.terms(terms, features)
+        chances, mentions = expit(odds / TEMPERATURES["terms"]), self._mentions[batch.sentence[first]]
+        mixed = mentions * chances[:, MENTIONS] + (1 - mentions) * chances[:, SCHEME]
+
+        def evidence() -> tuple[Codes, Scores]:
+            lemma, length = batch.lemma, np.minimum(last - first, 2)
+            governor = batch.head[head]
+            codes = table(
+                _constant(len(first)),
+                cross("term", lemma[first], lemma[last], length),
+                cross("head", lemma[head]),
+                cross("head length", lemma[head], length > 0),
+                (length > 0) * cross("first", lemma[first]),
+                (length > 0) * cross("last", lemma[last]),
+                cross("word before", batch.beside(lemma, first, -1)),
+                cross("word after", batch.beside(lemma, last, 1)),
+                cross("relation", batch.rel[head], batch.marker[head]),
+                cross("governor", batch.rel[head], lemma[governor]),
+                cross("governor class", batch.rel[head], batch.upos[governor], batch.rel[governor]),
+                cross("head relation", lemma[head], batch.rel[head]),
+            )
+            departures = odds - np.log(mixed + 1e-7)[:, None] + np.log(1 + 1e-7 - mixed)[:, None]
+            numbers = np.column_stack([state, departures, odds[:, SCHEME].clip(-6, 6)])
+            return np.column_stack([features, codes]), numbers
+
+        return Question(_yes_or_no(mixed), evidence)
+
+    def about(self, targets: Targets) -> "Inquiry":
+        return Inquiry(self, targets, self._mentions[self.batch.sentence[targets.head]])
+
+
+class Inquiry:
+    """Questions about some targets."""
+
+    def __init__(self, reading: Reading, targets: Targets, mentions: Scores) -> None:
+        self._reading, self._targets, self._mentions = reading, targets, mentions
+        self.views = Views(reading.batch, targets)
+        self._seen = reading.network.views(self.views)
+
+    def categories(self) -> tuple[Question, Question]:
+        """Which is a target's category, and whether it has a second one."""
+        batch, network, targets = self._reading.batch, self._reading.network, self._targets
+        scores, state = network.categories(self.views, self._seen)
+        several, scores = expit(scores[:, -1]), scores[:, :-1] / TEMPERATURES["categories"]
+        unsure = np.flatnonzero(softmax(scores, axis=1).max(axis=1) < UNSURE)
+        roles, antecedents = encoded(contexts(self._reading.examples, batch, targets, unsure), batch)
+        shares = softmax(
+            scores + network.context(roles, antecedents)[:, :-1] / TEMPERATURES["categories"], axis=1
+        )
+
+        def evidence() -> tuple[Codes, Scores]:
+            head, explicit = targets.head, ~targets.implicit
+            codes = table(
+                _constant(len(head)),
+                cross("starter", shares.argmax(axis=1)),
+                cross("starter implicit", shares.argmax(axis=1), explicit),
+                cross("head", batch.lemma[head], explicit),
+                explicit * cross("term", batch.lemma[targets.first], batch.lemma[targets.last]),
+            )
+            names = np.where(explicit[:, None], batch.shared[batch.kind[head]], antecedents)
+            return np.column_stack([codes, roles, self._nearest_words()]), np.column_stack([state, 2 * names])
+
+        return Question(shares, evidence), Question(_yes_or_no(several), evidence)
+
+    def _nearest_words(self, count: int = 5) -> Codes:
+        """For each target, the content words that are closest to it in the tree."""
+        batch, views = self._reading.batch, self.views
+        useful = batch.has(batch.upos, "ADJ", "NOUN", "VERB", "ADV")[views.word] & ~views.inside
+        order = np.lexsort(
+            (abs(views.word - views.verb), views.paths.ups + views.paths.downs, ~useful, views.owner)
+        )
+        codes = (useful * cross("near", batch.lemma[views.word]))[order]
+        ranks = np.arange(count)
+        return np.where(
+            ranks < views.lengths[:, None], codes.take(views.firsts[:, None] + ranks, mode="clip"), 0
+        )
+
+    def opinions(self, owners: Codes, categories: Codes) -> tuple[Question, Question, Question]:
+        """For targets under the starter's categories: their polarity, then each word's tag and polarity."""
+        batch, views = self._reading.batch, self.views
+        tagged, judged = self._reading.network.opinions(views, self._seen, owners, categories)
+        by_convention = softmax(judged.scores / TEMPERATURES["polarity"], axis=2)
+        mentions = self._mentions[owners, None]
+        shares = mentions * by_convention[:, MENTIONS] + (1 - mentions) * by_convention[:, SCHEME]
+        tags, grades = (softmax(part, axis=1) for part in np.split(tagged.scores, [len(TAGS)], axis=1))
+
+        def of_targets() -> tuple[Codes, Scores]:
+            codes = np.column_stack([_constant(len(owners)), self._nearest_words()[owners]])
+            return codes, np.column_stack([judged.state, 2 * by_convention.reshape(len(owners), -1)])
+
+        def of_words() -> tuple[Codes, Scores]:
+            _, rows = runs(views.firsts[owners], views.lengths[owners])
+            words, best = views.word[rows], tags.argmax(axis=1)
+            codes = table(
+                cross("starter", best),
+                cross("starter polarity", grades.argmax(axis=1)),
+                cross("word", batch.lemma[words]),
+                cross("class", best, batch.upos[words], batch.rel[words]),
+                cross("class before", best, batch.upos[words], batch.beside(batch.upos, words, -1)),
+                cross("word before", best, batch.beside(batch.lemma, words, -1)),
+            )
+            return codes, np.zeros((len(rows), 0), np.float32)
+
+        return Question(shares, of_targets), Question(tags, of_words), Question(grades, of_words)
