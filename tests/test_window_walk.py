@@ -9,13 +9,14 @@ from annotator.core.schema import builtin_layers
 from annotator.store.sheet import Sheet
 
 TEXTS = (
-    "Nora Pike, who builds boats, sold one to her brother. He painted it.\n\nShe missed him 😀.",
+    "Nora Pike, who builds boats, sold one to her brother. He painted it. "
+    "The soup was cold but cheap.\n\nShe missed him 😀.",
     "De bakker belde zijn zus op, maar zij sliep. Toen ze wakker werd, at ze zijn taart.",
 )
 KEYS = """Return Return Del Space Tab Tab Shift+Tab 0 1 2 3 t + - Left Right Up Down Esc Shift+Left
 Shift+Right Shift+Up Shift+Down Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down Ctrl+L Ctrl+R Ctrl+U Ctrl+Z
 Ctrl+Shift+Z Ctrl+Return Ctrl+J Ctrl+Shift+J Ctrl+D Ctrl+B Shift+Return Shift+Del Alt+Right Ctrl+T
-Ctrl+PgUp Ctrl+PgDown"""
+Ctrl+PgUp Ctrl+PgDown f s 4 . Ins"""
 
 
 def work(sheet):
@@ -33,10 +34,10 @@ def stored(user):
     return [work(Sheet(user.session.project, entry, "first")) for entry in user.session.entries.values()]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(len(builtin_layers())))
 def test_what_is_shown_is_stored_and_undoing_everything_ends_at_the_start(user, seed):
     user.window.settings.annotator = "coordinator"
-    user.open(*TEXTS, layer=list(builtin_layers())[seed % 3])
+    user.open(*TEXTS, layer=list(builtin_layers())[seed])
     user.become("first")
     user.settle()
     start, chance = stored(user), random.Random(seed)

@@ -104,6 +104,11 @@ def suggest(
     )
 
 
+def proposed_label(item: Item) -> str:
+    """It stays the same when a suggestion is decided, and so tells apart the items in one place."""
+    return item.suggestion.label if item.suggestion and item.suggestion.fragments else item.label
+
+
 def places(items: Iterable[Item]) -> list[tuple[Place, Item]]:
     """Each item with what identifies it to another person or model: its parent's fragments and its own."""
     by_id = {item.id: item for item in items}

@@ -18,8 +18,9 @@ class Spec(NamedTuple):
 
 
 DIGITS = "1234567890"
-IN_THE_TEXT = ("Annotate", "Chains", "Go", "Labels")
+IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Go", "Labels")
 """The keys of these menus work while the text has the keyboard, and leave other fields alone."""
+_MNEMONICS = {"Aspects": "A&spects"}
 
 MENUS: dict[str, list[list[Spec]]] = {
     "File": [
@@ -100,6 +101,15 @@ MENUS: dict[str, list[list[Spec]]] = {
             for flag in ("negation", "modality", "time", "sense")
         ],
     ],
+    "Aspects": [
+        [
+            Spec("next_term", "Take the next noun", (".",)),
+            Spec("previous_term", "Take the previous noun", (",",)),
+            Spec("implicit", "Take the sentence as an implicit target"),
+            Spec("add_category", "Give the target another category", ("&", "Ins")),
+        ],
+        [Spec("summary", "Chart by category and polarity"), Spec("categories", "Change the categories…")],
+    ],
     "Go": [
         [
             Spec("next", "Next suggestion", ("Tab",)),
@@ -159,7 +169,7 @@ class Actions:
         self._actions = {name: QAction(spec.title, window, enabled=False) for name, spec in SPECS.items()}
         self.in_the_text: list[QAction] = []
         for title, groups in MENUS.items():
-            menu = window.menuBar().addMenu(f"&{title}")
+            menu = window.menuBar().addMenu(_MNEMONICS.get(title, f"&{title}"))
             if title == "Edit":
                 self.edit_menu = menu
             menu.menuAction().setVisible(title != "Labels")

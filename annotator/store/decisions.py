@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from annotator.core.items import Item, new_id, with_status
+from annotator.core.opinions import merged, polarity
 from annotator.core.schema import Layer
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments, Span
@@ -17,6 +18,7 @@ from annotator.store.draft import Draft, open_items
 from annotator.store.history import Change, Command
 from annotator.store.project import tree_id
 from annotator.store.sheet import Sheet
+from annotator.store.targets import same_target
 
 
 def quoted(sheet: Sheet, item: Item) -> str:
@@ -29,13 +31,19 @@ def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, *
     draft = Draft(sheet, layer, (parent or item).start)
     decided = draft.put(item, status="accepted", **changes)
     is_moved = decided.fragments != item.fragments
-    if is_moved or item.status == "rejected":
+    is_target = layer.shape == "opinion" and not parent
+    if is_moved and is_target:  # Its other categories go along.
+        for other in draft.shown.values():
+            if other.id != item.id and same_target(other, item) and other.status != "rejected":
+                draft.clear_way(draft.put(other, fragments=decided.fragments))
+    if is_moved or is_target or item.status == "rejected":
         draft.clear_way(decided)
     if item.status == "rejected" and layer.shape == "predicate" and not parent:
         draft.reviews.unmark(sheet.sentence_span(item.start))  # Its arguments have yet to be looked at.
     else:
         draft.review_if_finished()
-    verb = "Resize" if is_moved else "Relabel" if decided.label != item.label else "Accept"
+    is_relabelled = (decided.label, decided.values) != (item.label, item.values)
+    verb = "Resize" if is_moved else "Relabel" if is_relabelled else "Accept"
     draft.commit(f"{verb} {quoted(sheet, item)}", draft.place(item))
     return decided
 
@@ -66,8 +74,15 @@ def add(
     )
     draft = Draft(sheet, layer, (parent or item).start)
     for shown in draft.shown.values():
-        if (shown.parent, shown.fragments) == (item.parent, fragments):
-            return accept(sheet, layer, shown, parent, label=label)
+        if draft.doubles(item, shown):
+            return accept(sheet, layer, shown, parent, label=label, values=values | shown.values)
+    if layer.shape == "opinion" and parent and not polarity(parent):
+        draft.put(parent, values=parent.values | {"polarity": merged(label)})
+    elif layer.shape == "opinion" and not parent:
+        # A further category must not hide the suggested ones beside it.
+        for other in draft.shown.values():
+            if same_target(other, item):
+                draft.put(other)
     added = draft.put(item)
     draft.clear_way(added)
     with sheet.project.db.transaction():

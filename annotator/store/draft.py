@@ -11,6 +11,7 @@ from annotator.core.spans import Span, touch
 from annotator.store.history import Change, Command
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet
+from annotator.store.targets import same_target
 
 
 def open_items(items: list[Item], sentence: Span) -> list[Item]:
@@ -52,6 +53,12 @@ class Draft:
             item = self._own[item.id] = self._changed[item.id] = replace(item, decided=now())
         return item
 
+    def doubles(self, item: Item, other: Item) -> bool:
+        """Whether they are in one place; a target is there once for each of its categories."""
+        if self.layer.shape == "opinion" and not item.parent:
+            return same_target(item, other) and item.label == other.label
+        return (item.parent, item.fragments) == (other.parent, other.fragments)
+
     def clear_way(self, item: Item) -> None:
         """Drop the person's earlier items that cannot stand beside this one."""
         rivals = {
@@ -60,7 +67,7 @@ class Draft:
             if other.id != item.id
             and other.parent == item.parent
             and (
-                other.fragments == item.fragments
+                self.doubles(item, other)
                 or (self.layer.flat and other.status != "rejected" and touch(other.fragments, item.fragments))
             )
         }

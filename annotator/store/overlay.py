@@ -4,18 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from annotator.core.items import Item, in_reading_order
+from annotator.core.items import Item, in_reading_order, proposed_label
+from annotator.core.schema import Layer
 from annotator.core.spans import Span, covers, touch
+from annotator.store.targets import decision_on
 
 
 def overlay(
-    own: Sequence[Item], suggested: Sequence[Item], reviewed: Sequence[Span], exclusive: bool
+    own: Sequence[Item], suggested: Sequence[Item], reviewed: Sequence[Span], layer: Layer | None
 ) -> tuple[list[Item], dict[str, Item]]:
     """The person's items with the suggestions that are still open, and the suggestion behind each own item.
 
     A decision hides a suggestion by its place, not its id, so it also hides what later models
-    propose there. Where items are `exclusive`, an overlap is the same place.
+    propose there. Where items cannot overlap, an overlap is the same place.
     """
+    exclusive = layer and (layer.has_parts or layer.flat)
+    has_targets = layer and layer.shape == "opinion"
     siblings: dict[str, list[Item]] = {}
     exact = {}
     for item in own:
@@ -30,7 +34,9 @@ def overlay(
         if (parent := stand_in.get(item.parent)) is None:
             continue
         decision = exact.get((parent, item.fragments)) if item.fragments else None
-        if decision is None and exclusive:
+        if has_targets and not parent:
+            decision = decision_on(item, siblings.get(parent, ()))
+        elif decision is None and exclusive:
             decision = _overlapping(siblings.get(parent, ()), item)
         if decision:
             behind.setdefault(decision.id, item)
@@ -41,7 +47,7 @@ def overlay(
         ):
             shown.append(item if parent == item.parent else replace(item, parent=parent))
             stand_in[item.id] = item.id
-    return in_reading_order(shown), behind
+    return in_reading_order(sorted(shown, key=proposed_label) if has_targets else shown), behind
 
 
 def _overlapping(siblings: Sequence[Item], suggestion: Item) -> Item | None:

@@ -194,6 +194,18 @@ class Project:
         own = self._bodies(list[tuple[Group, ...]], "id = ?", f"scheme:{layer.name}")
         return replace(layer, groups=own[0]) if own else layer
 
+    def label_uses(self, layer: str) -> dict[str, int]:
+        """How often everyone has given each label, parts aside; the most used first."""
+        return dict(
+            self.db.query(
+                f"""SELECT json_extract(body, '$.label') AS label, count(*) FROM records
+                WHERE kind = 'item' AND layer = ? AND {_LIVE} AND label IS NOT NULL
+                AND json_extract(body, '$.parent') IS NULL AND json_extract(body, '$.status') IS NULL
+                GROUP BY 1 ORDER BY 2 DESC, 1""",
+                layer,
+            )
+        )
+
     def define_labels(self, layer: str, groups: tuple[Group, ...] | None, annotator: str) -> None:
         """None goes back to the built-in ones. Annotations keep the labels that they have."""
         change = Change(f"scheme:{layer}", "scheme", "", groups, layer)

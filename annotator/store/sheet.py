@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from annotator.core.items import Item, Suggestion
-from annotator.core.schema import DUMMY, builtin_layers, has_chains
+from annotator.core.schema import DUMMY, Layer, builtin_layers, has_chains
 from annotator.core.sentences import Sentence, uncovered
 from annotator.core.spans import Span, bridged, overlaps
 from annotator.core.words import rough_words
@@ -16,6 +16,7 @@ from annotator.store import cache
 from annotator.store.entities import Entities
 from annotator.store.overlay import overlay
 from annotator.store.project import EVERYWHERE, Entry, Project
+from annotator.store.targets import within_scheme
 
 
 class View(NamedTuple):
@@ -37,11 +38,19 @@ class Sheet:
         self._reviewed: dict[str, list[Span]] = {}
         self._verbs: dict[tuple[str, str], Counter[str]] = {}
         self._entities: dict[str, Entities] = {}
+        self._layers: dict[str, Layer] = {}
 
     def forget(self, index: int | None = None) -> None:
         """Read a passage, or everything, afresh when it is next asked for."""
         if index is None:
-            for known in (self._views, self._sentences, self._reviewed, self._verbs, self._entities):
+            for known in (
+                self._views,
+                self._sentences,
+                self._reviewed,
+                self._verbs,
+                self._entities,
+                self._layers,
+            ):
                 known.clear()
         else:
             self._views.pop(index, None)
@@ -79,6 +88,11 @@ class Sheet:
         self._views.get(index, {}).pop(layer, None)
         if [lemma for lemma in lemmas if self._verbs.pop((layer, lemma), None) is not None]:
             self._forget_views(layer)
+
+    def layer(self, name: str) -> Layer:
+        if name not in self._layers:
+            self._layers[name] = self.project.layer(name)
+        return self._layers[name]
 
     def passage_at(self, position: int) -> int:
         return max(0, bisect_right(self._starts, position) - 1)
@@ -118,8 +132,9 @@ class Sheet:
         offered = suggested
         if has_predicates and self.entry.lang == "nl":
             offered = [self._by_verb_list(layer, item) for item in suggested]
-        exclusive = has_predicates or bool(schema and schema.flat)
-        items, behind = overlay(own, offered, self.reviewed(layer), exclusive)
+        elif schema and schema.shape == "opinion":
+            offered = within_scheme(suggested, self.layer(layer))
+        items, behind = overlay(own, offered, self.reviewed(layer), schema)
         if has_predicates and behind:
             items = [self._with_corrected_lemma(item, behind.get(item.id)) for item in items]
         return View(items, behind, own, suggested)

@@ -13,7 +13,7 @@ from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.layout import PassageLayout
-from annotator.gui.annotate.marks import background_marks, label_marks, mention_marks
+from annotator.gui.annotate.marks import background_marks, label_marks, mention_marks, opinion_marks
 from annotator.gui.annotate.pages import Pages
 from annotator.gui.annotate.painting import Emphasis, draw_pill, handles, paint_passage
 from annotator.gui.annotate.selecting import Selector
@@ -82,7 +82,7 @@ class Canvas(Pages):
         marks += (
             mention_marks(items, layer, self._chaining)
             if editor.has_chains
-            else label_marks(items, layer, parent)
+            else (opinion_marks if editor.has_opinions else label_marks)(items, layer, parent)
         )
         layout.place(marks)
 
@@ -93,6 +93,7 @@ class Canvas(Pages):
             if not editor.session.sheet:
                 return
             focus, sentence = editor.focus, editor.sentence
+            edged = focus.fragments if focus.has_edges else ()
             reviewed = (
                 ()
                 if editor.layer.name in self._settings.hidden_layers
@@ -109,7 +110,7 @@ class Canvas(Pages):
                     if focus.item and not self._preview and focus.item.id in layout.tags
                     else "",
                     focus.predicate.id if focus.predicate else "",
-                    tuple(span for span in self._preview or focus.fragments if overlaps(span, layout.span)),
+                    tuple(span for span in self._preview or edged if overlaps(span, layout.span)),
                     sentence if sentence and overlaps(sentence, layout.span) else None,
                     reviewed,
                     hits,
@@ -145,7 +146,8 @@ class Canvas(Pages):
 
     def _grip_at(self, layout: PassageLayout, point: QPointF) -> bool | None:
         """True for the end of what is in focus, False for its start."""
-        fragments = tuple(span for span in self._editor.focus.fragments if overlaps(span, layout.span))
+        focus = self._editor.focus
+        fragments = tuple(span for span in focus.fragments if focus.has_edges and overlaps(span, layout.span))
         distances = [QLineF(grip, point).length() for grip in handles(layout, fragments) or ()]
         return distances[1] <= distances[0] if distances and min(distances) <= _GRIP else None
 

@@ -16,9 +16,9 @@ class ChoiceList(RowList[Choice]):
     def __init__(self, actions: Actions) -> None:
         super().__init__("Labels", 27)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._actions, self._indent, self._accepted = actions, 0.0, ""
+        self._actions, self._indent, self._accepted = actions, 0.0, list[str]()
 
-    def offer(self, choices: list[Choice], current: int, accepted: str) -> None:
+    def offer(self, choices: list[Choice], current: int, accepted: list[str]) -> None:
         widths = sorted(label_width(choice.label, 12) for choice in choices if not choice.is_heading)
         # The glosses line up, but not for the sake of one long label.
         self._indent, self._accepted = widths[len(widths) * 9 // 10] if widths else 0, accepted
@@ -51,7 +51,7 @@ class ChoiceList(RowList[Choice]):
                 "muted",
                 CENTRE,
             )
-        status = "accepted" if self._accepted == (row.value or row.label) else "suggested"
+        status = "accepted" if row.meaning in self._accepted else "suggested"
         draw_pill(painter, box.topLeft() + QPointF(26, 5), row.label, row.hue, status, 12)
         if row.note:
             write(painter, box.adjusted(0, 0, -4, 0), row.note, font(13), "muted", RIGHT)

@@ -26,9 +26,13 @@ class Choice(NamedTuple):
     guideline: str = ""
     example: str = ""
     is_heading: bool = False
-    value: str = ""
-    """The entity that it stands for, which an item would have as its label."""
+    value: str | None = None
+    """What an item would have as its label or polarity, if not the text that is shown."""
     place: Fragments = ()
+
+    @property
+    def meaning(self) -> str:
+        return self.label if self.value is None else self.value
 
 
 def heading(title: str) -> Choice:
@@ -75,12 +79,7 @@ class LabelChooser:
         return self._rolesets(typed.strip()) if self.offers_rolesets else self._labels(typed.strip())
 
     def _ranking(self) -> Ranking:
-        editor, item = self._editor, self._editor.focus.item
-        if not item:
-            return ()
-        # The present model's opinion, if it has one on this place, rather than that of an earlier one.
-        view = editor.sheet.view(editor.layer.name, editor.sheet.passage_at(editor.focus.position))
-        suggestion = view.behind.get(item.id, item).suggestion
+        suggestion = self._editor.opinion()
         return suggestion.ranking if suggestion else ()
 
     def _labels(self, typed: str) -> list[Choice]:
@@ -107,7 +106,7 @@ class LabelChooser:
 
         if typed:
             prefix = typed[:2].upper() if editor.has_predicates and typed[:2].upper() in ("R-", "C-") else ""
-            return [choice(prefix + name) for name in _matching(typed[len(prefix) :], known, shares)]
+            return [choice(prefix + name) for name in matching_labels(typed[len(prefix) :], known, shares)]
         has_keys = any(label.key for label in known.values())
         likely = list(shares)[:RANKED]
         if editor.focus.item and editor.focus.item.label not in likely:
@@ -171,7 +170,7 @@ class LabelChooser:
         )
 
 
-def _matching(typed: str, labels: dict[str, Label], shares: dict[str, float]) -> list[str]:
+def matching_labels(typed: str, labels: dict[str, Label], shares: dict[str, float]) -> list[str]:
     """The name itself, then names that start so, then names and glosses that hold it."""
     typed = typed.lower()
 

@@ -30,7 +30,11 @@ class DocumentList(RowList[Entry]):
         self._fill()
 
     def describe(self, row: Entry) -> str:
-        return row.name
+        shares = self.tally.shares(row.uid)
+        reviewed = (
+            f"{layer.title}: {shares.get(name, 0):.0%} reviewed" for name, layer in builtin_layers().items()
+        )
+        return "\n".join([row.name, *reviewed])
 
     def paint_row(self, painter: QPainter, box: QRectF, row: Entry) -> None:
         line, genre = QRectF(box.left() + 14, box.top() + 6, box.width() - 24, 20), row.meta.get("genre")
@@ -48,7 +52,7 @@ class DocumentList(RowList[Entry]):
                 shares.get(layer.name, 0),
                 QRectF(line.left() + number * room, box.top() + 43, room - 6, 20),
             )
-            write(painter, cell, layer.title[:5] + (f" {share:.0%}" if share else ""), font(11), "muted")
+            write(painter, cell, layer.title if len(layer.title) < 8 else layer.title[:5], font(11), "muted")
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width(), 3), colour("muted", 50))
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width() * share, 3), colour("green"))
 

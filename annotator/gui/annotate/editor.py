@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from annotator.core.items import Item, Place, places
+from annotator.core.items import Item, Place, Suggestion, places, proposed_label
+from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.core.wording import counted
-from annotator.gui.annotate.stepping import following_item
+from annotator.gui.annotate.stepping import following_item, order_of
 from annotator.gui.session import Session
 from annotator.store import chain_decisions, decisions
 from annotator.store.draft import open_items
@@ -23,7 +24,15 @@ class Focus(NamedTuple):
     """Those of the item, or the words that are selected."""
     item: Item | None = None
     predicate: Item | None = None
-    """The one whose arguments are shown; the item itself if that is a predicate."""
+    """The one whose arguments are shown; the item itself if that is a predicate.
+
+    On a layer of opinions it is the target, and its arguments are the expressions about it.
+    """
+
+    @property
+    def has_edges(self) -> bool:
+        """An implicit target is as long as its sentence."""
+        return not (self.item and is_implicit(self.item))
 
     @property
     def parent(self) -> Item | None:
@@ -48,7 +57,7 @@ class Editor(QObject):
     def __init__(self, session: Session, is_pending: Callable[[str, int], bool]) -> None:
         super().__init__(session)
         self.session, self._is_pending = session, is_pending
-        self.layer: Layer = next(iter(builtin_layers().values()))
+        self._layer = next(iter(builtin_layers().values()))
         self.focus = Focus()
         self.origin = 0
         """Where stepping starts while nothing is in focus: the top of the page."""
@@ -63,6 +72,15 @@ class Editor(QObject):
     def sheet(self) -> Sheet:
         assert self.session.sheet
         return self.session.sheet
+
+    @property
+    def layer(self) -> Layer:
+        """With the project's own labels."""
+        return self.session.sheet.layer(self._layer.name) if self.session.sheet else self._layer
+
+    @property
+    def has_opinions(self) -> bool:
+        return self.layer.shape == "opinion"
 
     @property
     def has_predicates(self) -> bool:
@@ -99,13 +117,29 @@ class Editor(QObject):
             return Focus()
         by_place = places(self.items_at(focus.position))
 
-        def find(item: Item | None, place: Place) -> Item | None:
-            same = [other for at, other in by_place if at == place]
-            return next((other for other in same if item and other.id == item.id), same[0] if same else None)
+        holders = {other.parent for at, other in by_place if at == focus.place}
+
+        def find(item: Item | None, place: Place, parent: Item | None = None) -> Item | None:
+            def likeness(other: Item) -> tuple[bool, ...]:
+                if item and item.id:
+                    return other.id == item.id, proposed_label(other) == proposed_label(item)
+                return other.id in holders, other.status != "rejected"
+
+            same = (
+                other for at, other in by_place if at == place and (not parent or other.parent == parent.id)
+            )
+            return max(same, key=likeness, default=None)
 
         parent = focus.parent and find(focus.parent, ((), focus.parent.fragments))
-        item = find(focus.item, (parent.fragments if parent else (), focus.fragments))
-        return Focus(focus.fragments, item, parent or (item if self.has_predicates else None))
+        item = find(focus.item, (parent.fragments if parent else (), focus.fragments), parent)
+        return Focus(focus.fragments, item, parent or (item if self.layer.has_parts else None))
+
+    def opinion(self) -> Suggestion | None:
+        """The present model's on the item in focus, if it has one, rather than that of an earlier model."""
+        if not (item := self.focus.item):
+            return None
+        view = self.sheet.view(self.layer.name, self.sheet.passage_at(self.focus.position))
+        return view.behind.get(item.id, item).suggestion
 
     def refresh(self) -> None:
         if self.session.sheet:
@@ -130,7 +164,7 @@ class Editor(QObject):
     def use_layer(self, layer: Layer) -> None:
         sentence = self.sentence if self.session.sheet else None
         self.leaving.emit()
-        self.layer, self.focus = layer, Focus()
+        self._layer, self.focus = layer, Focus()
         if sentence:
             self.focus_sentence(sentence, reveal=False)
         else:
@@ -164,7 +198,7 @@ class Editor(QObject):
         return tuple(
             part
             for span in inside
-            for rest in gaps(span, predicate.fragments)
+            for rest in gaps(span, () if self.has_opinions else predicate.fragments)
             if (part := self.sheet.snap(*rest))
         )
 
@@ -201,9 +235,11 @@ class Editor(QObject):
 
     def step(self, direction: int, *, open_only: bool = True, wraps: bool = True) -> bool:
         """To the next suggestion or item. If it is still being predicted, the focus follows when it comes."""
-        start = self.focus.place if self.focus.fragments else ((), ((self.origin, self.origin),))
+        start = self.focus.place if self.focus.fragments else ((), ((self.origin, len(self.sheet.text) + 1),))
         is_pending = partial(self._is_pending, self.layer.name)
-        found = following_item(self.sheet, self.layer.name, start, direction, open_only, is_pending, wraps)
+        target = self.focus.predicate if self.has_opinions else None
+        here = order_of(start, proposed_label(target) if target else "")
+        found = following_item(self.sheet, self.layer, here, direction, open_only, is_pending, wraps)
         self._awaited = None
         if isinstance(found, int):
             self._awaited = partial(self.step, direction, open_only=open_only, wraps=wraps)
@@ -233,7 +269,9 @@ class Editor(QObject):
         finally:
             self._is_deciding = False
         self.session.decided.emit()
-        if item and item.fragments != focus.fragments:
+        if item and self.has_opinions and not item.parent:
+            self.focus = Focus(item.fragments, item, item)
+        elif item and item.fragments != focus.fragments:
             self.focus = Focus(item.fragments, item, focus.parent)
         if not (advance and self.step(1, wraps=False)):
             self.refresh()
@@ -263,14 +301,20 @@ class Editor(QObject):
 
     def give_label(self, label: str, lemma: str | None = None) -> None:
         """Relabel the item, or make one of the selection. A `lemma` goes with a new predicate."""
+        if self.focus.item:
+            self.change(label=label)
+        else:
+            self.add(label, self.focus.parent, **({"lemma": lemma} if lemma else {}))
+
+    def change(self, *, advances: bool = True, **changes: Any) -> None:
         if item := self._item_to_decide():
-            decided = self._decisions.accept(self.sheet, self.layer, item, self.focus.parent, label=label)
-            self._decided(decided, advance=item.status == "suggested")
-        elif self.focus.fragments:
-            values = {"lemma": lemma} if lemma else {}
-            added = self._decisions.add(
-                self.sheet, self.layer, self.focus.fragments, label, self.focus.parent, **values
-            )
+            decided = self._decisions.accept(self.sheet, self.layer, item, self.focus.parent, **changes)
+            self._decided(decided, advance=advances and item.status == "suggested")
+
+    def add(self, label: str, parent: Item | None, **values: Any) -> None:
+        self._item_to_decide()
+        if self.focus.fragments:
+            added = self._decisions.add(self.sheet, self.layer, self.focus.fragments, label, parent, **values)
             self._decided(added, advance=False)
             if self.has_predicates and not added.parent:
                 self.session.outdated.emit()
@@ -278,7 +322,7 @@ class Editor(QObject):
     def reshape(self, fragments: Fragments) -> None:
         """Move the boundaries of the item or the selection."""
         fragments = self._as_argument(fragments, self.focus.parent)
-        if fragments in ((), self.focus.fragments):
+        if fragments in ((), self.focus.fragments) or not self.focus.has_edges:
             return
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(

@@ -26,7 +26,7 @@ class EntityChooser:
         if self._chaining.aim:
             self._chaining.hit(choice.place)
         else:
-            self._editor.give_label(choice.value)
+            self._editor.give_label(choice.meaning)
 
     def choices(self, typed: str = "") -> list[Choice]:
         chaining, typed = self._chaining, typed.strip().casefold()

@@ -21,12 +21,14 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.core.items import Item
+from annotator.core.opinions import is_implicit, polarity
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.chaining import MERGE, Chaining
 from annotator.gui.annotate.choice_list import ChoiceList
 from annotator.gui.annotate.choices import Choice, Chooser, as_percentage
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.link_bar import LinkBar
+from annotator.gui.annotate.opinion_choices import caption
 from annotator.gui.theme import SERIF, colour
 from annotator.gui.widgets import (
     Elided,
@@ -133,10 +135,11 @@ class Inspector(QWidget):
         )
         self.status.setText(self._describe_mention() if sentence and editor.has_chains else self._describe())
         wanted = "an entity" if editor.has_chains else "a roleset" if editor.has_predicates else "a label"
-        # On an argument the letters are the roles' own keys.
+        kind = "label" if editor.has_opinions else "role"
+        # On an argument or a target, the letters are the labels' own keys.
         self.filter.setPlaceholderText(
-            f"Press {self._actions.key('type_label')} to find a role"
-            if focus.parent
+            f"Press {self._actions.key('type_label')} to find a {kind}"
+            if focus.parent or editor.has_opinions
             else f"Type to find {wanted}"
         )
         self.accept.setEnabled(bool(item and item.status != "accepted"))
@@ -158,10 +161,16 @@ class Inspector(QWidget):
         editor, focus = self._editor, self._editor.focus
         if not focus.fragments:
             return "Click a label, or select words, to begin."
-        of = f" of “{focus.parent.quote(editor.sheet.text)}”" if focus.parent else ""
+        parent, of = focus.parent, ""
+        if parent and editor.has_opinions:
+            of = " about " + (parent.label if is_implicit(parent) else f"“{parent.quote(editor.sheet.text)}”")
+        elif parent:
+            of = f" of “{parent.quote(editor.sheet.text)}”"
         if not (item := focus.item):
+            if editor.has_opinions:
+                return f"A digit makes it an opinion{of}." if of else "Give it a category and a polarity."
             return f"Choose a label to make it {'an argument' + of if of else 'a ' + editor.layer.noun}."
-        proposal = item.suggestion
+        proposal, name = item.suggestion, caption(item) if editor.has_opinions else item.label
         if item.status == "suggested":
             source = f" by the {proposal.model}" if proposal and proposal.model == "verb list" else ""
             sure = (
@@ -169,9 +178,9 @@ class Inspector(QWidget):
                 if proposal and proposal.confidence is not None
                 else ""
             )
-            return f"Suggested{source}: {item.label}{of}{sure}"
+            return f"Suggested{source}: {name}{of}{sure}"
         was = f" · was {proposal.label}" if proposal and proposal.label not in ("", item.label) else ""
-        return f"{item.label}{of} · {item.status} by {editor.session.annotator}{was}"
+        return f"{name}{of} · {item.status} by {editor.session.annotator}{was}"
 
     def _describe_mention(self) -> str:
         chaining, item = self._chaining, self._editor.focus.item
@@ -192,11 +201,12 @@ class Inspector(QWidget):
     def _show_choices(self) -> None:
         editor, item, typed = self._editor, self._editor.focus.item, self.filter.text()
         choices = self._chooser().choices(typed) if editor.session.sheet else []
-        labels = [None if choice.is_heading else choice.value or choice.label for choice in choices]
+        labels = [None if choice.is_heading else choice.meaning for choice in choices]
         current = (
             0 if typed and choices else labels.index(item.label) if item and item.label in labels else -1
         )
-        self.list.offer(choices, current, item.label if item and item.status == "accepted" else "")
+        given = [item.label, polarity(item) or item.label] if item and item.status == "accepted" else []
+        self.list.offer(choices, current, given)
         self._explain(self.list.currentIndex())
 
     def _explain(self, index: QModelIndex) -> None:

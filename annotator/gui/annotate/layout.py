@@ -11,12 +11,14 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOption
 
 from annotator.core.items import Item
+from annotator.core.opinions import is_implicit
 from annotator.core.spans import Span
 from annotator.gui.theme import font
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _BREAK = re.compile(r"[^\S\r\n]*[\r\n\u2028\u2029\x85\f\v]\s*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_PLAY = 16
 GAP = 3
 """Between neighbouring labels."""
 
@@ -84,6 +86,7 @@ class Mark(NamedTuple):
     level: int = 0
     """How many underlines of the mentions that it holds lie above its own."""
     is_mention: bool = False
+    points_at_parent: bool = False
 
 
 @dataclass
@@ -211,13 +214,17 @@ class PassageLayout:
             line.tags, line.strokes = [], []
         for mark in marks:
             for rank, fragment in enumerate(mark.item.fragments):
-                parts = list(self.extents(fragment))
+                # An implicit target is marked where its sentence begins.
+                parts = list(
+                    self.extents((fragment[0], fragment[0] + 1) if is_implicit(mark.item) else fragment)
+                )
                 for number, left, right in () if mark.item.target else parts:
                     self.lines[number].strokes.append((mark, left, right))
                 if parts and mark.text and not (rank and mark.item.target):
                     number, left, right = parts[0]
                     # A later fragment, such as a verb's particle, repeats the label as a continuation.
                     shown = mark._replace(text=f"… {mark.text}") if rank else mark
+                    right = left - 6 if is_implicit(mark.item) else right
                     wanted[number].append(
                         ((left + right) / 2, label_width(shown.text, metrics.label_size), shown)
                     )
@@ -249,4 +256,12 @@ def _rows(labels: list[tuple[float, float, Mark]], room: float) -> list[list[tup
         sum(width + GAP for _, width, _ in labels[first::count]) > room * 0.9 for first in range(count)
     ):
         count += 1
+    # A target's long label must not push an opinion's off its words.
+    if count == 1 and any(mark.points_at_parent for _, _, mark in labels):
+        centres, widths = [each[0] for each in labels], [each[1] for each in labels]
+        edges = spread(centres, widths, 0, room)
+        count += any(
+            not x - _PLAY < centre < x + width + _PLAY
+            for x, centre, width in zip(edges, centres, widths, strict=True)
+        )
     return [labels[first::count] for first in range(count)]

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from annotator.core.items import Item
+from annotator.core.items import Item, proposed_label
+from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.layout import Mark
+from annotator.gui.annotate.opinion_choices import look
 
 _LONGEST_LABEL = 24
 _DEEPEST = 3
@@ -17,6 +19,10 @@ _DEEPEST = 3
 def _is_drawn(item: Item) -> bool:
     """What was deleted is gone; a rejected suggestion stays, struck through, so that it can be taken back."""
     return item.status != "rejected" or item.suggestion is not None
+
+
+def _cut(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
 def _remark(item: Item) -> str:
@@ -29,15 +35,31 @@ def _flags(item: Item) -> str:
 
 def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
     """For a layer that is not being worked on."""
-    return (Mark(item, "", "grey") for item in items if item.status == "accepted" and not item.parent)
+    accepted = (item for item in items if item.status == "accepted")
+    return (Mark(item, "", "grey") for item in accepted if not item.parent and not is_implicit(item))
 
 
 def label_marks(items: Sequence[Item], layer: Layer, predicate: str) -> Iterator[Mark]:
     """Of arguments, only those of the predicate in focus."""
     for item in filter(_is_drawn, items):
         if item.parent in ("", predicate):
-            text = item.label if len(item.label) <= _LONGEST_LABEL else item.label[: _LONGEST_LABEL - 1] + "…"
-            yield Mark(item, (text or "?") + _remark(item), layer.hue(item.label))
+            yield Mark(item, (_cut(item.label) or "?") + _remark(item), layer.hue(item.label))
+
+
+def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[Mark]:
+    """An expression about several targets is drawn once, as that of the target in focus if it is."""
+    drawn = list(filter(_is_drawn, items))
+    standing = {item.id for item in drawn if item.status != "rejected"}
+    expressions = {
+        item.fragments: item for item in drawn if item.parent in standing and item.status != "rejected"
+    }
+    expressions |= {item.fragments: item for item in drawn if target and item.parent == target}
+    for item in (
+        *sorted((item for item in drawn if not item.parent), key=proposed_label),
+        *expressions.values(),
+    ):
+        text, hue = look(replace(item, label=_cut(item.label)), layer)
+        yield Mark(item, text + _remark(item), hue, points_at_parent=True)
 
 
 def mention_marks(items: Sequence[Item], layer: Layer, chaining: Chaining) -> Iterator[Mark]:

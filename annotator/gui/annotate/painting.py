@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
 
+from annotator.core.opinions import is_implicit
 from annotator.core.spans import Fragments, Span, covers, intersection
 from annotator.gui import theme
 from annotator.gui.annotate.layout import Line, Mark, PassageLayout, Tag, label_width
@@ -134,6 +135,13 @@ def _paint_stroke(
     if not mark.text:  # Of a layer that is not being worked on.
         painter.fillRect(QRectF(left, bottom + 1, right - left, 1), colour("muted", 150))
         return
+    if is_implicit(mark.item):
+        if status != "rejected":
+            painter.fillRect(
+                QRectF(left - 4, box.top() + 2, 1 + (status == "accepted"), box.height() - 2),
+                colour(mark.hue),
+            )
+        return
     # Mentions nest and cover much of the text, so only those of the entity in focus are tinted.
     is_tinted = (
         mark.item.label == emphasis.entity and status != "rejected"
@@ -206,4 +214,5 @@ def _paint_arc(painter: QPainter, layout: PassageLayout, source: Tag, target: Ta
     painter.strokePath(path, QPen(colour(hue), 2 if is_focused else 1.2, style))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(hue))
-    painter.drawPolygon([end + QPointF(0, 2), end + QPointF(-3.5, -3.5), end + QPointF(3.5, -3.5)])
+    tip = start if target.mark.points_at_parent else end
+    painter.drawPolygon([tip + QPointF(0, 2), tip + QPointF(-3.5, -3.5), tip + QPointF(3.5, -3.5)])

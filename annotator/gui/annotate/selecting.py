@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 
+from annotator.core.opinions import is_implicit
 from annotator.core.sentences import ROOT, Sentence, Tree
 from annotator.core.spans import Fragments, Span, bridged, gaps, touch
 from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.terms import expression, term
 from annotator.syntax.phrases import phrase, trim
 
 
@@ -28,9 +30,15 @@ class Selector:
         there = [
             item
             for item in editor.items_at(word[0])
-            if item.status != "rejected" and touch(item.fragments, (word,))
+            if item.status != "rejected" and touch(item.fragments, (word,)) and not is_implicit(item)
         ]
         shown = [item for item in there if not item.parent or (predicate and item.parent == predicate.id)]
+        if editor.has_opinions and not shown:
+            editor.select(there[0].fragments if there else self._term_or_expression(word), reveal=False)
+            # With a target in focus, another target's expression is selected, ready to be shared.
+            if editor.focus.parent or not there:
+                return
+            shown = there
         if shown:
             editor.focus_item(
                 min(shown, key=lambda item: sum(end - start for start, end in item.fragments)), reveal=False
@@ -41,6 +49,12 @@ class Selector:
             editor.select(self._whole_phrase() or (word,), reveal=False)
         elif editor.has_chains:
             editor.select(self.noun_phrase(word), reveal=False)
+
+    def _term_or_expression(self, word: Span) -> Fragments:
+        sentence = self._editor.sheet.sentence_at(word[0])
+        if not sentence or not (indices := sentence.indices((word,))):
+            return (word,)
+        return term(sentence, indices[0]) or expression(sentence, indices[0])
 
     def noun_phrase(self, word: Span) -> Fragments:
         """That of a noun, or of the noun that an article or adjective goes with, without its preposition."""
@@ -106,7 +120,8 @@ class Selector:
         editor.select((word,))
         if not (editor.focus.item or editor.focus.parent or editor.has_chains):
             for item in editor.items_at(word[0]):
-                if not item.parent and item.status != "rejected" and touch(item.fragments, (word,)):
+                is_standing = not (item.parent or item.status == "rejected" or is_implicit(item))
+                if is_standing and touch(item.fragments, (word,)):
                     editor.focus_item(item)
 
     def move_boundary(self, *, end: bool, direction: int) -> None:
@@ -154,7 +169,9 @@ class Selector:
             return []
         tree, seed = Tree(sentence.tokens), sentence.indices(((self._seed, self._seed + 1),))
         word = seed[0] if seed and seed[0] in selected else tree.head_of(selected)
-        predicate = sentence.indices(focus.parent.fragments) if focus.parent else []
+        predicate = (
+            sentence.indices(focus.parent.fragments) if focus.parent and self._editor.has_predicates else []
+        )
         above = {index for part in predicate for index in (part, *tree.ancestors(part))}
         ladder = [(sentence.fragments([word]), True)]
         for head in (word, *tree.ancestors(word)):

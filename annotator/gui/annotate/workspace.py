@@ -30,8 +30,11 @@ from annotator.gui.annotate.find import FindBar
 from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
 from annotator.gui.annotate.lists import UnsureList, VerbList
+from annotator.gui.annotate.opinion_choices import OpinionChooser
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
+from annotator.gui.annotate.summary import Summary
+from annotator.gui.categories import CategoriesDialog
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
@@ -54,6 +57,8 @@ class AnnotateWorkspace(QSplitter):
             LabelChooser(editor, open_frames()),
             EntityChooser(editor, self.chaining),
         )
+        self._opinions = OpinionChooser(editor)
+        self.summary: Summary | None = None
         self.entity_panel = EntityPanel(editor, self.chaining)
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
         self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
@@ -65,7 +70,7 @@ class AnnotateWorkspace(QSplitter):
         )
         self.sentence_panel = SentencePanel(editor, settings)
 
-        self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=216)
+        self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=232)
         self.side.tabBar().setDrawBase(False)
         for title, page in (
             ("Documents", self.documents),
@@ -114,7 +119,8 @@ class AnnotateWorkspace(QSplitter):
         self.bookmarks = Bookmarks(editor, canvas, self.use_layer)
 
     def chooser(self) -> Chooser:
-        return self._entities if self.editor.has_chains else self.labels
+        editor = self.editor
+        return self._entities if editor.has_chains else self._opinions if editor.has_opinions else self.labels
 
     def _press(self, key: str) -> bool:
         """Give the label that has this key, if one does."""
@@ -127,11 +133,31 @@ class AnnotateWorkspace(QSplitter):
         return choice is not None
 
     def _arrange_side(self) -> None:
-        has_chains = self.editor.has_chains
-        self.side.setTabVisible(self.side.indexOf(self.entity_panel), has_chains)
-        self.side.setTabVisible(self.side.indexOf(self.verbs), not has_chains)
-        if has_chains or self.side.currentWidget() is not self.unsure:
-            self.side.setCurrentWidget(self.entity_panel if has_chains else self.documents)
+        """The last tab is the layer's own."""
+        editor, shown = self.editor, self.side.currentWidget()
+        if editor.has_opinions and not self.summary:
+            self.summary = Summary(editor)
+            self.side.addTab(self.summary, "Chart")
+        own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
+        for index in range(2, self.side.count()):
+            self.side.setTabVisible(index, self.side.widget(index) is own)
+        if editor.has_chains or shown not in (self.documents, self.unsure, own):
+            self.side.setCurrentWidget(self.entity_panel if editor.has_chains else self.documents)
+
+    def _show_summary(self) -> None:
+        if self.summary:
+            self.side.setCurrentWidget(self.summary)
+            self.summary.chart.setFocus()
+
+    def _opinion_handlers(self) -> Handlers:
+        return {
+            "next_term": partial(self._opinions.step_term, 1),
+            "previous_term": partial(self._opinions.step_term, -1),
+            "implicit": self._opinions.imply,
+            "add_category": self._opinions.add_category,
+            "summary": self._show_summary,
+            "categories": lambda: CategoriesDialog(self, self.session, self.editor.layer.name).open(),
+        }
 
     def _dropped(self, point: QPoint) -> None:
         if entity := self.entity_panel.entity_at(point):
@@ -216,8 +242,7 @@ class AnnotateWorkspace(QSplitter):
             self._settings.hidden_layers.discard(name)
             self.editor.use_layer(builtin_layers()[name])
             self.sentence_panel.arrange()
-            if self.editor.has_chains or self.side.currentWidget() is self.entity_panel:
-                self._arrange_side()
+            self._arrange_side()
             self.layer_changed.emit()
             self._apply_look()
             self._show_layers()
@@ -240,10 +265,10 @@ class AnnotateWorkspace(QSplitter):
     def _go_to(self, layer: str, place: Place) -> None:
         self.use_layer(layer)
         start, end = place[1][0] if place[1] else (0, 0)
-        if (start, end) == self.editor.sheet.sentence_span(start) and not place[0]:
+        self.editor.focus_place(place)
+        is_sentence = (start, end) == self.editor.sheet.sentence_span(start) and not place[0]
+        if is_sentence and not self.editor.focus.item:
             self.editor.focus_sentence((start, end))
-        else:
-            self.editor.focus_place(place)
         self.canvas.setFocus()
 
     def _typed(self, text: str) -> None:
@@ -338,6 +363,7 @@ class AnnotateWorkspace(QSplitter):
             "previous_item": partial(editor.step, -1, open_only=False),
             **{f"label_{digit}": partial(self._press, digit) for digit in DIGITS},
             **(self._chain_handlers() if editor.has_chains else {}),
+            **(self._opinion_handlers() if editor.has_opinions else {}),
         }
         on_the_text: Handlers = {
             "next_sentence": partial(editor.step_sentence, 1),

@@ -1,0 +1,183 @@
+"""Targets, categories, polarities and opinions, through the window."""
+
+from driver import LEFT, PLAIN, mark, read_jsonl
+from PySide6.QtCore import QRectF
+from PySide6.QtTest import QTest
+
+from annotator.core.opinions import is_implicit, polarity
+from annotator.store.models import activate
+
+TEXT = "The onion soup was lovely but far too dear, and the waiter was not very kind. Never again."
+
+
+def suggested(words, label, name, *opinions, **more):
+    parts = [mark(TEXT, *opinion) for opinion in opinions]
+    return mark(TEXT, words, label, polarity=name, opinions=parts, status="suggested", model="m", **more)
+
+
+SUGGESTIONS = [
+    suggested("onion soup", "Food-Quality", "positive", ("lovely", "positive")),
+    suggested("onion soup", "Food-Prices", "negative", ("far too dear", "very_negative")),
+    suggested("waiter", "Ambience-General", "positive"),
+    suggested("Never again.", "Restaurant-General", "negative", ("Never again", "negative"), implicit=True),
+]
+
+
+def begin(user, *items, more=()):
+    user.open({"text": TEXT, "lang": "en", "layers": {"aspects": list(items)}}, *more, layer="aspects")
+
+
+def begin_blank(user):
+    """The text counts as reviewed, so nothing is suggested."""
+    begin(user)
+    user.click("The")
+
+
+def targets(user, *statuses):
+    items = user.items(*statuses)
+    text = user.session.sheet.text
+    return sorted((each.quote(text), each.label, polarity(each)) for each in items if not each.parent)
+
+
+def pills(user):
+    user.canvas.repaint()
+    return [
+        tag.mark.text for _, layout, _ in user.canvas.visible() for line in layout.lines for tag in line.tags
+    ]
+
+
+def test_a_target_its_category_and_its_polarity_take_three_keys(user):
+    begin_blank(user)
+    user.press(".", "f", "4")
+    assert targets(user, "accepted") == [("onion soup", "Food-Quality", "positive")]
+    user.press(".", "s", "2")
+    user.press("Ctrl+Down", "0", "r", "1")
+    user.restart()
+    assert pills(user) == ["+ Food-Quality", "– Service-General", "– – Restaurant-General (implicit)"]
+    *_, implicit = read_jsonl(user.export("jsonl", "out.jsonl"))[0]["layers"]["aspects"]
+    assert (TEXT[implicit["start"] : implicit["end"]], implicit["implicit"]) == ("Never again.", True)
+
+
+def test_each_category_of_a_target_is_decided_apart_with_its_own_opinions(user):
+    begin(user, *SUGGESTIONS)
+    seen = []
+    for key in ("Return", "Return", "Del"):
+        seen.append((user.focused_words, user.focus.item.label))
+        user.press(key)
+    assert seen == [
+        ("onion soup", "Food-Prices"),
+        ("far too dear", "very_negative"),
+        ("onion soup", "Food-Quality"),
+    ]
+    assert user.focused_words == "waiter"
+    user.press("s")
+    assert user.focused_words == "waiter"
+    user.press("2")
+    user.restart()
+    assert targets(user, "accepted") == [
+        ("onion soup", "Food-Prices", "negative"),
+        ("waiter", "Service-General", "negative"),
+    ]
+    assert targets(user, "rejected") == [("onion soup", "Food-Quality", "positive")]
+    assert [is_implicit(each) for each in user.items("suggested") if not each.parent] == [True]
+
+
+def test_a_wrong_polarity_costs_one_key(user):
+    begin(user, *SUGGESTIONS[2:])
+    user.press("2")
+    assert targets(user, "accepted") == [("waiter", "Ambience-General", "negative")]
+    assert user.focused_words == "Never again."
+
+
+def test_a_further_category_leaves_the_suggested_ones_and_all_move_together(user):
+    begin(user, *SUGGESTIONS[:2])
+    user.press("Ins", "o", "3", "Shift+Down")
+    assert targets(user) == [
+        ("soup", "Food-Prices", "negative"),
+        ("soup", "Food-Quality", "positive"),
+        ("soup", "Food-Style&Options", "neutral"),
+    ]
+    assert targets(user, "accepted") == [("soup", "Food-Style&Options", "neutral")]
+    user.press("f")
+    assert [label for _, label, _ in targets(user)] == ["Food-Prices", "Food-Quality"]
+
+
+def test_an_opinion_takes_its_negation_and_can_be_about_two_targets(user):
+    begin_blank(user)
+    for noun, key in (("waiter", "s"), ("soup", "f")):
+        user.click(noun)
+        user.press(key)
+        user.click("kind")
+        assert user.focused_words == "not very kind"
+        user.press("1")
+    assert targets(user) == [
+        ("onion soup", "Food-Quality", "negative"),
+        ("waiter", "Service-General", "negative"),
+    ]
+    assert pills(user).count("very negative") == 1
+    exported = read_jsonl(user.export("jsonl", "out.jsonl"))[0]["layers"]["aspects"]
+    assert [
+        [(TEXT[each["start"] : each["end"]], each["label"]) for each in target["opinions"]]
+        for target in exported
+    ] == [[("not very kind", "very_negative")]] * 2
+
+
+def test_a_rejected_target_stays_away_under_another_model(user):
+    begin(user, suggested("onion soup", "Drinks-Quality", "neutral"), SUGGESTIONS[2])
+    user.press("Del")
+    activate(user.session.project, "aspects", "en", "")
+    user.restart()
+    assert user.items("suggested")
+    assert not [words for words, _, _ in targets(user, "suggested") if "soup" in words]
+
+
+def test_a_project_defines_its_own_categories_and_can_undo_that(user):
+    begin(user, *SUGGESTIONS[:3])
+    user.run("Change the categories")
+    dialog = user.dialog()
+    dialog.table.selectAll()
+    user.push(dialog.remove)
+    for name in ("Kitchen", "Staff"):
+        user.push(dialog.add)
+        user.type(name)
+        user.press("Tab")
+        user.type("k")
+        user.press("Return")
+    user.push(dialog.save)
+    assert "already that of “Kitchen”" in dialog.problem.text()
+    dialog.table.item(1, 1).setText("S")
+    user.push(dialog.save)
+    user.activate()
+    assert [(words, label) for words, label, _ in targets(user)] == [("onion soup", ""), ("waiter", "")]
+    user.click("waiter")
+    user.press("s")
+    assert targets(user, "accepted") == [("waiter", "Staff", "positive")]
+    user.restart()
+    assert list(user.workspace.editor.layer.labels) == ["Kitchen", "Staff"]
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert len(targets(user, "suggested")) == 3
+
+
+def test_a_bar_of_the_summary_opens_its_sentences(user):
+    other = "Rude staff."
+    done = {
+        "text": other,
+        "lang": "en",
+        "layers": {"aspects": [mark(other, "staff", "Service-General", polarity="negative")]},
+    }
+    begin(user, *SUGGESTIONS, more=[done])
+    user.run("Chart by")
+    summary = user.workspace.summary
+    user.wait(lambda: summary.total.text() == "4 targets, 4 of them suggested")
+    user.click("waiter")
+    user.press("s", "2")
+    user.wait(lambda: ("Service-General", {"negative": 1}) in summary.chart.rows)
+    summary.scope.setCurrentText("Project")
+    summary.suggestions.click()
+    user.wait(lambda: summary.chart.rows == [("Service-General", {"negative": 2})])
+    chart = summary.chart
+    bar = chart.segments(QRectF(chart.visualRect(chart.model().index(0))), chart.rows[0])["negative"]
+    QTest.mouseClick(chart.viewport(), LEFT, PLAIN, bar.center().toPoint())
+    assert summary.caption.text() == "Service-General · negative · 2"
+    user.click_row(summary.cases, 1)
+    assert (user.session.sheet.text, user.focused_words) == (other, "staff")
