@@ -1,6 +1,7 @@
 """A person at the window: real keys and clicks in, what is on screen out."""
 
 import json
+import os
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("ANNOTATOR_TEST_PATIENCE", 90)) * 1000
 
 
 def write_jsonl(path, *documents):

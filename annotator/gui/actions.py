@@ -138,6 +138,8 @@ MENUS: dict[str, list[list[Spec]]] = {
             Spec("next_document", "Next document", ("Ctrl+PgDown",)),
             Spec("previous_document", "Previous document", ("Ctrl+PgUp",)),
             Spec("list_unsure", "List unsure items", ("Ctrl+Shift+U",)),
+            Spec("list_queue", "List the sentences most worth reviewing", ("Ctrl+Shift+Q",)),
+            Spec("list_doubts", "List decisions that the model doubts"),
             Spec("list_verbs", "List Dutch verbs and dummies"),
             Spec("next_panel", "Next panel", ("F6",)),
         ],

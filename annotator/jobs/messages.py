@@ -1,6 +1,7 @@
 """What the window and the command line ask of a worker process, and what comes back: a line of JSON each."""
 
 import sys
+from typing import Any
 
 from msgspec import Raw, Struct
 
@@ -50,6 +51,16 @@ class Compare(Request):
     """A file for the report, which is then not sent back."""
 
 
+class Call(Request):
+    """Any function in `jobs` that takes a project, these arguments and `progress`."""
+
+    project: str
+    function: str
+    """As "module:function"."""
+    arguments: dict[str, Any] = {}
+    """They arrive as the types that the function declares."""
+
+
 class InstallPipelines(Request):
     source: str | None
 
@@ -58,7 +69,7 @@ class InstallFrames(Request):
     source: str | None
 
 
-AnyRequest = Analyse | Resolve | Import | Export | Train | Compare | InstallPipelines | InstallFrames
+AnyRequest = Analyse | Resolve | Import | Export | Train | Compare | Call | InstallPipelines | InstallFrames
 
 
 class Progressed(Struct, tag=True):

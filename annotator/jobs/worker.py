@@ -5,7 +5,9 @@ import os
 import sys
 import time
 import traceback
+from importlib import import_module
 from pathlib import Path
+from typing import get_type_hints
 
 import msgspec
 
@@ -40,6 +42,12 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
                 sheets = [Sheet(project, entry, "")] if (entry := project.entry(uid)) else []
                 resolve_chains(project, sheets, list(builtin_layers()), progress)
                 return None
+            case messages.Call(_, name, arguments):
+                module, function = name.split(":")
+                job = getattr(import_module(f"annotator.jobs.{module}"), function)
+                kinds = get_type_hints(job)
+                typed = {key: msgspec.convert(value, kinds[key]) for key, value in arguments.items()}
+                return job(project, **typed, progress=progress)
             case messages.Import(_, paths, annotator):
                 from annotator.jobs.intake import take_in
 
