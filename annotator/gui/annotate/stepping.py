@@ -12,7 +12,7 @@ Order = tuple[Span, str, Span]
 
 
 def order_of(place: Place, among: str = "") -> Order:
-    """As in reading order, the longer first. `among` sorts the targets that share a place, each with its parts."""
+    """As in reading order. `among` sorts the targets that share a place, each with its parts."""
     parent, own = ((fragments[0][0], -fragments[-1][1]) if fragments else (0, 0) for fragments in place)
     return (parent, among, own) if place[0] else (own, among, (-1, 0))
 
