@@ -1,115 +1,32 @@
 """Retraining a layer's model from reviewed sentences."""
 
 import hashlib
-from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
 
-from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
-from annotator.core.chains import clusters
-from annotator.core.documents import (
-    Document,
-    Example,
-    Excerpt,
-    excerpt_of,
-    reviewed_examples,
-    reviewed_excerpt,
-)
-from annotator.core.errors import AnnotatorError
 from annotator.core.items import new_id, now
-from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import Layer, get_layer, has_chains
-from annotator.jobs.predicting import fill_cache
-from annotator.layers import load_predictor, load_resolver
-from annotator.learning.chain_scores import ChainScores
-from annotator.learning.metrics import Scores
+from annotator.core.schema import get_layer
+from annotator.jobs.courses import Course, Unit, reviewed_units, score, size
 from annotator.learning.model import Model
 from annotator.store.models import Training, save_model
 from annotator.store.project import Project
-from annotator.store.reading import pooled_document
-from annotator.store.sheet import Sheet
 
 HOLD_BACK_ONE_IN = 5
 _ENOUGH_DOCUMENTS = 20
-Unit = TypeVar("Unit", Example, Excerpt)
 
 
-class _Course(Protocol[Unit]):
-    """A language's reviewed work, in the units that its layer learns from."""
-
-    everything: list[Unit]
-    learnt: list[Unit]
-    held: list[Unit]
-
-    def adapt(self, units: list[Unit], name: str, progress: Progress) -> Model: ...
-
-    def score(self, adaptation: Model | None) -> float | None:
-        """On the held-back units."""
-
-
-def _split(keyed: Sequence[tuple[str, Unit]]) -> tuple[list[Unit], list[Unit]]:
+def _split(course: Course, units: list[Unit]) -> tuple[list[Unit], list[Unit]]:
     """Keyed on the text, so that the choice is the same each time and copies fall on one side."""
-    keys = sorted({key for key, _ in keyed}, key=lambda key: hashlib.sha256(key.encode()).digest())
-    held = set(keys[: len(keys) // HOLD_BACK_ONE_IN])
+    whole = course.by_document or len({id(unit.document) for unit in units}) >= _ENOUGH_DOCUMENTS
+    keys = [unit.document.text[slice(None) if whole else slice(*unit.sentences[0].span)] for unit in units]
+    order = sorted(set(keys), key=lambda key: hashlib.sha256(key.encode()).digest())
+    held = set(order[: len(order) // HOLD_BACK_ONE_IN])
+    if course.by_document and not held:  # Chains need running text, so each document gives up its end.
+        cuts = [(each, size([each]) - size([each]) // HOLD_BACK_ONE_IN) for each in units]
+        return [each.part(0, cut) for each, cut in cuts], [e.part(cut) for e, cut in cuts if cut < size([e])]
+    keyed = list(zip(keys, units, strict=True))
     return [unit for key, unit in keyed if key not in held], [unit for key, unit in keyed if key in held]
-
-
-class _BySentence:
-    def __init__(self, layer: Layer, lang: str, documents: list[Document]) -> None:
-        self._layer, self._lang, self._starter = layer, lang, load_predictor(layer.name, lang)
-        # Whole documents are held back if there are many, since sentences of one text resemble each other.
-        keyed = [
-            (
-                document.text
-                if len(documents) >= _ENOUGH_DOCUMENTS
-                else document.text[slice(*example.sentence.span)],
-                example,
-            )
-            for document in documents
-            for example in reviewed_examples(document, layer.name)
-        ]
-        self.everything = [example for _, example in keyed]
-        self.learnt, self.held = _split(keyed)
-
-    def adapt(self, units: list[Example], name: str, progress: Progress) -> Model:
-        return self._starter.adapt(units, name, progress)
-
-    def score(self, adaptation: Model | None) -> float | None:
-        predictor = load_predictor(self._layer.name, self._lang, adaptation) if adaptation else self._starter
-        scores = Scores(self._layer)
-        suggested = predictor.suggest([Example(example.sentence, []) for example in self.held])
-        for example, items in zip(self.held, suggested, strict=True):
-            scores.add(example.items, items)
-        return scores.total.f1
-
-
-class _ByDocument:
-    def __init__(self, layer: Layer, lang: str, documents: list[Document]) -> None:
-        self._layer, self._lang, self._starter = layer, lang, load_resolver(layer.name, lang)
-        keyed = [(document.text, reviewed_excerpt(document, layer.name)) for document in documents]
-        self.everything = [excerpt for _, excerpt in keyed]
-        self.learnt, self.held = _split(keyed)
-        if not self.held:  # Chains need running text, so with few documents each gives up its end.
-            cuts = [
-                (each, len(each.sentences) - len(each.sentences) // HOLD_BACK_ONE_IN)
-                for each in self.everything
-            ]
-            self.learnt = [excerpt_of(each.sentences[:cut], each.items) for each, cut in cuts]
-            self.held = [
-                excerpt_of(each.sentences[cut:], each.items) for each, cut in cuts if each.sentences[cut:]
-            ]
-
-    def adapt(self, units: list[Excerpt], name: str, progress: Progress) -> Model:
-        return self._starter.adapt(units, name, progress)
-
-    def score(self, adaptation: Model | None) -> float | None:
-        resolver = load_resolver(self._layer.name, self._lang, adaptation) if adaptation else self._starter
-        scores = ChainScores()
-        for excerpt in self.held:
-            scores.add(clusters(excerpt.items), clusters(resolver.resolve(excerpt.sentences)))
-        return scores.conll
 
 
 def train(
@@ -121,73 +38,26 @@ def train(
     """
     schema = get_layer(layer)
     project.db.require_writable()
-    material = _material(project, schema, lang, stage(progress, 0, 0.3))
-    if not material:
-        language = f"{LANGUAGES[lang]} " if lang else ""
-        raise AnnotatorError(
-            f"{project.path} has no reviewed {language}sentences with {schema.name} to learn from. "
-            "Decide every suggestion in a sentence, or confirm it, and try again."
-        )
+    material = reviewed_units(project, schema, lang, stage(progress, 0, 0.3))
     trainings, share = list[Training](), 0.7 / len(material)
-    for number, (code, documents) in enumerate(material.items()):
+    for number, (code, units) in enumerate(material.items()):
         part = stage(progress, 0.3 + number * share, 0.3 + (number + 1) * share)
-        course: _Course[Any] = (
-            _ByDocument(schema, code, documents)
-            if has_chains(schema.name)
-            else _BySentence(schema, code, documents)
-        )
         with threadpool_limits(1):
-            training, model = _train(course, schema, code, part)
+            training, model = _train(Course(schema, code), units, part)
         save_model(project, training, model.to_bytes())
         trainings.append(training)
     return trainings
 
 
-def _material(
-    project: Project, layer: Layer, lang: str | None, progress: Progress
-) -> dict[str, list[Document]]:
-    """By language, the documents that have something to learn from, with their reviewed parts parsed."""
-    progress("Gathering reviewed sentences", 0)
-    entries = [
-        entry
-        for entry in project.entries()
-        if lang in (None, entry.lang)
-        and any(name == layer.name for name, _ in project.contributions(entry.uid))
-    ]
-    pairs = [(Sheet(project, entry, ""), pooled_document(project, entry, [layer.name])) for entry in entries]
-    needed = dict.fromkeys(
-        (sheet, index)
-        for sheet, document in pairs
-        for start, end in document.reviewed[layer.name]
-        for index in range(sheet.passage_at(start), sheet.passage_at(end) + 1)
-    )
-    fill_cache(
-        project, [(sheet, index, {}) for sheet, index in needed if sheet.sentences(index) is None], progress
-    )
-    material: dict[str, list[Document]] = {}
-    annotated = set()
-    for sheet, document in pairs:
-        excerpt = reviewed_excerpt(parsed := replace(document, sentences=sheet.known_sentences()), layer.name)
-        if excerpt.sentences:
-            material.setdefault(document.lang, []).append(parsed)
-        if excerpt.items:
-            annotated.add(document.lang)
-    return {code: material[code] for code in sorted(annotated)}
-
-
-def _train(course: _Course[Unit], layer: Layer, lang: str, progress: Progress) -> tuple[Training, Model]:
-    def size(units: list[Unit]) -> int:
-        return sum(len(unit.sentences) if isinstance(unit, Excerpt) else 1 for unit in units)
-
-    model_id = new_id()
-    name, before, after = f"{layer.name}-{lang}-retrained-{model_id[:6]}", None, None
-    if any(unit.items for unit in course.held) and any(unit.items for unit in course.learnt):
-        trial = course.adapt(course.learnt, name, stage(progress, 0, 0.45))
+def _train(course: Course, units: list[Unit], progress: Progress) -> tuple[Training, Model]:
+    model_id, layer, lang = new_id(), course.layer.name, course.lang
+    name, before, after = f"{layer}-{lang}-retrained-{model_id[:6]}", None, None
+    learnt, held = _split(course, units)
+    if any(unit.items for unit in held) and any(unit.items for unit in learnt):
+        trial = course.adapt(learnt, name, stage(progress, 0, 0.45))
         progress("Scoring", 0.45)
-        before, after = course.score(None), course.score(trial)
+        before, after = score(course.counts(held)), score(course.counts(held, trial))
     # Once scored, the held-back sentences are learnt too: no correction goes unused.
-    model = course.adapt(course.everything, name, stage(progress, 0.5, 1))
-    held_back = 0 if before is None else size(course.held)
-    return Training(
-        model_id, layer.name, lang, now(), size(course.everything), held_back, before, after
-    ), model
+    model = course.adapt(units, name, stage(progress, 0.5, 1))
+    held_back = 0 if before is None else size(held)
+    return Training(model_id, layer, lang, now(), size(units), held_back, before, after), model

@@ -108,6 +108,12 @@ class ChainScores:
     def conll(self) -> float | None:
         return _mean(self._score(name).f1 for name in _CONLL)
 
+    @property
+    def conll_counts(self) -> list[list[float]]:
+        """For each of its three metrics, what is found and the whole: of the predicted, then of the gold."""
+        sides = self._predicted, self._gold
+        return [[each for side in sides for each in (side.found[name], side.whole[name])] for name in _CONLL]
+
     def as_json(self) -> dict[str, object]:
         metrics = {name: score.as_json() for name, score in self.by_metric.items()}
         return {"conll": self.conll, "singletons": self.singletons, **metrics}

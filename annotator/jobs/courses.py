@@ -1,0 +1,161 @@
+"""Reviewed work in the units that a layer learns from, whatever its shape: gather, adapt, suggest, count."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from annotator.core.chains import clusters
+from annotator.core.documents import (
+    Document,
+    Example,
+    Excerpt,
+    excerpt_of,
+    reviewed_examples,
+    reviewed_excerpt,
+    unmarked,
+)
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import Item
+from annotator.core.languages import LANGUAGES
+from annotator.core.progress import Progress, silent
+from annotator.core.schema import Layer
+from annotator.core.sentences import Sentence
+from annotator.jobs.predicting import fill_cache
+from annotator.layers import load_predictor, load_resolver
+from annotator.learning.chain_scores import ChainScores
+from annotator.learning.metrics import Scores
+from annotator.learning.model import Model
+from annotator.store.project import Project
+from annotator.store.reading import pooled_document
+from annotator.store.sheet import Sheet
+
+Tallies = NDArray[np.float64]
+"""Units by measures by (right of the predicted, predicted, right of the gold, gold). Units can be added."""
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A reviewed sentence or, on a layer of chains, the reviewed sentences of a document."""
+
+    document: Document
+    work: Example | Excerpt
+
+    @property
+    def genre(self) -> str:
+        return str(self.document.meta.get("genre") or "")
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return self.work.sentences if isinstance(self.work, Excerpt) else [self.work.sentence]
+
+    @property
+    def items(self) -> list[Item]:
+        return self.work.items
+
+    def part(self, first: int, last: int | None = None) -> "Unit":
+        """A run of a document's sentences, with what its chains have there."""
+        return Unit(self.document, excerpt_of(self.sentences[first:last], self.items))
+
+
+def size(units: Iterable[Unit]) -> int:
+    """In sentences."""
+    return sum(len(unit.sentences) for unit in units)
+
+
+def score(tallies: Tallies) -> float | None:
+    """F1 over these units; for chains, the CoNLL mean of three. None if neither side has anything."""
+    right_predicted, predicted, right_gold, gold = tallies.sum(axis=0).T
+    if not (predicted + gold).any():
+        return None
+    precision, recall = right_predicted / np.maximum(predicted, 1), right_gold / np.maximum(gold, 1)
+    return float((2 * precision * recall / np.maximum(precision + recall, 1e-12)).mean())
+
+
+class Course:
+    """One layer in one language. Where an adaptation is None, the starter model answers."""
+
+    def __init__(self, layer: Layer, lang: str) -> None:
+        self.layer, self.lang, self.by_document = layer, lang, layer.shape == "chain"
+        self._starter = self._load(None)
+
+    def _load(self, adaptation: Model | None) -> Any:
+        return (load_resolver if self.by_document else load_predictor)(self.layer.name, self.lang, adaptation)
+
+    def adapt(self, units: Sequence[Unit], name: str = "trial", progress: Progress = silent) -> Model:
+        model: Model = self._starter.adapt([unit.work for unit in units], name, progress)
+        return model
+
+    def suggest(self, units: Sequence[Unit], adaptation: Model | None = None) -> list[list[Item]]:
+        """For each unit, without a look at its items."""
+        model = self._load(adaptation) if adaptation else self._starter
+        if self.by_document:
+            return [model.resolve(unit.sentences) for unit in units]
+        return list(model.suggest([unmarked(unit.work) for unit in units if isinstance(unit.work, Example)]))
+
+    def counts(self, units: Sequence[Unit], adaptation: Model | None = None) -> Tallies:
+        return tally(self.layer, units, self.suggest(units, adaptation))
+
+
+def tally(layer: Layer, units: Sequence[Unit], suggested: Sequence[Sequence[Item]]) -> Tallies:
+    """How any learner's suggestions compare with the reviewed work, unit by unit."""
+    pairs = list(zip(units, suggested, strict=True))
+    if layer.shape == "chain":
+        chains = [ChainScores() for _ in pairs]
+        for each, (unit, items) in zip(chains, pairs, strict=True):
+            each.add(clusters(unit.items), clusters(items))
+        return np.array([each.conll_counts for each in chains], float).reshape(-1, 3, 4)
+    scores = [Scores(layer) for _ in pairs]
+    for own, (unit, items) in zip(scores, pairs, strict=True):
+        own.add(unit.items, items)
+    # A task that one sentence lacks still counts there if the gold marks it anywhere.
+    rows = {row for own in scores for row in own.by_label}
+    counts = [
+        [sum(side[row] for row in rows) for side in (own._right, own._predicted, own._right, own._gold)]
+        for own in scores
+    ]
+    return np.array(counts, float).reshape(-1, 1, 4)
+
+
+def units_of(documents: Iterable[Document], layer: Layer) -> list[Unit]:
+    """Of parsed documents, in the order of the text."""
+    if layer.shape == "chain":
+        units = (Unit(document, reviewed_excerpt(document, layer.name)) for document in documents)
+        return [unit for unit in units if unit.sentences]
+    return [Unit(each, example) for each in documents for example in reviewed_examples(each, layer.name)]
+
+
+def reviewed_units(
+    project: Project, layer: Layer, lang: str | None = None, progress: Progress = silent
+) -> dict[str, list[Unit]]:
+    """By language, everyone's reviewed work, parsed if it was not. To have none is an error."""
+    progress("Gathering reviewed sentences", 0)
+    entries = [
+        entry
+        for entry in project.entries()
+        if lang in (None, entry.lang)
+        and any(name == layer.name for name, _ in project.contributions(entry.uid))
+    ]
+    pairs = [(Sheet(project, entry, ""), pooled_document(project, entry, [layer.name])) for entry in entries]
+    needed = dict.fromkeys(
+        (sheet, index)
+        for sheet, document in pairs
+        for start, end in document.reviewed[layer.name]
+        for index in range(sheet.passage_at(start), sheet.passage_at(end) + 1)
+    )
+    fill_cache(
+        project, [(sheet, index, {}) for sheet, index in needed if sheet.sentences(index) is None], progress
+    )
+    found: dict[str, list[Unit]] = {}
+    for unit in units_of((replace(each, sentences=sheet.known_sentences()) for sheet, each in pairs), layer):
+        found.setdefault(unit.document.lang, []).append(unit)
+    if annotated := {code: found[code] for code in sorted(found) if any(unit.items for unit in found[code])}:
+        return annotated
+    language = f"{LANGUAGES[lang]} " if lang else ""
+    raise AnnotatorError(
+        f"{project.path} has no reviewed {language}sentences with {layer.name} to learn from. "
+        "Decide every suggestion in a sentence, or confirm it, and try again."
+    )
