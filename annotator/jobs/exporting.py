@@ -42,7 +42,7 @@ def write(
         raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
     documents = (_only(checked(document), layer) for document in documents)
     if suggestions:
-        documents = _with_suggestions(documents, layer)
+        documents = _with_suggestions(documents, _predicted_layers(entry, layer))
     elif suggestions is None:
         suggestions = entry.holds != "vectors"
     if entry.holds == "text":
@@ -86,7 +86,7 @@ def export(
         layer = get_layer(layer).name
     if suggestions:
         sheets = [Sheet(project, each, "") for each in entries]
-        names = [name for name in builtin_layers() if layer in (None, name)]
+        names = _predicted_layers(entry, layer)
         work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
         fill_cache(project, work, stage(progress, 0, 0.7))
         resolve_chains(project, sheets, names, stage(progress, 0.7, 0.8))
@@ -127,9 +127,17 @@ def _only(document: Document, layer: str | None) -> Document:
     )
 
 
-def _with_suggestions(documents: Iterable[Document], layer: str | None) -> Iterator[Document]:
+def _predicted_layers(format: Format, layer: str | None) -> list[str]:
+    """Those that were asked for and that the format has room for."""
+    return [
+        name
+        for name, each in builtin_layers().items()
+        if (not layer or name == layer.lower()) and (format.holds != "opinions" or each.shape == "opinion")
+    ]
+
+
+def _with_suggestions(documents: Iterable[Document], wanted: list[str]) -> Iterator[Document]:
     """Predict the layers that a document lacks altogether."""
-    wanted = [name for name in builtin_layers() if not layer or name == layer.lower()]
     for missing, run in groupby(documents, lambda each: [name for name in wanted if name not in each.layers]):
         if missing:
             for document, result in analysed(run, missing):

@@ -247,7 +247,8 @@ def _links(mark: Mark) -> Iterator[tuple[Mark, dict[str, object], Mark, Mark]]:
         for role, end in mark.arguments[1:]:
             yield Mark("relation", role), {"kind": "argument"}, mark, end
     elif mark.kind == "equivalence":
-        yield from ((mark, {"kind": "equivalence"}, one, other) for one, other in pairwise(mark.ends))
+        for one, other in pairwise(mark.ends):
+            yield mark, {"kind": "equivalence"}, one, other
     elif mark.kind == "relation":
         arguments = mark.arguments[::-1] if mark.arguments[0][0] == scheme.ROLES[1] else mark.arguments
         (role, one), (other_role, other) = arguments

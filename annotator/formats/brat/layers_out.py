@@ -158,6 +158,7 @@ class Marking:
 
     def _spans(self, name: str, items: list[Item]) -> None:
         placed: dict[str, Mark] = {}
+        linked = {end for item in items if is_link(item) for end in (item.parent, item.target)}
         triggers: dict[tuple[str, Fragments], Mark] = {}
         for item in items:
             if not item.fragments:
@@ -171,6 +172,8 @@ class Marking:
             else:
                 mark = self._described(self._entity(item.label, item.fragments), item)
             known = layer_of(mark.type) if mark.type != scheme.PREDICATE else None
+            if known and known.shape == "span" and item.id in linked:
+                known = None  # As in reading.
             if name != (known.name if known else scheme.SPANS):
                 mark.attributes[scheme.LAYER] = as_value(name)
             placed[item.id] = mark

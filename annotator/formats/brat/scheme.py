@@ -38,6 +38,7 @@ def as_item(mark: Mark, label: str, values: dict[str, Any] | None = None, **fiel
     attributes, notes = dict(mark.attributes), dict(mark.notes)
     attributes.pop(LAYER, None)
     flags = {name for name in (SUGGESTED, UNSURE) if attributes.get(name) is True and attributes.pop(name)}
+    fields.setdefault("fragments", mark.fragments)
     note = notes.pop(NOTES, "")
     kept = {"attributes": attributes, "notes": notes, "references": [list(each) for each in mark.references]}
     return Item(
@@ -47,7 +48,7 @@ def as_item(mark: Mark, label: str, values: dict[str, Any] | None = None, **fiel
         status="suggested" if SUGGESTED in flags else "accepted",
         unsure=UNSURE in flags,
         note=note,
-        **{"fragments": mark.fragments} | fields,
+        **fields,
     )
 
 

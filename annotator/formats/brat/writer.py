@@ -36,7 +36,7 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
             # A text that starts with a byte-order mark of its own gets one more, which reading drops.
             text = document.text.encode("utf-8-sig" if document.text.startswith("\ufeff") else "utf-8")
             annotations = serialise(marking.marks).encode()
-            reviewed = {name: [] for name in document.layers} | document.reviewed
+            reviewed = {name: document.reviewed.get(name, []) for name in document.layers | document.reviewed}
             about = record.Record(
                 document.id,
                 record.checksum(text, annotations),
