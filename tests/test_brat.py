@@ -213,6 +213,7 @@ def test_files_as_people_save_them(encoding, pair):
         ("\ufeffso x so", 6, "byte-order"),
         ("so\r\nx\r\nso", 5, "as one"),
         ("so\nx\nso", 7, "as two"),
+        ("so e\u0301 so", 5, "accent"),
         ("so 😀😀 so", 8, "UTF-16"),
         ("so éé so", 8, "bytes"),
         ("and so", 30, "Moved 1 span"),

@@ -104,6 +104,12 @@ def test_wrong_offsets_are_mended_and_reported(offsets, outcome, file):
     assert first.layers["aspects"][0].span == (4, 7)
 
 
+def test_a_term_is_found_however_its_accents_are_encoded(file):
+    with pytest.warns(InputWarning):
+        first, _ = annotator.read(file(TERMS.replace("The tea", "The the\u0301").replace('"tea"', '"thé"')))
+    assert first.layers["aspects"][0].span == (4, 8)
+
+
 @pytest.mark.parametrize("text", ["A tea, and then tea.", "It was all steam here."])
 def test_a_term_without_a_certain_place_is_left_out(text, file):
     with pytest.warns(InputWarning, match='"41".*left out'):
@@ -118,7 +124,8 @@ def test_many_faults_make_one_warning_and_expressions_share_their_target(file):
         'opinion_phrase="{}" opinion_phrase_from="{}" opinion_phrase_to="{}"/>'
     )
     opinions = opinion.format("Big", 0, 2) + opinion.format("soft", 4, 7)
-    review = f'<Review><sentence sid="s"><text>Big soft bed</text><Opinions>{opinions}</Opinions></sentence></Review>'
+    sentence = f'<sentence sid="s"><text>Big soft bed</text><Opinions>{opinions}</Opinions></sentence>'
+    review = f"<Review>{sentence}</Review>"
     with pytest.warns(InputWarning) as caught:
         *_, last, bare = annotator.read(
             file(f"<Reviews>{review * 50}<Review><sentence><text>Bad.</text></sentence></Review></Reviews>")

@@ -23,9 +23,9 @@ def trimmed(text: str, span: Span) -> Span:
 
 def certain_place(text: str, quote: str, stated: Span | None) -> Span | None:
     """Where a quote stands whose offsets are wrong: at one of the stated ends, or at its only occurrence."""
-    if not (letters := "".join(quote.split())):
+    if not (letters := _bare(quote)):
         return None
-    pattern = re.compile(r"\s*".join(map(re.escape, letters)))
+    pattern = re.compile(r"\s*".join(map(_either_encoding, letters)))
     found = [match.span() for match in pattern.finditer(text)]
     words = [span for span in found if not any(_splits_word(text, at) for at in span)]
     start, end = stated or (-1, -1)
@@ -37,5 +37,9 @@ def certain_place(text: str, quote: str, stated: Span | None) -> Span | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
+def _either_encoding(letter: str) -> str:
+    return f"(?:{re.escape(letter)}|{re.escape(unicodedata.normalize('NFD', letter))})"
+
+
 def _splits_word(text: str, at: int) -> bool:
-    return 0 < at < len(text) and text[at - 1 : at + 1].isalnum()
+    return 0 < at < len(text) and (text[at - 1 : at + 1].isalnum() or unicodedata.combining(text[at]) > 0)

@@ -1,7 +1,8 @@
 """Entities checked against their quotes."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from unicodedata import combining
 
 from annotator.core.errors import InputError
 from annotator.core.spans import Fragments, Span, union
@@ -15,13 +16,14 @@ LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 def _countings(text: str) -> dict[str, list[int]]:
     """Other ways to count, each with the width that it gives to a start of the file and to each character."""
-    pairs = list(zip(text, text[1:] + " ", strict=True)) if text else []
     before = " " + text
+    pairs = list(pairwise(before))
     return {
         "a byte-order mark": [1] + [1] * len(text),
         "a line end as one character": [0] + [int(pair != ("\r", "\n")) for pair in pairs],
         "a line end as two characters": [0]
         + [1 + (each == "\n" and before[at] != "\r") for at, each in enumerate(text)],
+        "a letter and its accent as one": [0] + [int(not combining(each)) for each in text],
         "UTF-16 units": [0] + [1 + (each > "\uffff") for each in text],
         "bytes": [0] + [len(each.encode()) for each in text],
     }
@@ -65,7 +67,7 @@ def _mismatch(text: str, entity: Mark) -> str:
 def _recounted(place: str, text: str, entities: list[Mark], first: Mark) -> bool:
     """Whether one other way of counting explains the whole file."""
     for name, widths in _countings(text).items():
-        ours = {theirs: at for at, theirs in reversed(list(enumerate(accumulate(widths))))}
+        ours = {theirs: at for at, theirs in enumerate(accumulate(widths))}
         moved = [
             tuple((ours.get(start, -1), ours.get(end, -1)) for start, end in each.fragments)
             for each in entities

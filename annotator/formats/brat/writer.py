@@ -28,7 +28,9 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
             marking = Marking(document.text, losses, lost_fields)
             for name, items in document.layers.items():
                 marking.add(name, items)
-            layers.update(document.layers)
+                if name not in layers and name in builtin_layers():
+                    configuration.offer(builtin_layers()[name])
+                layers.add(name)
             configuration.note(marking.marks)
             if any(sentence.source != "parser" for sentence in document.sentences):
                 losses.add("Imported and corrected tokens and trees were left out.")
@@ -48,9 +50,8 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
             yield f"{stem}.txt", text
             yield f"{stem}.ann", annotations
             yield stem + record.SUFFIX, msgspec.json.encode(about) + b"\n"
-        for name, layer in builtin_layers().items():
-            if name in layers or not layers:
-                configuration.offer(layer)
+        for layer in () if layers else builtin_layers().values():
+            configuration.offer(layer)
         yield record.CONFIGURATION, configuration.text().encode()
 
     write_files(files(), path, record.earlier_export)
