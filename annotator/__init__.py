@@ -30,6 +30,7 @@ __all__ = [  # noqa: F405
     "setup",
     "train",
     "write",
+    "write_agreement",
 ]
 
 if not TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What `import annotator` offers."""
 
-from annotator.analysis.agreement import Agreement as Agreement
+from annotator.analysis.agreement.report import Agreement as Agreement
 from annotator.core.documents import Document as Document
 from annotator.core.errors import AnnotatorError as AnnotatorError
 from annotator.core.items import Item as Item
@@ -8,6 +8,7 @@ from annotator.core.sentences import Sentence as Sentence
 from annotator.core.sentences import Token as Token
 from annotator.formats.frames import install_frames as install_frames
 from annotator.jobs.comparing import measure_agreement as measure_agreement
+from annotator.jobs.comparing import write_agreement as write_agreement
 from annotator.jobs.evaluating import evaluate as evaluate
 from annotator.jobs.exporting import export as export
 from annotator.jobs.exporting import write as write

@@ -6,44 +6,85 @@ from pathlib import Path
 import click
 
 import annotator as api
-from annotator.cli.options import json_option, layer_option, project_argument
+from annotator.analysis.agreement.display import COLUMNS, row_texts, useful_columns
+from annotator.analysis.agreement.report import TOPICS, Breakdown, Comparison
+from annotator.cli.options import PATH, json_option, project_argument, report_written
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.wording import coefficient, counted, percent
+from annotator.core.people import GOLD, PROJECT_MODEL, STARTER_MODEL
+
+_MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
 
 
 @click.command()
 @project_argument
-@layer_option
-@click.option("--annotator", "people", multiple=True, help="Give it twice to choose two of several people.")
+@click.option("--layer", required=True, help="Any layer that the project holds.")
+@click.option("--annotator", "people", multiple=True, help=f"Once for each, if not everyone. Also '{GOLD}'.")
+@click.option("--model", "models", multiple=True, type=click.Choice(list(_MODELS)), help="Let it take part.")
+@click.option(
+    "--by", multiple=True, type=click.Choice(["label", "document", "genre", "pair"]), help="Print this breakdown."
+)
+@click.option(
+    "--distance",
+    "distances",
+    multiple=True,
+    type=(str, str, float),
+    metavar="LABEL LABEL D",
+    help="How far apart two labels are, if not 1.",
+)
+@click.option("-o", "--output", "outputs", multiple=True, type=PATH, help="Write the report, as .html or .csv.")
 @json_option
-def agreement(project: Path, layer: str, people: tuple[str, ...], as_json: bool) -> None:
-    """Measure how far two people agree on what both reviewed."""
-    with api.Project(project) as opened, progress_bar() as progress:
-        report = api.measure_agreement(opened, layer, people, progress)
+def agreement(
+    project: Path,
+    layer: str,
+    people: tuple[str, ...],
+    models: tuple[str, ...],
+    by: tuple[Breakdown, ...],
+    distances: tuple[tuple[str, str, float], ...],
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Measure how far people agree on what they both reviewed."""
+    from annotator.jobs.comparing import check_report_path
+
+    for output in outputs:
+        check_report_path(output)
+    names = [*people, *(_MODELS[model] for model in models)]
+    apart = {(one, other): distance for one, other, distance in distances}
+    with api.Project(project) as opened:
+        with progress_bar() as progress:
+            report = api.measure_agreement(opened, layer, names, progress, distances=apart)
+        for output in outputs:
+            api.write_agreement(opened, report, output)
+            report_written(output, [])
     if as_json:
         click.echo(json.dumps(report.as_json()))
         return
-    if report.cases:
-        click.echo(
-            f"{' and '.join(report.annotators)} on {report.layer}, in {counted(report.documents, 'document')}"
-        )
-        print_table(
-            [
-                ("Cohen's kappa", coefficient(report.cohen_kappa)),
-                ("  where both marked something", coefficient(report.label_kappa)),
-                ("F1", coefficient(report.f1)),
-                ("Raw agreement", percent(report.observed)),
-                ("Same label", f"{report.agreed:,}"),
-                ("Different labels", f"{report.labelled_differently:,}"),
-                ("Marked by one only", f"{report.marked_by_one:,}"),
-            ]
-        )
-        disputes = [
-            (labels, count) for labels, count in report.confusion.most_common() if labels[0] != labels[1]
-        ]
-        if disputes:
-            click.echo("Top disputes: " + ", ".join(f"{a} / {b} ({count})" for (a, b), count in disputes[:5]))
-    click.echo(report.verdict())
+    click.echo(report.scope if report.comparisons else report.verdict())
+    for comparison in report.comparisons:
+        _print(comparison, by or (("pair",) if len(report.annotators) > 2 else ()))
+
+
+def _print(comparison: Comparison, breakdowns: tuple[Breakdown, ...]) -> None:
+    click.echo(f"\n{comparison.title.upper()}")
+    width = max(len(figure.title) for figure in comparison.figures)
+    for topic in (figure.topic for figure in comparison.headlines()):
+        click.echo(f"{TOPICS[topic]}: {comparison.counts.beside(topic)}")
+        for figure in (each for each in comparison.figures if each.topic == topic):
+            click.echo(f"  {figure.title:{width}} {figure.shown:>9}  {figure.interval:16}  {figure.meaning}")
+    if disputes := comparison.disputes()[:5]:
+        labels = comparison.labels
+        named = (f"{labels[cell.first]} / {labels[cell.second]} ({cell.count:,})" for cell in disputes)
+        click.echo(f"Top disputes: {', '.join(named)}")
+    click.echo(f"{comparison.verdict}\n{comparison.method}")
+    for name in breakdowns:
+        rows = comparison.breakdowns[name]
+        lines = [(f"By {name}", COLUMNS), *((row.name, row_texts(row)) for row in rows)]
+        columns = useful_columns(rows)
+        click.echo()
+        if rows:
+            print_table([[first, *(texts[column] for column in columns)] for first, texts in lines])
+        else:
+            click.echo(f'No document has a "{name}" in its "meta".')
 
 
 COMMANDS = (agreement,)

@@ -1,10 +1,143 @@
-"""Measuring agreement in a project."""
+"""Measuring agreement in a project, and writing the report."""
 
-from annotator.analysis.agreement import measure_agreement as measure_agreement
-from annotator.core.progress import Progress
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import isfinite
+from os import PathLike
+from pathlib import Path
+
+from annotator.analysis.agreement.report import Agreement
+from annotator.core.documents import Document
+from annotator.core.errors import AnnotatorError
+from annotator.core.people import GOLD, MODELS, PROJECT_MODEL
+from annotator.core.progress import Progress, silent, stage
+from annotator.core.schema import Layer, builtin_layers
+from annotator.formats.files import writing
 from annotator.jobs.messages import Compare
+from annotator.store.database import is_project
+from annotator.store.models import active_model
 from annotator.store.project import Project
+from annotator.store.sheet import Sheet
+from annotator.store.versions import Parallel, Version, read_parallel, reviewers_by_layer, reviews_by_document
+
+_REPORTS = (".html", ".htm", ".csv")
 
 
-def compare(project: Project, request: Compare, progress: Progress) -> object:
-    return measure_agreement(project, request.layer, request.annotators, progress)
+def measure_agreement(
+    project: Project,
+    layer: str,
+    annotators: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    distances: Mapping[tuple[str, str], float] | None = None,
+) -> Agreement:
+    """Compare those named, or everyone who reviewed the layer if no person is named.
+
+    "(gold)", "(starter model)" and "(project model)" take part only by name. `distances` says how far
+    apart two labels are, where that is not 1.
+    """
+    from annotator.analysis.agreement.measuring import measure
+
+    reviewers = reviewers_by_layer(project)
+    schema = _layer(project, layer, list(reviewers))
+    people = _people(project, schema.name, annotators, reviewers.get(schema.name, []))
+    for (one, other), distance in (distances or {}).items():
+        if one == other or distance < 0 or not isfinite(distance):
+            raise AnnotatorError(f"{one} and {other} cannot be {distance} apart. Give two labels and 0 or more.")
+    models = [name for name in people if name in MODELS]
+    reviews, entries, parallels = reviews_by_document(project, schema.name), project.entries(), []
+    read = 0.05 if models else 0.3
+    for number, entry in enumerate(entries):
+        progress("Reading", read * number / len(entries))
+        if len(reviews.get(entry.uid, {}).keys() & people) >= (1 if models else 2):
+            parallels.append(read_parallel(project, entry, schema.name, people, reviews[entry.uid]))
+    for step, model in enumerate(models):
+        part = stage(stage(progress, read, 0.9), step / len(models), (step + 1) / len(models))
+        _stand_in(project, schema, model, people.index(model), parallels, part)
+    return measure(schema, people, parallels, distances, stage(progress, 0.9 if models else read, 1))
+
+
+def _layer(project: Project, name: str, held: list[str]) -> Layer:
+    if name.lower() in builtin_layers():
+        return project.layer(name)
+    if known := next((each for each in [name, *held] if each in held and each.lower() == name.lower()), None):
+        return Layer(known, known.capitalize(), "span", "span")
+    choices = ", ".join(dict.fromkeys([*builtin_layers(), *held]))
+    raise AnnotatorError(f"{project.path} has no layer named {name!r}. Choose from: {choices}.")
+
+
+def _people(project: Project, layer: str, named: Sequence[str], reviewers: list[str]) -> list[str]:
+    spellings = {name.casefold(): name for name in (*reviewers, *MODELS)}
+    people = list(dict.fromkeys(spellings.get(name.casefold(), name) for name in named))
+    for name in people:
+        if name not in spellings.values():
+            project.require_annotator(name)
+    everyone = [name for name in reviewers if name != GOLD]
+    if len(people) < 2 and set(people) <= {GOLD, *MODELS}:
+        people = everyone + people
+    if len(people) > 1:
+        return people
+    if len(everyone) > 1:
+        raise AnnotatorError(f"Name at least two different people to compare, from: {', '.join(reviewers)}.")
+    who = f"only {everyone[0]} has" if everyone else "nobody has"
+    raise AnnotatorError(
+        f"Agreement takes two people, but in {project.path} {who} reviewed {layer}. Have a second person "
+        "review the same text, import their work under their name, or let a model stand in."
+    )
+
+
+def _stand_in(
+    project: Project, layer: Layer, model: str, seat: int, parallels: list[Parallel], progress: Progress
+) -> None:
+    """Predicted afresh: the stored suggestions may be imported, or follow what people marked."""
+    from annotator.jobs.predicting import predict
+
+    if layer.name not in builtin_layers():
+        raise AnnotatorError(f"There is no model for {layer.name}. Compare people only.")
+    languages = {each.entry.lang for each in parallels}
+    if model == PROJECT_MODEL and not any(active_model(project, layer.name, lang) for lang in languages):
+        raise AnnotatorError(
+            f"{project.path} uses no retrained model for {layer.name}. Retrain, or compare the starter model."
+        )
+    documents = [
+        Document(id=entry.id, text=text, lang=entry.lang, sentences=Sheet(project, entry, "").known_sentences())
+        for entry, text, *_ in parallels
+    ]
+    source = project if model == PROJECT_MODEL else None
+    predicted = predict(documents, [layer.name], project=source, progress=progress)
+    for document, parallel in zip(predicted, parallels, strict=True):
+        parallel.versions[seat] = Version(document.layers[layer.name], [(0, len(document.text))])
+
+
+def check_report_path(path: Path) -> None:
+    if path.suffix.lower() not in _REPORTS:
+        raise AnnotatorError(f"{path}: the report is a page or a table. End its name in .html or .csv.")
+    if path.is_file() and is_project(path):
+        raise AnnotatorError(f"{path} is a project. Give the report another name.")
+
+
+def write_agreement(project: Project, report: Agreement, path: str | PathLike[str]) -> None:
+    """As one self-contained page or as CSV, by the end of the name."""
+    from annotator.analysis.agreement.page import as_html
+    from annotator.analysis.agreement.spreadsheet import as_csv
+
+    @lru_cache(maxsize=1)
+    def texts(uid: str) -> tuple[str, str]:
+        entry = project.entry(uid)
+        return (entry.name, project.text(entry)[0]) if entry else ("(removed)", "")
+
+    check_report_path(path := Path(path))
+    content = as_csv(report) if path.suffix.lower() == ".csv" else as_html(report, project.path.stem, texts)
+    with writing(path) as stream:
+        stream.write(content)
+
+
+def compare(project: Project, request: Compare, progress: Progress) -> Agreement | None:
+    """For the worker."""
+    if request.output:
+        check_report_path(Path(request.output))
+    report = measure_agreement(project, request.layer, request.annotators, progress)
+    if not request.output:
+        return report
+    write_agreement(project, report, request.output)
+    return None

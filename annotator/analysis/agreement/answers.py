@@ -1,0 +1,153 @@
+"""The answers to one question as a table, with a row for each case and each two people who met it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from annotator.analysis.agreement.questions import (
+    ELSEWHERE,
+    OTHER_ROLESET,
+    PREDICATE,
+    REFERS,
+    STARTS,
+    Question,
+)
+from annotator.analysis.agreement.report import UNMARKED, Instance
+from annotator.analysis.agreement.table import MATCHED, MISSED, NEAR, NONE, PARTIAL, REPEATED, Table
+from annotator.analysis.alignment import Case, People, antecedents, near_misses
+from annotator.core.items import Item
+from annotator.core.spans import Fragments
+from annotator.store.versions import Parallel
+
+
+class Aligned(NamedTuple):
+    parallel: Parallel
+    cases: list[Case]
+
+
+class _Codes(dict[str, int]):
+    def __missing__(self, label: str) -> int:
+        return self.setdefault(label, len(self))
+
+
+@dataclass
+class Answers:
+    question: Question
+    people: int
+    codes: _Codes = field(default_factory=lambda: _Codes({UNMARKED: NONE}))
+    instances: list[Instance] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    passages: list[int] = field(default_factory=list)
+    """Like `cases`, one for each instance."""
+    _rows: list[int] = field(default_factory=list)
+
+    def table(self) -> Table:
+        columns = np.array(self._rows, dtype=np.int64).reshape(-1, len(Table._fields)).T
+        return Table(*np.ascontiguousarray(columns))
+
+    def add(self, number: int, document: Aligned) -> None:
+        question, codes, rows = self.question, self.codes, self._rows
+        cases = [case for case in document.cases if case.kind in question.kinds]
+        if not cases:
+            return
+        parents = (
+            {case.place[1]: case.markers for case in document.cases if case.kind in ("whole", "part")}
+            if question.needs_parent
+            else {}
+        )
+        pairs, starts = _Pairs(cases), [start for start, _ in document.parallel.passages]
+        for case in cases:
+            people = parents.get(case.place[0], ()) if question.needs_parent else case.reviewers
+            answers, taken = self._answers(case, people)
+            people = tuple(person for person in people if answers[person] is not None)
+            marked = len(people) - answers.count(UNMARKED)
+            if len(people) < 2 or not marked:
+                continue
+            is_relative = case.kind == "mention" or (question.has_rolesets and case.kind == "whole")
+            for first, second in combinations(people, 2):
+                one, other = answers[first] or "", answers[second] or ""
+                if is_relative:
+                    one, other = pairs.relative(case, first, second, one, other)
+                if not case.is_first and question.finds:
+                    found = REPEATED
+                else:
+                    found = MATCHED if len(case.markers) == self.people else pairs.found(case, first, second)
+                rows += (
+                    *(len(self.cases), first * self.people + second, codes[one], codes[other]),
+                    *(len(people), marked, found, taken[first] and taken[second] and one == other),
+                )
+            if case.kind in ("mention", "link"):
+                answers = [
+                    pairs.in_words(case, person, answer, document.parallel.text)
+                    for person, answer in enumerate(answers)
+                ]
+            self.instances.append(Instance(number, case.place, answers))
+            self.cases.append(case)
+            self.passages.append(bisect_right(starts, case.anchor))
+
+    def _answers(self, case: Case, people: People) -> tuple[list[str | None], list[bool]]:
+        """By person: the answer, and whether it was a suggestion taken as it came."""
+        question = self.question
+        answers: list[str | None] = [None] * self.people
+        taken = [False] * self.people
+        for person in people:
+            if item := case.items[person]:
+                answers[person] = question.answer(item)
+                taken[person] = item.suggestion is not None and question.took_suggestion(item)
+            elif question.finds:
+                answers[person] = UNMARKED
+        return answers, taken
+
+
+class _Pairs:
+    """What depends on which two people are compared, worked out for a document when first needed."""
+
+    def __init__(self, cases: list[Case]) -> None:
+        self._cases = cases
+        self._near: dict[People, dict[int, int]] = {}
+        self._antecedents: dict[People, dict[Fragments, list[Fragments | None]]] = {}
+
+    def found(self, case: Case, first: int, second: int) -> int:
+        if (first in case.markers) == (second in case.markers):
+            return MATCHED if first in case.markers else REPEATED
+        if (first, second) not in self._near:
+            self._near[first, second] = {
+                id(half): outcome
+                for pair in near_misses(self._cases, first, second)
+                for half, outcome in zip(pair, (PARTIAL, NEAR), strict=True)
+            }
+        return self._near[first, second].get(id(case), MISSED)
+
+    def _previous(self, case: Case, *people: int) -> list[Fragments | None]:
+        if people not in self._antecedents:
+            self._antecedents[people] = antecedents(self._cases, people)
+        return self._antecedents[people][case.place[1]]
+
+    def relative(self, case: Case, first: int, second: int, one: str, other: str) -> tuple[str, str]:
+        """Rolesets and antecedents are no categories: all that counts is whether two are the same."""
+        if case.kind == "mention":
+            ours, theirs = self._previous(case, first, second)
+            names = REFERS if ours else STARTS, REFERS if theirs else STARTS
+            against = ELSEWHERE if ours and theirs and ours != theirs else names[1]
+        else:
+            names, against = (PREDICATE, PREDICATE), PREDICATE if one == other else OTHER_ROLESET
+        if UNMARKED in (one, other):
+            return one if one == UNMARKED else names[0], other if other == UNMARKED else names[1]
+        return names[0], against
+
+    def in_words(self, case: Case, person: int, answer: str | None, text: str) -> str | None:
+        """With the words at the other end of a link or of a step in a chain."""
+        if answer in (None, UNMARKED):
+            return answer
+        if case.kind == "link":
+            return f"{answer} → {_quoted(case.target, text)}"
+        (previous,) = self._previous(case, person)
+        return f"after {_quoted(previous, text)}" if previous else STARTS
+
+
+def _quoted(fragments: Fragments, text: str) -> str:
+    words = Item(id="", fragments=fragments).quote(text)
+    return f"“{words if len(words) < 25 else words[:23] + '…'}”"

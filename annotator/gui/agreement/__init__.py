@@ -1,0 +1,3 @@
+"""The Agreement workspace."""
+
+from annotator.gui.agreement.workspace import AgreementWorkspace as AgreementWorkspace
