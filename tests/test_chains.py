@@ -198,7 +198,7 @@ def test_agreement_on_chains_gives_chain_scores_and_the_mention_in_dispute(comma
         )
     report = json.loads(command("agreement", "work.annotator", "--layer", "coreference", "--json"))
     assert (report["agreed"], report["cases"]) == (3, 5)
-    assert (report["chain_f1"]["muc"], report["chain_f1"]["ceaf_e"]) == pytest.approx((2 / 3, 0.8))
+    assert (report["muc"], report["ceaf_e"]) == pytest.approx((2 / 3, 0.8))
 
 
 @pytest.mark.parametrize(

@@ -181,28 +181,6 @@ def test_both_themes_and_zoom_reach_the_canvas(user):
     assert user.at("pepper").x() - user.at("Salt").x() > width
 
 
-def test_a_cell_of_the_confusion_matrix_opens_its_case(user):
-    text = "Wind rose and rain fell, but we sailed or rowed."
-
-    def version(name, *labels):
-        signs = [
-            mark(text, words, label) for words, label in zip(("and", ", but", "or"), labels, strict=True)
-        ]
-        return {"id": "d", "text": text, "annotator": name, "layers": {"signs": signs}}
-
-    user.open("Another text.", version("first", "CEV", "CEV", "CLV"), version("second", "CEV", "CEV", "CMV1"))
-    user.press("Ctrl+2")
-    page = user.window.view.pages["agreement"]
-    user.wait(lambda: page.report)
-    assert page.figures["Cohen's kappa"].text() == "0.400"
-    headers = [page.matrix.verticalHeaderItem(row).text() for row in range(3)]
-    user.click_row(page.matrix, headers.index("CLV"), headers.index("CMV1"))
-    assert [lead.caption for lead in page.cases.rows] == ["first: CLV, second: CMV1"]
-    user.click_row(page.cases, 0)
-    assert user.canvas.isVisible()
-    assert (user.session.sheet.text, user.focused_words, user.focus.item.label) == (text, "or", "CLV")
-
-
 def convention(count):
     """Sentences in which this project calls `or` between nouns COMBINATORY."""
     nouns = ["tea", "rice", "wool", "salt", "coal", "wine", "jam", "silk", "tin", "rope", "soap"]

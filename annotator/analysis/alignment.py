@@ -46,6 +46,8 @@ class Case(Struct, gc=False):
 
 def stretches(versions: Sequence[Version]) -> list[Stretch]:
     """The reviewed text, cut wherever the people who reviewed it change."""
+    if versions and all(version.reviewed == versions[0].reviewed for version in versions):
+        return [Stretch(span, tuple(range(len(versions)))) for span in versions[0].reviewed]
     edges = sorted({edge for version in versions for span in version.reviewed for edge in span})
     found = []
     for span in pairwise(edges):
@@ -167,12 +169,14 @@ def antecedents(cases: Iterable[Case], people: People) -> dict[Fragments, list[F
     That is () at the start of a chain, and None for someone who lacks the mention. So a mention that one
     person overlooked is one disagreement, and what chains are called does not matter.
     """
-    latest: dict[tuple[int, str], Fragments] = {}
+    latest: list[dict[str, Fragments]] = [{} for _ in people]
     found: dict[Fragments, list[Fragments | None]] = {}
     for case in cases:
         if case.kind == "mention" and case.is_first:
-            chains = [(person, item.parent) if (item := case.items[person]) else None for person in people]
-            found[case.place[1]] = [latest.get(chain, ()) if chain else None for chain in chains]
-            if all(chains):
-                latest.update((chain, case.place[1]) for chain in chains if chain)
+            items = [case.items[person] for person in people]
+            is_shared, previous = all(items), found.setdefault(case.place[1], [])
+            for item, chains in zip(items, latest, strict=True):
+                previous.append(chains.get(item.parent, ()) if item else None)
+                if item and is_shared:
+                    chains[item.parent] = case.place[1]
     return found

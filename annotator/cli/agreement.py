@@ -21,7 +21,10 @@ _MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
 @click.option("--annotator", "people", multiple=True, help=f"Once for each, if not everyone. Also '{GOLD}'.")
 @click.option("--model", "models", multiple=True, type=click.Choice(list(_MODELS)), help="Let it take part.")
 @click.option(
-    "--by", multiple=True, type=click.Choice(["label", "document", "genre", "pair"]), help="Print this breakdown."
+    "--by",
+    multiple=True,
+    type=click.Choice(["label", "document", "genre", "pair"]),
+    help="Print this breakdown.",
 )
 @click.option(
     "--distance",
@@ -31,7 +34,9 @@ _MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
     metavar="LABEL LABEL D",
     help="How far apart two labels are, if not 1.",
 )
-@click.option("-o", "--output", "outputs", multiple=True, type=PATH, help="Write the report, as .html or .csv.")
+@click.option(
+    "-o", "--output", "outputs", multiple=True, type=PATH, help="Write the report, as .html or .csv."
+)
 @json_option
 def agreement(
     project: Path,
@@ -67,9 +72,9 @@ def agreement(
 def _print(comparison: Comparison, breakdowns: tuple[Breakdown, ...]) -> None:
     click.echo(f"\n{comparison.title.upper()}")
     width = max(len(figure.title) for figure in comparison.figures)
-    for topic in (figure.topic for figure in comparison.headlines()):
+    for topic, figures in comparison.by_topic().items():
         click.echo(f"{TOPICS[topic]}: {comparison.counts.beside(topic)}")
-        for figure in (each for each in comparison.figures if each.topic == topic):
+        for figure in figures:
             click.echo(f"  {figure.title:{width}} {figure.shown:>9}  {figure.interval:16}  {figure.meaning}")
     if disputes := comparison.disputes()[:5]:
         labels = comparison.labels
@@ -79,7 +84,7 @@ def _print(comparison: Comparison, breakdowns: tuple[Breakdown, ...]) -> None:
     for name in breakdowns:
         rows = comparison.breakdowns[name]
         lines = [(f"By {name}", COLUMNS), *((row.name, row_texts(row)) for row in rows)]
-        columns = useful_columns(rows)
+        columns = useful_columns(rows, finds=comparison.finds)
         click.echo()
         if rows:
             print_table([[first, *(texts[column] for column in columns)] for first, texts in lines])

@@ -18,7 +18,7 @@ from annotator.store.database import is_project
 from annotator.store.models import active_model
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
-from annotator.store.versions import Parallel, Version, read_parallel, reviewers_by_layer, reviews_by_document
+from annotator.store.versions import Parallel, Version, read_parallels, reviewers_by_layer
 
 _REPORTS = (".html", ".htm", ".csv")
 
@@ -43,14 +43,12 @@ def measure_agreement(
     people = _people(project, schema.name, annotators, reviewers.get(schema.name, []))
     for (one, other), distance in (distances or {}).items():
         if one == other or distance < 0 or not isfinite(distance):
-            raise AnnotatorError(f"{one} and {other} cannot be {distance} apart. Give two labels and 0 or more.")
+            raise AnnotatorError(
+                f"{one} and {other} cannot be {distance} apart. Give two labels and 0 or more."
+            )
     models = [name for name in people if name in MODELS]
-    reviews, entries, parallels = reviews_by_document(project, schema.name), project.entries(), []
     read = 0.05 if models else 0.3
-    for number, entry in enumerate(entries):
-        progress("Reading", read * number / len(entries))
-        if len(reviews.get(entry.uid, {}).keys() & people) >= (1 if models else 2):
-            parallels.append(read_parallel(project, entry, schema.name, people, reviews[entry.uid]))
+    parallels = list(read_parallels(project, schema.name, people, 1 if models else 2, stage(progress, 0, read)))
     for step, model in enumerate(models):
         part = stage(stage(progress, read, 0.9), step / len(models), (step + 1) / len(models))
         _stand_in(project, schema, model, people.index(model), parallels, part)
@@ -100,7 +98,9 @@ def _stand_in(
             f"{project.path} uses no retrained model for {layer.name}. Retrain, or compare the starter model."
         )
     documents = [
-        Document(id=entry.id, text=text, lang=entry.lang, sentences=Sheet(project, entry, "").known_sentences())
+        Document(
+            id=entry.id, text=text, lang=entry.lang, sentences=Sheet(project, entry, "").known_sentences()
+        )
         for entry, text, *_ in parallels
     ]
     source = project if model == PROJECT_MODEL else None

@@ -1,14 +1,23 @@
 """Several people's work on the same documents, read in bulk for comparing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from annotator.core.items import Item, in_reading_order, with_status
+from annotator.core.progress import Progress, silent
 from annotator.core.spans import Span, bridged
 from annotator.store.project import Entry, Project
 
 _REVIEWS = """FROM records WHERE kind = 'review' AND body IS NOT NULL
 AND document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"""
+_ITEMS = """FROM records INDEXED BY records_by_person WHERE kind = 'item' AND body IS NOT NULL
+AND layer = ? AND document IN (SELECT value FROM json_each(?))"""
+_TEXTS = "SELECT document, revision, text, passages FROM texts WHERE document IN (SELECT value FROM json_each(?))"
+_AT_ONCE = 100
+"""Documents: a query for each would take most of the time in a corpus of single sentences."""
+_ITEM_LIST, _SPAN_LIST = list[Item], list[Span]
 
 
 class Version(NamedTuple):
@@ -36,28 +45,40 @@ def reviewers_by_layer(project: Project) -> dict[str, list[str]]:
     return {layer: sorted(names, key=str.casefold) for layer, names in sorted(people.items())}
 
 
-def reviews_by_document(project: Project, layer: str) -> dict[str, dict[str, list[Span]]]:
-    """By uid and person, the stretches as they were recorded."""
-    reviews: dict[str, dict[str, list[Span]]] = {}
-    for uid, name, bodies in project.db.query(
-        f"SELECT document, annotator, group_concat(body) {_REVIEWS} AND layer = ? GROUP BY 1, 2", layer
-    ):
-        reviews.setdefault(uid, {})[name] = project.decode(f"[{bodies}]", list[Span])
-    return reviews
-
-
-def read_parallel(
-    project: Project, entry: Entry, layer: str, people: Sequence[str], reviews: dict[str, list[Span]]
-) -> Parallel:
-    """`reviews` is this document's part of `reviews_by_document`."""
-    text, passages = project.text(entry)
-    versions = [
-        Version(_accepted(project.items(entry.uid, layer, name)), bridged(reviews[name], text))
-        if name in reviews
-        else Version([], [])
-        for name in people
+def read_parallels(
+    project: Project, layer: str, people: Sequence[str], fewest: int = 2, progress: Progress = silent
+) -> Iterator[Parallel]:
+    """The documents of which at least `fewest` of these people reviewed something, in the project's order."""
+    reviews = _bodies(project, f"{_REVIEWS} AND layer = ?", layer)
+    entries = [
+        entry for entry in project.entries() if sum((entry.uid, name) in reviews for name in people) >= fewest
     ]
-    return Parallel(entry, text, passages, versions)
+    for first in range(0, len(entries), _AT_ONCE):
+        progress("Reading", first / len(entries))
+        batch = entries[first : first + _AT_ONCE]
+        uids = msgspec.json.encode([entry.uid for entry in batch]).decode()
+        items = _bodies(project, _ITEMS, layer, uids)
+        texts = {(uid, revision): rest for uid, revision, *rest in project.db.query(_TEXTS, uids)}
+        for entry in batch:
+            if (entry.uid, entry.revision) not in texts:
+                raise project.db.damaged()
+            text, passages = texts[entry.uid, entry.revision]
+            versions = [
+                Version(
+                    _accepted(project.decode(items.get(key, "[]"), _ITEM_LIST)),
+                    bridged(project.decode(reviews[key], _SPAN_LIST), text),
+                )
+                if (key := (entry.uid, name)) in reviews
+                else Version([], [])
+                for name in people
+            ]
+            yield Parallel(entry, text, project.decode(passages, _SPAN_LIST), versions)
+
+
+def _bodies(project: Project, source: str, *parameters: object) -> dict[tuple[str, str], str]:
+    """By document and person, as a JSON list."""
+    rows = project.db.query(f"SELECT document, annotator, group_concat(body) {source} GROUP BY 1, 2", *parameters)
+    return {(uid, name): f"[{bodies}]" for uid, name, bodies in rows}
 
 
 def _accepted(items: list[Item]) -> list[Item]:

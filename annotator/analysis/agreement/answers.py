@@ -18,7 +18,6 @@ from annotator.analysis.agreement.questions import (
 from annotator.analysis.agreement.report import UNMARKED, Instance
 from annotator.analysis.agreement.table import MATCHED, MISSED, NEAR, NONE, PARTIAL, REPEATED, Table
 from annotator.analysis.alignment import Case, People, antecedents, near_misses
-from annotator.core.items import Item
 from annotator.core.spans import Fragments
 from annotator.store.versions import Parallel
 
@@ -59,6 +58,7 @@ class Answers:
             else {}
         )
         pairs, starts = _Pairs(cases), [start for start, _ in document.parallel.passages]
+        words = _Words(document.parallel.text)
         for case in cases:
             people = parents.get(case.place[0], ()) if question.needs_parent else case.reviewers
             answers, taken = self._answers(case, people)
@@ -80,10 +80,7 @@ class Answers:
                     *(len(people), marked, found, taken[first] and taken[second] and one == other),
                 )
             if case.kind in ("mention", "link"):
-                answers = [
-                    pairs.in_words(case, person, answer, document.parallel.text)
-                    for person, answer in enumerate(answers)
-                ]
+                answers = words.of(case, answers)
             self.instances.append(Instance(number, case.place, answers))
             self.cases.append(case)
             self.passages.append(bisect_right(starts, case.anchor))
@@ -107,6 +104,7 @@ class _Pairs:
 
     def __init__(self, cases: list[Case]) -> None:
         self._cases = cases
+        self._lone = [case for case in cases if len(case.markers) < len(case.reviewers)]
         self._near: dict[People, dict[int, int]] = {}
         self._antecedents: dict[People, dict[Fragments, list[Fragments | None]]] = {}
 
@@ -116,7 +114,7 @@ class _Pairs:
         if (first, second) not in self._near:
             self._near[first, second] = {
                 id(half): outcome
-                for pair in near_misses(self._cases, first, second)
+                for pair in near_misses(self._lone, first, second)
                 for half, outcome in zip(pair, (PARTIAL, NEAR), strict=True)
             }
         return self._near[first, second].get(id(case), MISSED)
@@ -138,16 +136,23 @@ class _Pairs:
             return one if one == UNMARKED else names[0], other if other == UNMARKED else names[1]
         return names[0], against
 
-    def in_words(self, case: Case, person: int, answer: str | None, text: str) -> str | None:
-        """With the words at the other end of a link or of a step in a chain."""
-        if answer in (None, UNMARKED):
-            return answer
-        if case.kind == "link":
-            return f"{answer} → {_quoted(case.target, text)}"
-        (previous,) = self._previous(case, person)
-        return f"after {_quoted(previous, text)}" if previous else STARTS
 
+class _Words:
+    """Names the other end of a link, or of a step in a chain. It must see the mentions in order."""
 
-def _quoted(fragments: Fragments, text: str) -> str:
-    words = Item(id="", fragments=fragments).quote(text)
-    return f"“{words if len(words) < 25 else words[:23] + '…'}”"
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._latest: dict[tuple[int, str], str] = {}
+
+    def of(self, case: Case, answers: list[str | None]) -> list[str | None]:
+        words = " ".join(self._text[start:end] for start, end in case.target or case.place[1])
+        words = " ".join(words[:60].split())
+        quote = f"“{words if len(words) < 25 else words[:23] + '…'}”"
+        said = answers.copy()
+        for person, item in enumerate(case.items):
+            if item and case.kind == "link":
+                said[person] = f"{answers[person]} → {quote}"
+            elif item:
+                said[person] = self._latest.get((person, item.parent), STARTS)
+                self._latest[person, item.parent] = f"after {quote}"
+        return said

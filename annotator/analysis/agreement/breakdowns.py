@@ -93,8 +93,7 @@ def by_genre(table: Table, sample: Sample, documents: Integers, entries: Sequenc
     numbers = {name: number for number, name in enumerate(names)}
     genre_of = np.array([numbers[genre] for genre in genres])
     return [
-        _row(names[genre], part, sample)
-        for genre, part in table.grouped(genre_of[documents[table.instance]])
+        _row(names[genre], part, sample) for genre, part in table.grouped(genre_of[documents[table.instance]])
     ]
 
 

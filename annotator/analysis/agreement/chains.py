@@ -25,11 +25,11 @@ def chain_scores(answers: Answers, progress: Progress) -> dict[str, Estimate]:
         progress("Scoring chains", unit / sample.size)
         chains: dict[tuple[int, ...], tuple[dict[object, list[int]], ...]] = {}
         for number in members.tolist():
-            case = answers.cases[number]
+            case, document = answers.cases[number], answers.instances[number].document
             for pair in combinations(case.reviewers, 2):
                 for person, side in zip(pair, chains.setdefault(pair, ({}, {})), strict=True):
                     if item := case.items[person]:
-                        side.setdefault((documents[number], item.parent), []).append(number)
+                        side.setdefault((document, item.parent), []).append(number)
         for sides in chains.values():
             sums[unit] += _counts(*([chain for chain in side.values() if len(chain) > 1] for side in sides))
     totals = np.tensordot(np.asarray(sample.draws), sums, 1)

@@ -32,7 +32,8 @@ def _margins(table: Table, sample: Sample, weights: Floats | None = None) -> _Ma
     occurs = np.bincount(np.concatenate([table.first, table.second])) > 0
     codes, columns = np.flatnonzero(occurs), np.cumsum(occurs) - 1
     first, second = (
-        sample.totals(table.instance, columns[side], len(codes), weights) for side in (table.first, table.second)
+        sample.totals(table.instance, columns[side], len(codes), weights)
+        for side in (table.first, table.second)
     )
     return _Margins(codes, first, second)
 
@@ -45,7 +46,9 @@ def _apart(table: Table, distances: Distances) -> Floats:
 
 def _crossed(codes: Integers, these: Floats, those: Floats, distances: Distances) -> Floats:
     """The distance between each of these answers and each of those, summed."""
-    others = those.sum(1, keepdims=True) - those if distances is None else those @ distances[np.ix_(codes, codes)]
+    others = (
+        those.sum(1, keepdims=True) - those if distances is None else those @ distances[np.ix_(codes, codes)]
+    )
     return np.asarray((these * others).sum(1))
 
 
@@ -74,7 +77,9 @@ def cohen_kappa(table: Table, sample: Sample, distances: Distances = None) -> Fl
     return 1 - ratio(sample.total(table.instance, _apart(table, distances)), expected)
 
 
-def _pooled(table: Table, sample: Sample, weights: Floats, distances: Distances, *, is_finite: bool) -> Floats:
+def _pooled(
+    table: Table, sample: Sample, weights: Floats, distances: Distances, *, is_finite: bool
+) -> Floats:
     """With one distribution of answers for everyone, drawn from with or without putting back."""
     codes, first, second = _margins(table, sample, weights)
     answers = first + second

@@ -24,17 +24,20 @@ def row_texts(row: Row) -> list[str]:
     return figures + [f"{count:,}" for count in row_values(row)[len(figures) :]]
 
 
-def useful_columns(rows: list[Row]) -> list[int]:
+def useful_columns(rows: list[Row], *, finds: bool) -> list[int]:
     """A document is what is resampled, so it has no interval of its own."""
     has_intervals = any(row.f1.low is not None or row.kappa.low is not None for row in rows)
-    return [number for number, name in enumerate(COLUMNS) if has_intervals or "interval" not in name]
+    idle = [*(() if has_intervals else ["95% interval"]), *(() if finds else ["Partial", "Missed"])]
+    return [number for number, name in enumerate(COLUMNS) if name not in idle]
 
 
 def heat(cells: Iterable[Cell]) -> dict[tuple[int, int], float]:
     """Each cell's opacity. Disputes have their own scale, or they would pale beside the agreements."""
     counts = {(cell.first, cell.second): cell.count for cell in cells}
     most = {
-        same: max((count for (first, second), count in counts.items() if (first == second) == same), default=1)
+        same: max(
+            (count for (first, second), count in counts.items() if (first == second) == same), default=1
+        )
         for same in (True, False)
     }
     return {key: 0.1 + 0.38 * sqrt(count / most[key[0] == key[1]]) for key, count in counts.items()}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from annotator.analysis.agreement import breakdowns, coefficients, explaining
 from annotator.analysis.agreement.answers import Aligned, Answers
@@ -54,9 +55,14 @@ def measure(
             )
         if answers.cases:
             comparisons.append(_compare(answers, documents, people, distances or {}, stage(report, 0.5, 1)))
+    if comparisons and (found := comparisons[0].counts).partial + found.missed:
+        remark = explaining.left_out(found, layer.noun)
+        comparisons = [each if each.finds else replace(each, verdict=each.verdict + remark) for each in comparisons]
     known = {label for comparison in comparisons for label in comparison.labels} | set(layer.labels)
     if comparisons and (unknown := sorted({label for pair in distances or () for label in pair} - known)):
-        raise AnnotatorError(f"A distance is given for {unknown[0]!r}, which is no label here. Check its spelling.")
+        raise AnnotatorError(
+            f"A distance is given for {unknown[0]!r}, which is no label here. Check its spelling."
+        )
     return Agreement(layer.name, people, [document.parallel.entry.uid for document in documents], comparisons)
 
 
@@ -72,7 +78,11 @@ def _resampled(answers: Answers) -> tuple[Sample, str, int]:
 
 
 def _compare(
-    answers: Answers, documents: list[Aligned], people: list[str], distances: LabelDistances, progress: Progress
+    answers: Answers,
+    documents: list[Aligned],
+    people: list[str],
+    distances: LabelDistances,
+    progress: Progress,
 ) -> Comparison:
     question, labels, table = answers.question, list(answers.codes), answers.table()
     sample, unit, units = _resampled(answers)
@@ -81,7 +91,9 @@ def _compare(
     progress("Resampling", 0)
     estimates = _overall(table, sample) if question.finds else {}
     if question.finds and question.kinds in (("whole",), ("mention",)):
-        estimates["alpha_unitising"] = sample.estimate(unitising_alpha(answers, documents, sample), marked.instance)
+        estimates["alpha_unitising"] = sample.estimate(
+            unitising_alpha(answers, documents, sample), marked.instance
+        )
     if labels[1:] != [NO_LABEL]:
         labelling = _labelling(table.both(), labels, positions, distances)
         if question.kinds == ("whole",) and question.has_rolesets:
@@ -90,9 +102,11 @@ def _compare(
     if question.kinds == ("mention",):
         estimates |= chain_scores(answers, progress)
     counts = breakdowns.count(marked)[0]
+    estimates |= _estimated({"suggestion_share": _suggestion_share}, marked, sample)
     if counts.shared_suggestions:
-        estimates |= _estimated({"suggestion_share": _suggestion_share}, marked, sample)
-        estimates |= _estimated({"unaided_kappa": coefficients.cohen_kappa}, marked.where(marked.shared == 0), sample)
+        estimates |= _estimated(
+            {"unaided_kappa": coefficients.cohen_kappa}, marked.where(marked.shared == 0), sample
+        )
     given = np.bincount(np.concatenate([marked.first, marked.second]), minlength=len(labels)).tolist()
     order = sorted(
         range(len(labels)),
@@ -135,7 +149,10 @@ def _overall(table: Table, sample: Sample) -> dict[str, Estimate]:
         "span_f1": coefficients.finding_f1,
         "overlap_f1": partial(coefficients.finding_f1, is_lenient=True),
     }
-    joint: dict[str, Measure] = {"fleiss_kappa": coefficients.fleiss_kappa, "alpha_nominal": coefficients.alpha}
+    joint: dict[str, Measure] = {
+        "fleiss_kappa": coefficients.fleiss_kappa,
+        "alpha_nominal": coefficients.alpha,
+    }
     return _estimated(pairwise, table.either(), sample) | _estimated(joint, table, sample)
 
 
@@ -172,4 +189,6 @@ def _labelling(
 
 
 def _suggestion_share(table: Table, sample: Sample) -> Floats:
-    return ratio(sample.total(table.instance, table.shared), sample.total(table.instance, table.first == table.second))
+    return ratio(
+        sample.total(table.instance, table.shared), sample.total(table.instance, table.first == table.second)
+    )

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from importlib.resources import files
-from typing import cast
 
 from lxml import etree
 
@@ -58,7 +57,7 @@ def as_html(report: Agreement, project: str, texts: Texts) -> bytes:
         _tag("footer", f"Made with Annotator {VERSION} on {date.today().isoformat()}.", look="muted"),
     )
     page = _tag("html", head, body, lang="en")
-    return cast("bytes", etree.tostring(page, method="html", encoding="utf-8", doctype="<!DOCTYPE html>"))
+    return etree.tostring(page, method="html", encoding="utf-8", doctype="<!DOCTYPE html>")
 
 
 def _section(report: Agreement, comparison: Comparison, name: str, texts: Texts) -> Iterator[Element]:
@@ -71,11 +70,15 @@ def _section(report: Agreement, comparison: Comparison, name: str, texts: Texts)
     yield _tag("p", f"{report.axes()} A cell opens its cases.", look="muted")
     yield _tag("div", _heat_map(report, comparison, name), look="wide")
     mapped, shown = set(mapped_labels(comparison.labels)), comparison.cells
-    yield from _cases(report, comparison, [cell for cell in shown if {cell.first, cell.second} <= mapped], name, texts)
+    yield from _cases(
+        report, comparison, [cell for cell in shown if {cell.first, cell.second} <= mapped], name, texts
+    )
     for breakdown, rows in comparison.breakdowns.items():
         if rows:
             summary = _tag("summary", f"By {breakdown}")
-            yield _tag("details", summary, _breakdown(breakdown, rows), **({"open": ""} if len(rows) <= 45 else {}))
+            yield _tag(
+                "details", summary, _breakdown(breakdown, rows, comparison.finds), **({"open": ""} if len(rows) <= 45 else {})
+            )
 
 
 def _bar(estimate: Estimate) -> Element:
@@ -103,13 +106,12 @@ def _card(figure: Figure, comparison: Comparison) -> Element:
 
 
 def _figure_rows(comparison: Comparison) -> Iterator[Element]:
-    for topic in (figure.topic for figure in comparison.headlines()):
+    for topic, figures in comparison.by_topic().items():
         counts = _tag("span", comparison.counts.beside(topic), look="muted")
         yield _tag("tr", _tag("th", f"{TOPICS[topic]} ", counts, colspan="4"))
-        for figure in comparison.figures:
-            if figure.topic == topic:
-                value, interval = _tag("td", _tag("b", figure.shown)), _tag("td", figure.interval, look="muted")
-                yield _tag("tr", _tag("td", figure.title), value, interval, _tag("td", figure.meaning))
+        for figure in figures:
+            value, interval = _tag("td", _tag("b", figure.shown)), _tag("td", figure.interval, look="muted")
+            yield _tag("tr", _tag("td", figure.title), value, interval, _tag("td", figure.meaning))
 
 
 def _heat_map(report: Agreement, comparison: Comparison, name: str) -> Element:
@@ -128,7 +130,9 @@ def _heat_map(report: Agreement, comparison: Comparison, name: str) -> Element:
     return _tag("table", heading, *rows, look="heat")
 
 
-def _cases(report: Agreement, comparison: Comparison, cells: list[Cell], name: str, texts: Texts) -> Iterator[Element]:
+def _cases(
+    report: Agreement, comparison: Comparison, cells: list[Cell], name: str, texts: Texts
+) -> Iterator[Element]:
     quoted = {}
     # In the order of the documents, so that each text is read once.
     for number in sorted({number for cell in cells for number in cell.instances[:_MOST_CASES]}):
@@ -144,7 +148,11 @@ def _cases(report: Agreement, comparison: Comparison, cells: list[Cell], name: s
         )
         yield _tag(
             "div",
-            _tag("h4", f"{title} · {counted(len(cell.instances), 'case')}{more} ", _tag("a", "Close", href=f"#{name}")),
+            _tag(
+                "h4",
+                f"{title} · {counted(len(cell.instances), 'case')}{more} ",
+                _tag("a", "Close", href=f"#{name}"),
+            ),
             _tag("ul", *lines),
             look="cases",
             id=f"{name}-{cell.first}-{cell.second}",
@@ -161,8 +169,8 @@ def _excerpt(text: str, fragments: tuple[tuple[int, int], ...]) -> tuple[str, st
     )
 
 
-def _breakdown(name: str, rows: list[Row]) -> Element:
-    columns = useful_columns(rows)
+def _breakdown(name: str, rows: list[Row], finds: bool) -> Element:
+    columns = useful_columns(rows, finds=finds)
     lines = [_tag("tr", _tag("th", name.capitalize()), *(_tag("th", COLUMNS[column]) for column in columns))]
     for row in rows:
         texts = row_texts(row)

@@ -1,6 +1,7 @@
 """What people are compared on, for each shape of layer."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -28,6 +29,11 @@ def _took_label(item: Item) -> bool:
     if proposal is None or item.status == "suggested":
         return proposal is not None
     return proposal.fragments == item.fragments and proposal.label == item.label
+
+
+def _took_mention(item: Item) -> bool:
+    """The chain in which it was suggested is not kept, so a mention that was moved counts too."""
+    return _took_label(item) or bool(item.suggestion and item.suggestion.fragments == item.fragments)
 
 
 def _took_polarity(item: Item) -> bool:
@@ -64,23 +70,25 @@ class Question(NamedTuple):
 def questions(layer: Layer, cases: list[Case]) -> list[Question]:
     """Those without any case are dropped later. The first that has one speaks for the layer."""
     links = Question("links", "Links", "link", ("link",))
-    mentions = Question("mentions", "Mentions", "mention", ("mention",), subject="antecedent")
+    mentions = Question(
+        "mentions", "Mentions", "mention", ("mention",), subject="antecedent", took_suggestion=_took_mention
+    )
     if layer.shape == "predicate":
         return [
             Question("all", "Predicates and arguments", "span", ("whole", "part"), has_rolesets=True),
-            Question("predicates", "Predicates", "predicate", ("whole",), subject="roleset", has_rolesets=True),
+            Question(
+                "predicates", "Predicates", "predicate", ("whole",), subject="roleset", has_rolesets=True
+            ),
             Question("arguments", "Arguments", "argument", ("part",), subject="role", needs_parent=True),
         ]
     if layer.shape == "opinion":
-        polar = Question("", "", "", (), lambda item: polarity(item) or None, "polarity", scale=_POLARITY_SCALE)
+        polar = partial(
+            Question, answer=lambda item: polarity(item) or None, subject="polarity", scale=_POLARITY_SCALE
+        )
         return [
             Question("targets", "Targets", "target", ("whole",), subject="category"),
-            polar._replace(name="polarity", title="Polarity", noun="target", kinds=("whole",))._replace(
-                finds=False, took_suggestion=_took_polarity
-            ),
-            polar._replace(name="expressions", title="Expressions", noun="expression", kinds=("part",))._replace(
-                needs_parent=True
-            ),
+            polar("polarity", "Polarity", "target", ("whole",), finds=False, took_suggestion=_took_polarity),
+            polar("expressions", "Expressions", "expression", ("part",), needs_parent=True),
         ]
     if layer.shape == "chain":
         return [mentions, links._replace(title="Other links")]

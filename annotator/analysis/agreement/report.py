@@ -12,10 +12,10 @@ UNMARKED = "(none)"
 RESAMPLES = 1000
 Topic = Literal["overall", "finding", "labelling", "chains", "suggestions"]
 TOPICS: dict[Topic, str] = {
+    "chains": "Chains",
     "overall": "Overall",
     "finding": "Finding",
     "labelling": "Labelling",
-    "chains": "Chains",
     "suggestions": "Shared suggestions",
 }
 Breakdown = Literal["label", "document", "genre", "pair"]
@@ -116,7 +116,6 @@ class Comparison(Struct, frozen=True):
     title: str
     counts: Counts
     figures: list[Figure]
-    """The first of each topic is its headline."""
     verdict: str
     method: str
     labels: list[str]
@@ -128,12 +127,27 @@ class Comparison(Struct, frozen=True):
     def value(self, name: str) -> float | None:
         return next((figure.estimate.value for figure in self.figures if figure.name == name), None)
 
+    def by_topic(self) -> dict[Topic, list[Figure]]:
+        topics = {topic: [figure for figure in self.figures if figure.topic == topic] for topic in TOPICS}
+        return {topic: figures for topic, figures in topics.items() if figures}
+
     def headlines(self) -> list[Figure]:
-        first = {figure.topic: figure for figure in reversed(self.figures)}
-        return [first[topic] for topic in TOPICS if topic in first]
+        """The first of each topic, or the first few of the only one."""
+        topics = self.by_topic()
+        shared = topics.pop("suggestions", [])[: bool(self.counts.shared_suggestions)]
+        if "chains" in topics:
+            topics.pop("labelling", None)  # The chain scores say it better.
+        return [figure for each in topics.values() for figure in each[: 1 if len(topics) > 1 else 3]] + shared
+
+    @property
+    def finds(self) -> bool:
+        """Whether places that only one person marked are cases here."""
+        return any(figure.topic == "finding" for figure in self.figures)
 
     def disputes(self) -> list[Cell]:
-        return sorted((cell for cell in self.cells if cell.first != cell.second), key=lambda cell: -cell.count)
+        return sorted(
+            (cell for cell in self.cells if cell.first != cell.second), key=lambda cell: -cell.count
+        )
 
     def as_json(self) -> dict[str, object]:
         def flat(counts: Counts) -> dict[str, object]:
@@ -149,13 +163,17 @@ class Comparison(Struct, frozen=True):
             "meanings": {figure.name: figure.meaning for figure in self.figures},
             "verdict": self.verdict,
             "method": self.method,
-            "confusion": [[self.labels[cell.first], self.labels[cell.second], cell.count] for cell in self.cells],
+            "confusion": [
+                [self.labels[cell.first], self.labels[cell.second], cell.count] for cell in self.cells
+            ],
             **{f"by_{name}": [row(each) for each in rows] for name, rows in self.breakdowns.items()},
         }
 
 
 def _values(estimates: dict[str, Estimate]) -> dict[str, object]:
-    intervals = {name: None if each.low is None else [each.low, each.high] for name, each in estimates.items()}
+    intervals = {
+        name: None if each.low is None else [each.low, each.high] for name, each in estimates.items()
+    }
     return {**{name: each.value for name, each in estimates.items()}, "intervals": intervals}
 
 
@@ -180,7 +198,11 @@ class Agreement(Struct, frozen=True):
 
     @property
     def scope(self) -> str:
-        return f"{listed(self.annotators)} on {self.layer}, in {counted(len(self.documents), 'document')}"
+        return f"{listed(self.annotators)} on {self.layer}, {self.extent}"
+
+    @property
+    def extent(self) -> str:
+        return f"in {counted(len(self.documents), 'document')}" + ", pair by pair" * (len(self.annotators) > 2)
 
     def verdict(self) -> str:
         if self.comparisons:
@@ -191,8 +213,11 @@ class Agreement(Struct, frozen=True):
         return f"There is nothing to compare: no {self.layer} were reviewed by {who}."
 
     def caption(self, instance: Instance) -> str:
-        answers = zip(self.annotators, instance.answers, strict=True)
-        return ", ".join(f"{person}: {answer}" for person, answer in answers if answer is not None)
+        givers: dict[str, list[str]] = {}
+        for person, answer in zip(self.annotators, instance.answers, strict=True):
+            if answer is not None:
+                givers.setdefault(answer, []).append(person)
+        return "; ".join(f"{', '.join(people)}: {answer}" for answer, people in givers.items())
 
     def axes(self) -> str:
         if len(self.annotators) == 2:

@@ -34,7 +34,13 @@ def _rows(comparison: Comparison) -> Iterator[dict[str, object]]:
                 yield {"breakdown": breakdown, "name": row.name} | _measured(measure, estimate, row.counts)
     for cell in comparison.cells:
         name, other = comparison.labels[cell.first], comparison.labels[cell.second]
-        yield {"breakdown": "confusion", "name": name, "other": other, "measure": "count", "value": cell.count}
+        yield {
+            "breakdown": "confusion",
+            "name": name,
+            "other": other,
+            "measure": "count",
+            "value": cell.count,
+        }
 
 
 def _measured(measure: str, estimate: Estimate, counts: Counts) -> dict[str, object]:

@@ -68,7 +68,9 @@ class Sample(NamedTuple):
     def total(self, instances: Integers, amounts: NDArray[Any] | None = None) -> Floats:
         return self.totals(instances, np.zeros_like(instances), 1, amounts)[:, 0]
 
-    def totals(self, instances: Integers, keys: Integers, width: int, amounts: NDArray[Any] | None = None) -> Floats:
+    def totals(
+        self, instances: Integers, keys: Integers, width: int, amounts: NDArray[Any] | None = None
+    ) -> Floats:
         """With a column for each key."""
         sums = np.bincount(self.units[instances] * width + keys, amounts, self.size * width)
         by_unit = sums.reshape(self.size, width).astype(np.float64)
@@ -93,7 +95,7 @@ def plain(value: float) -> float | None:
 
 def ratio(part: Floats, whole: Floats) -> Floats:
     """Not a number where it is undefined."""
-    return np.divide(part, whole, out=np.full(np.shape(whole), np.nan), where=whole > 1e-7)
+    return np.asarray(np.divide(part, whole, out=np.full(np.shape(whole), np.nan), where=whole > 1e-7))
 
 
 def bootstrap(keys: Integers, most: int = 500) -> Sample:

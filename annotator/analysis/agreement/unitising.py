@@ -45,7 +45,9 @@ def disagreements(people: Sequence[Units], length: int) -> tuple[Floats, Floats]
     room = np.append(np.cumsum(gaps[::-1])[::-1], 0)[fitting] - (len(gaps) - fitting) * (sizes - 1)
     chance = (len(sizes) - 1) / 3 * (2 * sizes**3 - 3 * sizes**2 + sizes) + sizes**2 * room
     whole = float(count * length)
-    return np.concatenate(observed) / (count - 1), 2 * whole * chance / (whole * (whole - 1) - sizes @ (sizes - 1))
+    return np.concatenate(observed) / (count - 1), 2 * whole * chance / (
+        whole * (whole - 1) - sizes @ (sizes - 1)
+    )
 
 
 def _against(own: Units, other: Units) -> Floats:

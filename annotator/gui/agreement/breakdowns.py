@@ -69,7 +69,7 @@ class BreakdownTable(QTableView):
 
     def __init__(self, breakdown: Breakdown) -> None:
         super().__init__()
-        self._model = _Model(breakdown)
+        self._model, self._finds = _Model(breakdown), True
         configured(self, model=self._model, accessibleName=f"By {breakdown}", tabKeyNavigation=False)
         configured(self, showGrid=False, wordWrap=False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -94,7 +94,8 @@ class BreakdownTable(QTableView):
     def rows(self) -> list[Row]:
         return self._model.rows
 
-    def show_rows(self, rows: list[Row]) -> None:
+    def show_rows(self, rows: list[Row], finds: bool) -> None:
+        self._finds = finds
         self._model.show(rows)
         header = self.horizontalHeader()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
@@ -106,9 +107,9 @@ class BreakdownTable(QTableView):
 
     def _fit_columns(self) -> None:
         """The names get the room that is left. Where that is too little, the intervals give way."""
-        shown = useful_columns(self.rows[:100])
+        shown = useful_columns(self.rows[:100], finds=self._finds)
         if self.viewport().width() - sum(_WIDTHS[column] for column in shown) < 110:
-            shown = useful_columns([])
+            shown = useful_columns([], finds=self._finds)
         for column in range(len(COLUMNS)):
             self.setColumnHidden(column + 1, column not in shown)
         self.setColumnWidth(0, max(110, self.viewport().width() - sum(_WIDTHS[column] for column in shown)))

@@ -24,7 +24,9 @@ def paint_interval(painter: QPainter, box: QRectF, estimate: Estimate) -> None:
     painter.drawRoundedRect(QRectF(box.left(), middle - 1.5, box.width(), 3), 1.5, 1.5)
     if estimate.low is not None and estimate.high is not None:
         painter.setBrush(colour("accent", 110))
-        painter.drawRoundedRect(QRectF(x(estimate.low), middle - 3, x(estimate.high) - x(estimate.low), 6), 3, 3)
+        painter.drawRoundedRect(
+            QRectF(x(estimate.low), middle - 3, x(estimate.high) - x(estimate.low), 6), 3, 3
+        )
     if estimate.value is not None:
         painter.setBrush(colour("accent"))
         painter.drawEllipse(QPointF(x(estimate.value), middle), 4, 4)
@@ -47,10 +49,11 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.title, self.interval, self.counts = Elided("caption"), Elided("muted"), Elided("caption")
+        self.title, self.interval, self.counts = Elided("caption"), Elided(), Elided("caption")
         self.value, self.meaning, self._track = label(look="figure"), label(wrap=True), _Track()
+        self._legend = Elided("caption")
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
-        headline = row(self.value, column(10, self.interval))
+        headline = row(self.value, column(None, self._legend, self.interval, None, spacing=0), spacing=10)
         headline.setStretch(1, 1)
         parts = self.title, headline, self._track, 3, self.counts, 3, self.meaning
         self.setLayout(column(*parts, margins=(14, 10, 14, 10), spacing=0, grow=self.meaning))
@@ -59,6 +62,7 @@ class Card(QFrame):
         self.title.setText(f"{TOPICS[figure.topic]} · {figure.title}")
         self.value.setText(figure.shown)
         self.interval.setText(figure.interval)
+        self._legend.setText("95% interval" if figure.interval else "")
         self.counts.setText(counts.beside(figure.topic))
         self.meaning.setText(figure.meaning)
         interval = f"\n95% interval: {figure.interval}" if figure.interval else ""
@@ -80,9 +84,11 @@ class FigureList(RowList[Figure]):
             if row is not self.rows[0]:
                 painter.fillRect(QRectF(box.left(), box.top(), box.width(), 1), colour("line"))
             topic = TOPICS[row.topic].split()[-1].capitalize()
-            write(painter, QRectF(box.left() + 10, box.top() + 5, 80, 20), topic, font(12, bold=True), "muted")
+            write(
+                painter, QRectF(box.left() + 10, box.top() + 5, 80, 20), topic, font(12, bold=True), "muted"
+            )
         line = QRectF(box.left() + 92, box.top() + 5, box.width() - 102, 20)
-        write(painter, line.adjusted(0, 0, -320, 0), row.title, font(14, bold=True), "ink")
+        write(painter, line.adjusted(0, 0, -310, 0), row.title, font(14, bold=True), "ink")
         write(painter, line.adjusted(0, 0, -246, 0), row.shown, font(14, bold=True), "ink", RIGHT)
         paint_interval(painter, QRectF(line.right() - 234, line.top(), 120, 20), row.estimate)
         write(painter, line, row.interval, font(13), "muted", RIGHT)

@@ -65,7 +65,9 @@ class HeatMap(QTableWidget):
         self._numbers: list[int] = []
         self._grid: dict[tuple[int, int], Cell] = {}
         self._header = _UprightHeader()
-        configured(self, accessibleName="Confusion matrix", tabKeyNavigation=False, itemDelegate=_Squares(self))
+        configured(
+            self, accessibleName="Confusion matrix", tabKeyNavigation=False, itemDelegate=_Squares(self)
+        )
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setCornerButtonEnabled(False)

@@ -1,11 +1,12 @@
 """One comparison of a report: its headlines, and the details beside the cases that they open."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import get_args, overload
 
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
-from annotator.analysis.agreement.report import TOPICS, Agreement, Breakdown, Comparison, Row
+from annotator.analysis.agreement.report import Agreement, Breakdown, Comparison, Row
 from annotator.core.wording import counted
 from annotator.gui.agreement.breakdowns import BreakdownTable
 from annotator.gui.agreement.figures import Card, FigureList
@@ -13,6 +14,8 @@ from annotator.gui.agreement.heat_map import HeatMap
 from annotator.gui.cases import CaseList, Lead
 from annotator.gui.session import Session
 from annotator.gui.widgets import Elided, button, column, configured, frame, label, row
+
+_ALL = "All disagreements"
 
 
 class _Leads(Sequence[Lead]):
@@ -32,31 +35,38 @@ class _Leads(Sequence[Lead]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         report, instance = self._report, self._instances[self._numbers[index]]
-        return Lead(report.documents[instance.document], report.layer, instance.place, report.caption(instance))
+        return Lead(
+            report.documents[instance.document], report.layer, instance.place, report.caption(instance)
+        )
 
 
 class ComparisonView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._shown: tuple[Agreement, Comparison] | None = None
-        self.cards = {topic: Card() for topic in TOPICS}
+        self.cards = [Card() for _ in range(4)]
         self.verdict, self.axes, self.method = label(wrap=True), Elided("caption"), Elided("caption")
         self.matrix, self.figures = HeatMap(), FigureList()
         self.tables = {name: BreakdownTable(name) for name in get_args(Breakdown)}
         self.tabs = configured(QTabWidget(), accessibleName="Details")
         self.tabs.addTab(frame(column(self.axes, self.matrix, margins=(0, 8, 0, 0), spacing=4)), "Confusion")
-        self.tabs.addTab(frame(column(self.method, self.figures, margins=(0, 8, 0, 0), spacing=4)), "All figures")
+        self.tabs.addTab(
+            frame(column(self.method, self.figures, margins=(0, 8, 0, 0), spacing=4)), "All figures"
+        )
         for name, table in self.tables.items():
             self.tabs.addTab(table, f"By {name}")
             table.chosen.connect(self._show_row)
         self.title, self.cases = Elided("caption"), CaseList(session, "Cases", "No cases here.")
-        self.disputes = button("All disagreements", self._show_disputes, "quiet")
+        self.disputes = button(_ALL, self._show_disputes, "quiet")
+        self.title.setMinimumHeight(32)  # As high with the button as without.
         details = QSplitter(handleWidth=1, childrenCollapsible=False)
         details.addWidget(frame(column(self.tabs, margins=(0, 0, 12, 0))))
-        details.addWidget(frame(column(row(12, self.title, self.disputes, grow=self.title), self.cases, spacing=2)))
+        details.addWidget(
+            frame(column(row(12, self.title, self.disputes, grow=self.title), self.cases, spacing=2))
+        )
         details.setSizes([800, 420])
-        cards = row(*self.cards.values(), spacing=10)
-        for card in self.cards.values():
+        cards = row(*self.cards, spacing=10)
+        for card in self.cards:
             cards.setStretchFactor(card, 1)
         self.setLayout(column(cards, self.verdict, details, spacing=10, grow=details))
         self.matrix.chosen.connect(self._show_cases)
@@ -64,11 +74,11 @@ class ComparisonView(QWidget):
     def show_comparison(self, report: Agreement, comparison: Comparison) -> None:
         """The cell that was open stays open, as after mending one of its cases."""
         chosen, self._shown = self.matrix.chosen_labels(), (report, comparison)
-        headlines = {figure.topic: figure for figure in comparison.headlines()}
-        for topic, card in self.cards.items():
-            card.setVisible(topic in headlines)
-            if topic in headlines:
-                card.show_figure(headlines[topic], comparison.counts)
+        headlines = comparison.headlines()
+        for card, figure in zip_longest(self.cards, headlines):
+            card.setVisible(figure is not None)
+            if figure:
+                card.show_figure(figure, comparison.counts)
         self.verdict.setText(comparison.verdict)
         self.method.setText(comparison.method)
         self.figures.set_rows(comparison.figures)
@@ -77,7 +87,7 @@ class ComparisonView(QWidget):
         left_out = f" Not drawn: {counted(hidden, 'more label')}." if hidden else ""
         self.axes.setText(f"{report.axes()} A cell opens its cases.{left_out}")
         for name, table in self.tables.items():
-            table.show_rows(comparison.breakdowns[name])
+            table.show_rows(comparison.breakdowns[name], comparison.finds)
             self.tabs.setTabVisible(self.tabs.indexOf(table), bool(table.rows))
         if chosen and set(chosen) <= set(self.matrix.labels):
             self.matrix.setCurrentCell(*map(self.matrix.labels.index, chosen))
@@ -88,6 +98,7 @@ class ComparisonView(QWidget):
         if self._shown:
             if not self.title.text().startswith(f"{title} · "):
                 self.cases.scrollToTop()
+            self.disputes.setVisible(title != _ALL)
             self.cases.set_rows(_Leads(*self._shown, numbers))
             self.title.setText(f"{title} · {counted(len(numbers), 'case')}")
 
@@ -95,7 +106,9 @@ class ComparisonView(QWidget):
         """The commonest confusion first."""
         cells = self._shown[1].disputes() if self._shown else []
         self.matrix.setCurrentCell(-1, -1)
-        self._show_cases("All disagreements", list(dict.fromkeys(each for cell in cells for each in cell.instances)))
+        self._show_cases(
+            _ALL, list(dict.fromkeys(each for cell in cells for each in cell.instances))
+        )
 
     def _show_row(self, chosen: Row) -> None:
         self.matrix.setCurrentCell(-1, -1)

@@ -59,7 +59,10 @@ class AgreementWorkspace(QFrame):
         self.view, self.message, self.meter = ComparisonView(session), label(wrap=True), Meter()
         self.message.setMaximumWidth(720)
         self.meter.setFixedWidth(220)
-        self.cancel, self.again = button("Cancel", self._cancel, "quiet"), button("Measure", self._measure_again)
+        self.cancel, self.again = (
+            button("Cancel", self._cancel, "quiet"),
+            button("Measure", self._measure_again),
+        )
         self._busy = frame(row(self.meter, self.cancel))
         heading = row(
             *(label("Agreement", "heading"), 8, self.layer, label("between"), self.people, self.scope),
@@ -81,7 +84,9 @@ class AgreementWorkspace(QFrame):
 
     def _compared(self) -> list[str]:
         return [
-            name for name in self._offered if self._choices.get(name, name in self._reviewers and name != GOLD)
+            name
+            for name in self._offered
+            if self._choices.get(name, name in self._reviewers and name != GOLD)
         ]
 
     def _list_people(self) -> None:
@@ -121,7 +126,9 @@ class AgreementWorkspace(QFrame):
         retrained, project = self._offer_choices(), self._session.project
         layer, people = self.layer.currentData(), self._compared()
         names = listed(people) if people else "nobody"
-        self.people.setText(literal(names if len(names) <= _LONGEST_NAMES else counted(len(people), "annotator")))
+        self.people.setText(
+            literal(names if len(names) <= _LONGEST_NAMES else counted(len(people), "annotator"))
+        )
         self.people.setToolTip(tip(names))
         # Coming back from a case, everything stays as it was left unless something has changed.
         if (state := (layer, people, retrained, project.history.edition())) == self._measured:
@@ -138,7 +145,11 @@ class AgreementWorkspace(QFrame):
         self._set_busy(True)
         self.meter.report("Comparing", 0)
         self.worker.ask(
-            self._request(), Agreement, self._show, lambda failure: self._fail(failure.message), self.meter.report
+            self._request(),
+            Agreement,
+            self._show,
+            lambda failure: self._fail(failure.message),
+            self.meter.report,
         )
 
     def _request(self, output: str = "") -> messages.Compare:
@@ -177,7 +188,7 @@ class AgreementWorkspace(QFrame):
         self.report = report
         self.message.setText(message)
         self.message.setVisible(bool(message))
-        self.scope.setText(f"in {counted(len(report.documents), 'document')}" if report else "")
+        self.scope.setText(report.extent if report else "")
         self.view.setVisible(report is not None)
         self.parts.setVisible(report is not None and len(report.comparisons) > 1)
         self.again.hide()
@@ -215,4 +226,6 @@ class AgreementWorkspace(QFrame):
             else:
                 start()
 
-        choose_new_file(self, "Save the report", project.with_name(f"{project.stem}-{layer}-agreement{suffix}"), write)
+        choose_new_file(
+            self, "Save the report", project.with_name(f"{project.stem}-{layer}-agreement{suffix}"), write
+        )
