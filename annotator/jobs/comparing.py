@@ -48,7 +48,9 @@ def measure_agreement(
             )
     models = [name for name in people if name in MODELS]
     read = 0.05 if models else 0.3
-    parallels = list(read_parallels(project, schema.name, people, 1 if models else 2, stage(progress, 0, read)))
+    parallels = list(
+        read_parallels(project, schema.name, people, 1 if models else 2, stage(progress, 0, read))
+    )
     for step, model in enumerate(models):
         part = stage(stage(progress, read, 0.9), step / len(models), (step + 1) / len(models))
         _stand_in(project, schema, model, people.index(model), parallels, part)

@@ -14,7 +14,9 @@ _REVIEWS = """FROM records WHERE kind = 'review' AND body IS NOT NULL
 AND document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"""
 _ITEMS = """FROM records INDEXED BY records_by_person WHERE kind = 'item' AND body IS NOT NULL
 AND layer = ? AND document IN (SELECT value FROM json_each(?))"""
-_TEXTS = "SELECT document, revision, text, passages FROM texts WHERE document IN (SELECT value FROM json_each(?))"
+_TEXTS = (
+    "SELECT document, revision, text, passages FROM texts WHERE document IN (SELECT value FROM json_each(?))"
+)
 _AT_ONCE = 100
 """Documents: a query for each would take most of the time in a corpus of single sentences."""
 _ITEM_LIST, _SPAN_LIST = list[Item], list[Span]
@@ -77,7 +79,9 @@ def read_parallels(
 
 def _bodies(project: Project, source: str, *parameters: object) -> dict[tuple[str, str], str]:
     """By document and person, as a JSON list."""
-    rows = project.db.query(f"SELECT document, annotator, group_concat(body) {source} GROUP BY 1, 2", *parameters)
+    rows = project.db.query(
+        f"SELECT document, annotator, group_concat(body) {source} GROUP BY 1, 2", *parameters
+    )
     return {(uid, name): f"[{bodies}]" for uid, name, bodies in rows}
 
 

@@ -57,7 +57,9 @@ def measure(
             comparisons.append(_compare(answers, documents, people, distances or {}, stage(report, 0.5, 1)))
     if comparisons and (found := comparisons[0].counts).partial + found.missed:
         remark = explaining.left_out(found, layer.noun)
-        comparisons = [each if each.finds else replace(each, verdict=each.verdict + remark) for each in comparisons]
+        comparisons = [
+            each if each.finds else replace(each, verdict=each.verdict + remark) for each in comparisons
+        ]
     known = {label for comparison in comparisons for label in comparison.labels} | set(layer.labels)
     if comparisons and (unknown := sorted({label for pair in distances or () for label in pair} - known)):
         raise AnnotatorError(

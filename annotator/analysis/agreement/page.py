@@ -77,7 +77,10 @@ def _section(report: Agreement, comparison: Comparison, name: str, texts: Texts)
         if rows:
             summary = _tag("summary", f"By {breakdown}")
             yield _tag(
-                "details", summary, _breakdown(breakdown, rows, comparison.finds), **({"open": ""} if len(rows) <= 45 else {})
+                "details",
+                summary,
+                _breakdown(breakdown, rows, comparison.finds),
+                **({"open": ""} if len(rows) <= 45 else {}),
             )
 
 

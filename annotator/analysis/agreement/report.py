@@ -202,7 +202,9 @@ class Agreement(Struct, frozen=True):
 
     @property
     def extent(self) -> str:
-        return f"in {counted(len(self.documents), 'document')}" + ", pair by pair" * (len(self.annotators) > 2)
+        return f"in {counted(len(self.documents), 'document')}" + ", pair by pair" * (
+            len(self.annotators) > 2
+        )
 
     def verdict(self) -> str:
         if self.comparisons:

@@ -106,9 +106,7 @@ class ComparisonView(QWidget):
         """The commonest confusion first."""
         cells = self._shown[1].disputes() if self._shown else []
         self.matrix.setCurrentCell(-1, -1)
-        self._show_cases(
-            _ALL, list(dict.fromkeys(each for cell in cells for each in cell.instances))
-        )
+        self._show_cases(_ALL, list(dict.fromkeys(each for cell in cells for each in cell.instances)))
 
     def _show_row(self, chosen: Row) -> None:
         self.matrix.setCurrentCell(-1, -1)
