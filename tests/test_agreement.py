@@ -193,6 +193,29 @@ def test_ratings_as_labels_or_as_values_get_the_same_weighted_figures(compare):
     assert [row["name"] for row in values["by_label"]] == ["1", "2", "4", "5", "9", "10"]
 
 
+def test_criteria_that_are_rated_on_one_span_stay_apart(compare):
+    def rated(**scores):
+        items = [
+            mark(TEXT, ",", name, 4 * at, score=score)
+            for name in scores
+            for at, score in enumerate(scores[name])
+        ]
+        return version(TEXT, "ratings", *items)
+
+    parts = compare(rated(ease=(1, 5), grammar=(1, 5)), rated(grammar=(5, 1), ease=(1, 5)), layer="ratings")[
+        "parts"
+    ]
+    assert {name: part["weighted_kappa"] for name, part in parts.items()} == {
+        "value:ease score": 1,
+        "value:grammar score": -1,
+    }
+
+
+def test_with_one_label_the_verdict_rests_on_f1(compare):
+    verdict = compare(signs(*["CEV"] * 50), signs("", *["CEV"] * 50))["verdict"]
+    assert verdict.startswith("F1 is 0.980. With one label kappa says little")
+
+
 def test_the_report_says_how_much_agreement_is_a_shared_suggestion(compare, tmp_path):
     offered = signs("CEV", "CLN", "CLV", "CLV")
     for item in offered["layers"]["signs"]:

@@ -65,6 +65,23 @@ def test_a_breakdown_opens_its_disputes_and_the_report_is_saved(user, page):
     assert view.cards[0].value.text() in saved.read_text("utf-8")
 
 
+def test_a_layer_without_definition_is_offered_and_measuring_can_be_cancelled(user):
+    names = [
+        {"id": "d", "text": TEXT, "annotator": name, "layers": {"names": [mark(TEXT, words, "Thing")]}}
+        for name, words in (("first", "Wind"), ("second", "Wind rose"))
+    ]
+    user.open(*names)
+    user.press("Ctrl+2")
+    page = user.window.view.pages["agreement"]
+    user.push(page.cancel)
+    assert (page.layer.currentText(), page.message.text()) == ("Names", "Measuring was cancelled.")
+    user.push(page.again)
+    user.wait(lambda: page.report)
+    assert page.view.cards[1].counts.text() == "0 matched · 1 partial · 0 missed"
+    user.click_row(page.view.cases, 1)
+    assert (user.canvas.isVisible(), user.dialogs()) == (True, [])
+
+
 def test_the_workspace_leaves_numpy_to_the_worker():
     check = "import sys, annotator.gui.agreement; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

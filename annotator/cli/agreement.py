@@ -70,7 +70,7 @@ def agreement(
 
 
 def _print(comparison: Comparison, breakdowns: tuple[Breakdown, ...]) -> None:
-    click.echo(f"\n{comparison.title.upper()}")
+    click.echo(f"\n{comparison.title}\n{'=' * len(comparison.title)}")
     width = max(len(figure.title) for figure in comparison.figures)
     for topic, figures in comparison.by_topic().items():
         click.echo(f"{TOPICS[topic]}: {comparison.counts.beside(topic)}")

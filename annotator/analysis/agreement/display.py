@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from math import sqrt
 
-from annotator.analysis.agreement.report import Cell, Row
-from annotator.core.wording import coefficient
+from annotator.analysis.agreement.report import Agreement, Cell, Comparison, Row
+from annotator.core.wording import coefficient, counted
 
 LARGEST_MAP = 60
 """A heat map shows so many labels. The figures count them all."""
@@ -31,6 +31,14 @@ def useful_columns(rows: list[Row], *, finds: bool) -> list[int]:
     return [number for number, name in enumerate(COLUMNS) if name not in idle]
 
 
+def map_caption(report: Agreement, comparison: Comparison) -> str:
+    axes = "Summed over all pairs, and so the same on both sides of the diagonal."
+    if len(report.annotators) == 2:
+        axes = "Rows: {}. Columns: {}.".format(*report.annotators)
+    hidden = len(comparison.labels) - LARGEST_MAP
+    return f"{axes} A cell opens its cases." + f" Not drawn: {counted(hidden, 'more label')}." * (hidden > 0)
+
+
 def heat(cells: Iterable[Cell]) -> dict[tuple[int, int], float]:
     """Each cell's opacity. Disputes have their own scale, or they would pale beside the agreements."""
     counts = {(cell.first, cell.second): cell.count for cell in cells}
@@ -41,8 +49,3 @@ def heat(cells: Iterable[Cell]) -> dict[tuple[int, int], float]:
         for same in (True, False)
     }
     return {key: 0.1 + 0.38 * sqrt(count / most[key[0] == key[1]]) for key, count in counts.items()}
-
-
-def mapped_labels(labels: list[str]) -> list[int]:
-    """The numbers of those in the heat map. The last is kept, since that is where "(none)" stands."""
-    return [*range(min(len(labels), LARGEST_MAP) - 1), len(labels) - 1]

@@ -1,14 +1,18 @@
 """What each figure is called, and what it means in plain words."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from annotator.analysis.agreement.questions import Question
+from msgspec.structs import replace
+
+from annotator.analysis.agreement.questions import OTHER_ROLESET, Question
 from annotator.analysis.agreement.report import RESAMPLES, UNMARKED, Counts, Estimate, Figure, Topic
 from annotator.core.people import MODELS, PROJECT_MODEL
 from annotator.core.wording import coefficient, counted, percent
 
 _BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
 _SHARES = ("observed_agreement", "label_agreement", "suggestion_share")
+_NEED_LABELS = ("cohen_kappa", "fleiss_kappa", "alpha_nominal", "bennett_s", "unaided_kappa")
 _BOTH = "Where both marked the same {noun}"
 _SENTENCES: dict[Topic, dict[str, tuple[str, str]]] = {
     "chains": {
@@ -21,9 +25,12 @@ _SENTENCES: dict[Topic, dict[str, tuple[str, str]]] = {
     "overall": {
         "cohen_kappa": (
             "Cohen's kappa",
-            "Agreement beyond chance is {band}, over every {noun} that either marked.",
+            "Corrected for chance, agreement on every {noun} that either marked is {band}.",
         ),
-        "f1": ("F1", "{share} of one person's {noun}s have the same place and {subject} in another's work."),
+        "f1": (
+            "F1 with labels",
+            "{share} of one person's {noun}s have the same place and {subject} in another's work.",
+        ),
         "observed_agreement": ("Raw agreement", "They agree on {share} of the cases, chance included."),
         "fleiss_kappa": (
             "Fleiss' kappa",
@@ -81,12 +88,13 @@ _SENTENCES: dict[Topic, dict[str, tuple[str, str]]] = {
         "unaided_kappa": ("Kappa without them", "On the remaining, harder cases, agreement is {band}."),
     },
 }
+_NO_CREDIT = "it gives no credit for what both left unmarked"
 _UNDEFINED = "Undefined: there is no such case, or only one answer was ever given."
 
 
 def band(kappa: float) -> str:
     """Landis and Koch's."""
-    return next((name for floor, name in _BANDS if kappa > floor), "no better than chance")
+    return next((name for floor, name in _BANDS if kappa > floor), "poor")
 
 
 def _trust(alpha: float) -> str:
@@ -96,47 +104,61 @@ def _trust(alpha: float) -> str:
     return "allow tentative conclusions" if alpha >= 0.667 else "are not yet reliable"
 
 
-def figures(estimates: dict[str, Estimate], question: Question, people: list[str]) -> list[Figure]:
-    made = []
-    for topic, sentences in _SENTENCES.items():
-        for name, (title, sentence) in sentences.items():
-            if estimate := estimates.get(name):
-                value = estimate.value
-                words = {"noun": question.noun, "subject": question.subject, "share": percent(value)}
-                meaning = (
-                    _UNDEFINED
-                    if value is None
-                    else sentence.format(band=band(value), trust=_trust(value), **words)
-                )
-                if any(person in MODELS for person in people):
-                    meaning = meaning.replace("two people accepting the same", "people accepting a model's")
-                made.append(Figure(name, title, topic, estimate, meaning, name in _SHARES))
+def figures(
+    estimates: dict[str, Estimate], question: Question, people: list[str], given: Counter[str]
+) -> list[Figure]:
+    """By topic, the most telling first. `given` counts the answers."""
+    made = [
+        Figure(
+            name,
+            title,
+            topic,
+            estimates[name],
+            _meaning(name, sentence, estimates[name], question, people),
+            name in _SHARES,
+        )
+        for topic, sentences in _SENTENCES.items()
+        for name, (title, sentence) in sentences.items()
+        if name in estimates
+    ]
+    if _is_only_finding(given):
+        better = "alpha_unitising" if "alpha_unitising" in estimates else "f1"
+        made.sort(key=lambda figure: figure.name != better)
+        void = f"With one label this says little, since {_NO_CREDIT}."
+        made = [replace(each, meaning=void) if each.name in _NEED_LABELS else each for each in made]
     return made
 
 
+def _meaning(name: str, sentence: str, estimate: Estimate, question: Question, people: list[str]) -> str:
+    if (value := estimate.value) is None:
+        return _UNDEFINED
+    if name == "suggestion_share" and not value:
+        return "No agreement is on record as coming from a shared suggestion."
+    if name == "suggestion_share" and any(person in MODELS for person in people):
+        sentence = "{share} of the agreement is people accepting a model's suggestion."
+    words = {"noun": question.noun, "subject": question.subject, "share": percent(value)}
+    return sentence.format(band=band(value), trust=_trust(value), **words)
+
+
+def _is_only_finding(given: Counter[str]) -> bool:
+    """With one label and no count of what both left unmarked, kappa cannot rise above zero."""
+    return bool(given[UNMARKED]) and len((+given).keys() - {UNMARKED, OTHER_ROLESET}) == 1
+
+
 def verdict(estimates: dict[str, Estimate], counts: Counts, given: Counter[str], people: list[str]) -> str:
-    """The conclusion, and whatever should make a reader wary of it. `given` counts the answers."""
-    names = ("cohen_kappa", "weighted_kappa", "label_kappa")
-    kappa = next(estimates[name] for name in names if name in estimates)
-    raw = f"Raw agreement is {percent(counts.agreed / counts.cases)}."
-    if kappa.value is None:
-        said = [f"Kappa is undefined, because they used one and the same label throughout. {raw}"]
-    else:
-        said = [f"On Landis and Koch's scale, agreement is {band(kappa.value)}."]
-        if kappa.low is not None and kappa.high is not None and band(kappa.low) != band(kappa.high):
-            said.append(f"The interval reaches from {band(kappa.low)} to {band(kappa.high)}.")
-        label, count = given.most_common(1)[0]
-        if (share := count / given.total()) > 0.75 and counts.agreed < counts.cases:
-            said.append(f"{label} makes up {percent(share)} of the labels, which drags kappa down. {raw}")
-        elif given[UNMARKED] > 2 * counts.labelled_differently and counts.marked_by_one > counts.cases / 10:
-            said.append("They differ more on what to mark than on what to call it.")
+    """The conclusion, and whatever should make a reader wary of it."""
+    said = []
     if "conll" in estimates:
         said.append(f"Their chains agree at a CoNLL F1 of {coefficient(estimates['conll'].value)}.")
+    elif "f1" in estimates and not _is_only_finding(given):
+        said.append(f"F1 with labels is {coefficient(estimates['f1'].value)}.")
+    said += _on_kappa(estimates, counts, given)
     if counts.shared_suggestions:
         share, rest = counts.shared_suggestions / counts.agreed, estimates["unaided_kappa"].value
+        is_telling = rest is not None and not _is_only_finding(given)
         said.append(
             f"Shared suggestions make up {percent(share)} of the agreement, which flatters it"
-            + ("." if rest is None else f": without those cases kappa is {coefficient(rest)}.")
+            + (f": without those cases kappa is {coefficient(rest)}." if is_telling else ".")
         )
     if PROJECT_MODEL in people:
         said.append("The project's model may have learnt from this very work.")
@@ -145,11 +167,34 @@ def verdict(estimates: dict[str, Estimate], counts: Counts, given: Counter[str],
     return " ".join(said)
 
 
+def _on_kappa(estimates: dict[str, Estimate], counts: Counts, given: Counter[str]) -> Iterator[str]:
+    kappa = next(
+        estimates[name] for name in ("cohen_kappa", "weighted_kappa", "label_kappa") if name in estimates
+    )
+    raw = f"Raw agreement is {percent(counts.agreed / counts.cases)}."
+    if kappa.value is None:
+        yield f"Kappa is undefined, because they used one and the same label throughout. {raw}"
+        return
+    if _is_only_finding(given):
+        yield f"F1 is {coefficient(estimates['f1'].value)}."
+        yield f"With one label kappa says little, since {_NO_CREDIT}."
+        return
+    yield f"On Landis and Koch's scale, kappa is {band(kappa.value)}."
+    if kappa.low is not None and kappa.high is not None and band(kappa.low) != band(kappa.high):
+        yield f"The interval reaches from {band(kappa.low)} to {band(kappa.high)}."
+    label, count = given.most_common(1)[0]
+    if (share := count / given.total()) > 0.75 and counts.agreed < counts.cases:
+        yield f"{label} makes up {percent(share)} of the labels, which drags kappa down. {raw}"
+    elif counts.marked_by_one > max(2 * counts.labelled_differently, counts.cases / 10):
+        yield f"They differ mostly on what to mark. Kappa is strict about that: {_NO_CREDIT}."
+
+
 def left_out(found: Counts, noun: str) -> str:
     """For a question that is asked only where both marked something."""
     return f" Only {noun}s that both marked count here: {found.beside('finding')}."
 
 
-def method(unit: str, units: int, people: list[str]) -> str:
+def method(unit: str, units: int, people: list[str], *, has_chains: bool) -> str:
     pooled = "what both reviewed" if len(people) == 2 else "every two people, on what both reviewed"
-    return f"Pooled over {pooled}. Intervals hold 95% of {RESAMPLES:,} resamples of {counted(units, unit)}."
+    drawn = counted(units, unit) + ", or of entities for chain scores" * (has_chains and unit != "document")
+    return f"Pooled over {pooled}. Intervals hold 95% of {RESAMPLES:,} resamples of {drawn}."

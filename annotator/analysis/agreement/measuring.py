@@ -110,11 +110,10 @@ def _compare(
             {"unaided_kappa": coefficients.cohen_kappa}, marked.where(marked.shared == 0), sample
         )
     given = np.bincount(np.concatenate([marked.first, marked.second]), minlength=len(labels)).tolist()
-    order = sorted(
-        range(len(labels)),
-        key=lambda code: (code == NONE, positions[code - 1] if positions else -given[code], labels[code]),
-    )
-    places = np.argsort(order)
+    ranks = positions or [-count for count in given[1:]]
+    order = sorted(range(1, len(labels)), key=lambda code: (ranks[code - 1], labels[code]))
+    order.insert(0 if given[NONE] else len(order), NONE)
+    places, tally = np.argsort(order), Counter(dict(zip(labels, given, strict=True)))
     entries = [document.parallel.entry for document in documents]
     document_of = np.array([instance.document for instance in answers.instances], dtype=np.int64)
     rows: dict[Breakdown, list[Row]] = {
@@ -124,9 +123,9 @@ def _compare(
         "pair": breakdowns.by_pair(marked, sample, people),
     }
     return Comparison(
-        *(question.name, question.title, counts, explaining.figures(estimates, question, people)),
-        verdict=explaining.verdict(estimates, counts, Counter(dict(zip(labels, given, strict=True))), people),
-        method=explaining.method(unit, units, people),
+        *(question.name, question.title, counts, explaining.figures(estimates, question, people, tally)),
+        verdict=explaining.verdict(estimates, counts, tally, people),
+        method=explaining.method(unit, units, people, has_chains="conll" in estimates),
         labels=[labels[code] for code in order if code != NONE or given[NONE]],
         cells=breakdowns.cells(marked, places, is_folded=len(people) > 2),
         instances=answers.instances,

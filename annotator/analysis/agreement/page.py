@@ -7,7 +7,14 @@ from importlib.resources import files
 
 from lxml import etree
 
-from annotator.analysis.agreement.display import COLUMNS, heat, mapped_labels, row_texts, useful_columns
+from annotator.analysis.agreement.display import (
+    COLUMNS,
+    LARGEST_MAP,
+    heat,
+    map_caption,
+    row_texts,
+    useful_columns,
+)
 from annotator.analysis.agreement.report import TOPICS, Agreement, Cell, Comparison, Estimate, Figure, Row
 from annotator.core.version import VERSION
 from annotator.core.wording import counted
@@ -67,12 +74,10 @@ def _section(report: Agreement, comparison: Comparison, name: str, texts: Texts)
     yield _tag("h3", "All figures")
     yield _tag("table", *_figure_rows(comparison), look="figures")
     yield _tag("h3", "Confusion", id=name)
-    yield _tag("p", f"{report.axes()} A cell opens its cases.", look="muted")
+    yield _tag("p", map_caption(report, comparison), look="muted")
     yield _tag("div", _heat_map(report, comparison, name), look="wide")
-    mapped, shown = set(mapped_labels(comparison.labels)), comparison.cells
-    yield from _cases(
-        report, comparison, [cell for cell in shown if {cell.first, cell.second} <= mapped], name, texts
-    )
+    mapped = [cell for cell in comparison.cells if max(cell.first, cell.second) < LARGEST_MAP]
+    yield from _cases(report, comparison, mapped, name, texts)
     for breakdown, rows in comparison.breakdowns.items():
         if rows:
             summary = _tag("summary", f"By {breakdown}")
@@ -119,7 +124,7 @@ def _figure_rows(comparison: Comparison) -> Iterator[Element]:
 
 def _heat_map(report: Agreement, comparison: Comparison, name: str) -> Element:
     labels, grid, opacity = comparison.labels, report.grid(comparison), heat(comparison.cells)
-    shown = mapped_labels(labels)
+    shown = range(min(len(labels), LARGEST_MAP))
 
     def square(row: int, column: int) -> Element:
         if not (cell := grid.get((row, column))):

@@ -16,7 +16,8 @@ STARTS, REFERS, ELSEWHERE = "starts a chain", "refers back", "to another"
 _POLARITY_SCALE = {name: float(step) for step, name in enumerate(POLARITIES, -2)} | {"conflict": 0.0}
 _MOST_CHOICES = 20
 """A value that is no number and takes more forms than this is free text, and is not compared."""
-_SUGGESTED_VALUES = ("lemma", "implicit", "polarity", "flags")
+_NO_ANSWERS = ("lemma", "flags", "notes")
+"""Values that the program or a format keeps with an item."""
 
 
 def _label(item: Item) -> str:
@@ -100,40 +101,49 @@ def questions(layer: Layer, cases: list[Case]) -> list[Question]:
         Question("parts", "Parts", "part", ("part",), needs_parent=True),
         links,
     ]
-    items = [item for case in cases if case.kind == "whole" for item in case.items if item]
-    values = list(_value_questions(layer, items))
+    wholes = [case for case in cases if case.kind == "whole"]
+    items = [item for case in wholes for item in case.items if item]
+    values = list(_value_questions(layer, items, is_stacked=not all(case.is_first for case in wholes)))
     is_only_rated = not any(item.label for item in items) and all(
         len(case.markers) == len(case.reviewers) for case in cases
     )
     return values + asked if is_only_rated else asked + values
 
 
-def _value_questions(layer: Layer, items: list[Item]) -> Iterator[Question]:
-    """Ratings, and attributes such as brat's."""
+def _value_questions(layer: Layer, items: list[Item], *, is_stacked: bool) -> Iterator[Question]:
+    """Ratings, and attributes such as brat's. Where a span has several items, each label is a criterion."""
     forms: dict[str, set[str]] = {}
+    labels: dict[str, set[str]] = {}
     for item in items:
         for key, value in _flat(item.values).items() if item.values else ():
             forms.setdefault(key, set()).add(value)
+            labels.setdefault(key, set()).add(item.label)
     for key, given in sorted(forms.items()):
         is_rating = all(_number(value) is not None for value in given)
-        if key not in _SUGGESTED_VALUES and (is_rating or len(given) <= _MOST_CHOICES):
+        if not is_rating and len(given) > _MOST_CHOICES:
+            continue
+        is_split = is_rating and is_stacked and 1 < len(labels[key]) <= _MOST_CHOICES
+        for label in sorted(labels[key]) if is_split else [None]:
+            name = f"{label} {key}" if label else key
             yield Question(
-                *(f"value:{key}", key[:1].upper() + key[1:], layer.noun, ("whole",)),
-                answer=_value(key, None if is_rating else NO_VALUE),
+                *(f"value:{name}", name[:1].upper() + name[1:], layer.noun, ("whole",)),
+                answer=_value(key, label, None if is_rating else NO_VALUE),
                 subject="rating" if is_rating else "value",
                 finds=False,
                 took_suggestion=lambda item: item.status == "suggested",
             )
 
 
-def _value(key: str, default: str | None) -> Callable[[Item], str | None]:
-    return lambda item: _flat(item.values).get(key, default)
+def _value(key: str, label: str | None, default: str | None) -> Callable[[Item], str | None]:
+    return lambda item: _flat(item.values).get(key, default) if label in (None, item.label) else None
 
 
 def _flat(values: dict[str, Any]) -> dict[str, str]:
     """Single values as text, also those one level down, as in {"ratings": {"grammar": 4}}."""
     flat = {}
     for key, value in values.items():
+        if key in _NO_ANSWERS:
+            continue
         for name, inner in value.items() if isinstance(value, dict) else [(key, value)]:
             if isinstance(inner, bool | int | float | str) and inner is not False and inner != "":
                 flat[name if name == key or name not in values else f"{key} {name}"] = (

@@ -119,7 +119,7 @@ class Comparison(Struct, frozen=True):
     verdict: str
     method: str
     labels: list[str]
-    """The commonest first or, on a scale, in its order."""
+    """`UNMARKED` if it occurs, then the commonest first or, on a scale, in its order."""
     cells: list[Cell]
     instances: list[Instance]
     breakdowns: dict[Breakdown, list[Row]]
@@ -220,11 +220,6 @@ class Agreement(Struct, frozen=True):
             if answer is not None:
                 givers.setdefault(answer, []).append(person)
         return "; ".join(f"{', '.join(people)}: {answer}" for answer, people in givers.items())
-
-    def axes(self) -> str:
-        if len(self.annotators) == 2:
-            return "Rows: {}. Columns: {}.".format(*self.annotators)
-        return "Summed over all pairs, and so the same on both sides of the diagonal."
 
     def grid(self, comparison: Comparison) -> dict[tuple[int, int], Cell]:
         """The cells by row and column, as they are drawn."""

@@ -12,7 +12,7 @@ from annotator.gui.widgets import LEFT, RIGHT, configured, tip
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_WIDTHS = (70, 108, 70, 108, 70, 62, 62, 84)
+_WIDTHS = (70, 108, 76, 108, 70, 62, 62, 84)
 
 
 class _Model(QAbstractTableModel):
@@ -35,6 +35,7 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> object:
         row, column = self.rows[index.row()], index.column()
+        is_undefined = column > 0 and row_values(row)[column - 1] is None
         match role:
             case _Role.DisplayRole:
                 return row_texts(row)[column - 1] if column else row.name
@@ -43,9 +44,9 @@ class _Model(QAbstractTableModel):
             case _Role.ToolTipRole:
                 named = zip(COLUMNS, row_texts(row), strict=True)
                 return tip("\n".join([row.name, *(f"{name}: {text}" for name, text in named if text)]))
-            case _Role.ForegroundRole if "interval" in self._headings[column]:
+            case _Role.ForegroundRole if "interval" in self._headings[column] or is_undefined:
                 return colour("muted")
-            case _Role.FontRole if self._headings[column] in ("F1", "Kappa"):
+            case _Role.FontRole if self._headings[column] in ("F1", "Kappa") and not is_undefined:
                 return font(14, bold=True)
         return None
 
@@ -71,7 +72,7 @@ class BreakdownTable(QTableView):
         super().__init__()
         self._model, self._finds = _Model(breakdown), True
         configured(self, model=self._model, accessibleName=f"By {breakdown}", tabKeyNavigation=False)
-        configured(self, showGrid=False, wordWrap=False)
+        configured(self, showGrid=False, wordWrap=False, textElideMode=Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

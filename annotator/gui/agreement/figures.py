@@ -55,7 +55,7 @@ class Card(QFrame):
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         headline = row(self.value, column(None, self._legend, self.interval, None, spacing=0), spacing=10)
         headline.setStretch(1, 1)
-        parts = self.title, headline, self._track, 3, self.counts, 3, self.meaning
+        parts = self.title, 4, headline, 2, self._track, 3, self.counts, 3, self.meaning
         self.setLayout(column(*parts, margins=(14, 10, 14, 10), spacing=0, grow=self.meaning))
 
     def show_figure(self, figure: Figure, counts: Counts) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableWidget
 
-from annotator.analysis.agreement.display import heat, mapped_labels
+from annotator.analysis.agreement.display import LARGEST_MAP, heat
 from annotator.analysis.agreement.report import Agreement, Cell, Comparison
 from annotator.gui.rows import Index
 from annotator.gui.theme import colour, font
@@ -62,7 +62,6 @@ class HeatMap(QTableWidget):
         super().__init__()
         self.labels: list[str] = []
         self.opacity: dict[tuple[int, int], float] = {}
-        self._numbers: list[int] = []
         self._grid: dict[tuple[int, int], Cell] = {}
         self._header = _UprightHeader()
         configured(
@@ -80,15 +79,15 @@ class HeatMap(QTableWidget):
         self.cellClicked.connect(self._choose)
 
     def cell_at(self, row: int, column: int) -> Cell | None:
-        return self._grid.get((self._numbers[row], self._numbers[column]))
+        return self._grid.get((row, column))
 
     def chosen_labels(self) -> list[str]:
         return [self.labels[index] for index in (self.currentRow(), self.currentColumn()) if index >= 0]
 
     def show_comparison(self, report: Agreement, comparison: Comparison) -> None:
         self.clear()
-        self._numbers, self._grid = mapped_labels(comparison.labels), report.grid(comparison)
-        self.labels = labels = [comparison.labels[number] for number in self._numbers]
+        self._grid = report.grid(comparison)
+        self.labels = labels = comparison.labels[:LARGEST_MAP]
         self.opacity = heat(comparison.cells)
         configured(self, rowCount=len(labels), columnCount=len(labels))
         configured(self, horizontalHeaderLabels=labels, verticalHeaderLabels=labels)

@@ -6,6 +6,7 @@ from typing import get_args, overload
 
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
+from annotator.analysis.agreement.display import map_caption
 from annotator.analysis.agreement.report import Agreement, Breakdown, Comparison, Row
 from annotator.core.wording import counted
 from annotator.gui.agreement.breakdowns import BreakdownTable
@@ -81,11 +82,9 @@ class ComparisonView(QWidget):
                 card.show_figure(figure, comparison.counts)
         self.verdict.setText(comparison.verdict)
         self.method.setText(comparison.method)
-        self.figures.set_rows(comparison.figures)
+        self.figures.set_rows([figure for figures in comparison.by_topic().values() for figure in figures])
         self.matrix.show_comparison(report, comparison)
-        hidden = len(comparison.labels) - len(self.matrix.labels)
-        left_out = f" Not drawn: {counted(hidden, 'more label')}." if hidden else ""
-        self.axes.setText(f"{report.axes()} A cell opens its cases.{left_out}")
+        self.axes.setText(map_caption(report, comparison))
         for name, table in self.tables.items():
             table.show_rows(comparison.breakdowns[name], comparison.finds)
             self.tabs.setTabVisible(self.tabs.indexOf(table), bool(table.rows))
