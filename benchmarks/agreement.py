@@ -4,6 +4,7 @@ python benchmarks/agreement.py [--decisions N ...] [--per-document N] [--layer s
 """
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -64,6 +65,7 @@ def fill(project: annotator.Project, layer: str, decisions: int, size: int) -> i
 
 
 def timed(name: str, work: Callable[[], object], scale: float = 1) -> None:
+    gc.collect()
     wall, cpu = time.perf_counter(), time.process_time()
     work()
     wall, cpu = scale * (time.perf_counter() - wall), scale * (time.process_time() - cpu)
@@ -82,7 +84,11 @@ def baseline(report: annotator.Agreement, resamples: int) -> None:
             for first, second in combinations(range(len(PEOPLE)), 2):
                 cohen_kappa_score(drawn[:, first], drawn[:, second])
 
-    timed(f"scikit-learn, {resamples:,} resamples scaled to {RESAMPLES:,}", loop, RESAMPLES / resamples)
+    timed(
+        "scikit-learn" + f", scaled up from {resamples:,}" * (resamples != RESAMPLES),
+        loop,
+        RESAMPLES / resamples,
+    )
 
 
 def run(folder: Path, layer: str, decisions: int, size: int, resamples: int) -> None:
@@ -97,7 +103,7 @@ def run(folder: Path, layer: str, decisions: int, size: int, resamples: int) -> 
         timed(
             "  writing it as HTML", lambda: annotator.write_agreement(project, reports[0], folder / "r.html")
         )
-        if layer == "signs":
+        if layer == "signs" and resamples:
             baseline(reports[0], resamples)
 
 
@@ -106,7 +112,7 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--per-document", type=int, default=100, help="Cases in a document.")
     parser.add_argument("--layer", default="signs", choices=("signs", "roles", "coreference"))
-    parser.add_argument("--resamples", type=int, default=RESAMPLES, help="Of the baseline.")
+    parser.add_argument("--resamples", type=int, default=RESAMPLES, help="Of the baseline; 0 skips it.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for decisions in options.decisions:

@@ -1,6 +1,8 @@
 """Measuring agreement in a project, and writing the report."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from math import isfinite
 from os import PathLike
@@ -23,6 +25,18 @@ from annotator.store.versions import Parallel, Version, read_parallels, reviewer
 _REPORTS = (".html", ".htm", ".csv")
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Cases come by the hundred thousand and form no cycles; looking for any took a fifth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_rarely()
 def measure_agreement(
     project: Project,
     layer: str,
