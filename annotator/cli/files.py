@@ -40,7 +40,9 @@ def predict(
     jobs: int,
 ) -> None:
     """Write the texts with suggestions, as JSON Lines."""
-    names = [get_layer(name.strip()).name for name in (layers or "").split(",") if name.strip()]
+    names = [
+        get_layer(name.strip(), or_derived=True).name for name in (layers or "").split(",") if name.strip()
+    ]
     if other := next((each for each in export_formats()[1:] if output.suffix.lower() in each.suffixes), None):
         raise AnnotatorError(
             f"predict writes JSON Lines. For {other.title}, use `annotator convert --suggestions`."

@@ -63,6 +63,8 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """Whether items may not overlap."""
     remarks: dict[str, str] = {}
     """By language, what a user should know about the scheme."""
+    derived_from: tuple[str, ...] = ()
+    """For a derived layer, those that must be predicted first."""
 
     @cached_property
     def labels(self) -> dict[str, Label]:
@@ -103,15 +105,30 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return (known and known.scored_as) or label
 
 
-@cache
-def builtin_layers() -> dict[str, Layer]:
-    definitions = (files("annotator") / "schemas" / "layers").iterdir()
+def _definitions(folder: str) -> dict[str, Layer]:
+    definitions = (files("annotator") / "schemas" / folder).iterdir()
     layers = [msgspec.convert(tomllib.loads(path.read_text("utf-8")), Layer) for path in definitions]
     return {layer.name: layer for layer in sorted(layers, key=lambda layer: layer.order)}
 
 
-def get_layer(name: str) -> Layer:
-    layers = builtin_layers()
+@cache
+def builtin_layers() -> dict[str, Layer]:
+    """Those that have a model and an editor."""
+    return _definitions("layers")
+
+
+@cache
+def derived_layers() -> dict[str, Layer]:
+    """Those that `analysis/NAME/deriving.py` computes from the parse and from other layers."""
+    return _definitions("derived")
+
+
+def get_layer(name: str, *, or_derived: bool = False) -> Layer:
+    layers = builtin_layers() | derived_layers() if or_derived else builtin_layers()
+    if name.lower() in derived_layers().keys() - layers.keys():
+        raise AnnotatorError(
+            f"{name!r} is derived from other layers and has no model. Choose from: {', '.join(layers)}."
+        )
     if name.lower() not in layers:
         raise AnnotatorError(f"There is no layer named {name!r}. Choose from: {', '.join(layers)}.")
     return layers[name.lower()]

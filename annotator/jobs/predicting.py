@@ -8,7 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from functools import partial
-from itertools import chain, groupby
+from importlib import import_module
+from itertools import chain, groupby, starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +20,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import builtin_layers, get_layer, has_chains
+from annotator.core.schema import builtin_layers, derived_layers, get_layer, has_chains
 from annotator.jobs.reading import checked
 from annotator.jobs.tasks import Result, Task, active_models, batches, due_chains, save_result, sheet_task
 from annotator.store.cache import WHOLE
@@ -99,15 +100,25 @@ def analysed(
             for lang in LANGUAGES
         }
 
-    chained = [layer for layer in layers if has_chains(layer)]
-    tasks = _passage_tasks(documents, models([layer for layer in layers if layer not in chained]))
+    derived = [derived_layers()[layer] for layer in layers if layer in derived_layers()]
+    sources = (source for layer in derived for source in layer.derived_from)
+    modelled = [layer for layer in dict.fromkeys((*layers, *sources)) if layer not in derived_layers()]
+    chained = [layer for layer in modelled if has_chains(layer)]
+    tasks = _passage_tasks(documents, models([layer for layer in modelled if layer not in chained]))
+
+    def completed(document: Document, whole: Result) -> tuple[Document, Result]:
+        for layer in derived:
+            derive = import_module(f"annotator.analysis.{layer.name}.deriving").derive
+            whole.suggestions[layer.name] = derive(document, whole.sentences, whole.suggestions)
+        wanted = {layer: whole.suggestions[layer] for layer in layers}
+        return document, Result([] if layers else whole.sentences, wanted)
 
     def by_passage() -> Iterator[tuple[Document, Result]]:
         done = 0
         for _, passages in groupby(runner.run(tasks), key=lambda entry: entry[0][0]):
-            whole = Result([], {layer: [] for layer in layers})
+            whole = Result([], {layer: [] for layer in modelled})
             for (_, document), task, result in passages:  # noqa: B007 - it is the group's document
-                whole.sentences += result.sentences if chained or not layers else []
+                whole.sentences += result.sentences if chained or derived or not layers else []
                 for layer, items in result.suggestions.items():
                     whole.suggestions[layer] += items
                 done += len(task.text)
@@ -116,7 +127,7 @@ def analysed(
 
     with closing(_Runner(project, jobs)) as runner:
         if not chained:
-            yield from by_passage()
+            yield from starmap(completed, by_passage())
             return
         resolvers = models(chained)
         wholes = (
@@ -124,7 +135,7 @@ def analysed(
             for each, whole in by_passage()
         )
         for (document, whole), _, result in runner.run(wholes):
-            yield document, Result([], whole.suggestions | result.suggestions)
+            yield completed(document, Result(whole.sentences, whole.suggestions | result.suggestions))
 
 
 def predict(
@@ -136,7 +147,7 @@ def predict(
     progress: Progress = silent,
 ) -> Iterator[Document]:
     """The documents with suggestions in place of their annotations, from `project`'s models if it has any."""
-    names = list(dict.fromkeys(get_layer(name).name for name in layers or builtin_layers()))
+    names = list(dict.fromkeys(get_layer(name, or_derived=True).name for name in layers or builtin_layers()))
     bare = [
         replace(checked(document, number), annotator="", exported="", layers={}, reviewed={})
         for number, document in enumerate(documents, 1)

@@ -1,0 +1,81 @@
+"""The closed classes of words that the rules ask about."""
+
+
+def words(listing: str) -> frozenset[str]:
+    return frozenset(listing.split())
+
+
+def _both(en: str, nl: str) -> dict[str, frozenset[str]]:
+    return {"en": words(en), "nl": words(nl)}
+
+
+AND = _both("and", "en")
+BUT = _both("but yet", "maar doch")
+OR = _both("or nor", "of noch")
+NEGATIONS = _both(
+    "not n't n’t never no nor neither hardly scarcely rarely seldom barely",
+    "niet nooit geen noch nauwelijks zelden nergens evenmin",
+)
+CORRELATIVES = _both("either neither both whether", "ofwel hetzij zowel noch enerzijds")
+CONDITIONS = _both(
+    "if unless whenever when once provided providing until whether suppose assuming wherever whatever",
+    "als indien mits tenzij wanneer zodra zolang ingeval",
+)
+QUANTIFIERS = _both(
+    """no none nobody nothing neither few fewer only any anyone anybody anything every everyone everybody
+    each whoever whatever less not""",
+    "geen niemand niets weinig weinige slechts alleen elk elke ieder iedere iedereen wie niet minder",
+)
+"""A phrase with one of these refers to nothing that a second sentence could take up."""
+AMOUNTS = _both(
+    "some many several most all both other another such various numerous more certain half lot",
+    "sommige veel vele enkele enige verschillende meeste alle beide andere diverse meer zulke zo'n tal aantal",
+)
+GENERIC = _both(
+    """one ones those people person thing things way kind sort type time place reason fact something someone
+    somebody everything all part point case day moment year extent degree manner idea sense""",
+    "degene degenen diegene mensen ding dingen manier wijze soort tijd moment feit iets iemand alles mate",
+)
+SINGLING_OUT = _both(
+    "first last only same next very second third", "eerste laatste enige zelfde dezelfde hetzelfde tweede"
+)
+REPORTING = _both(
+    """say tell add state report explain note argue claim believe think write announce admit insist warn
+    confirm reveal suggest show find conclude know feel estimate recall observe acknowledge declare agree""",
+    """zeggen vertellen verklaren melden schrijven denken menen vinden stellen benadrukken blijken geloven
+    weten toegeven aankondigen concluderen beweren vermoeden verwachten""",
+)
+"""Whoever says or believes two things says or believes each."""
+UNREAL = _both(
+    "want need seek look require hope wish imagine try plan prefer lack deny ask demand expect like love hate",
+    "willen zoeken hopen wensen proberen eisen vragen verwachten nodig",
+)
+"""Their objects need not exist."""
+MODALS = _both(
+    "can could may might must shall should will would 'll 'd ca wo", "kunnen mogen moeten zullen willen"
+)
+PERSONS = _both(
+    """man woman boy girl child baby person king queen prince princess emperor duke earl lord lady wife husband
+    son daughter father mother brother sister uncle aunt cousin friend student president pilot judge chief
+    head coach captain poet priest bishop pope monk architect athlete guard nurse cook chef agent client
+    patient parent resident assistant servant general colonel admiral sergeant lieutenant official executive
+    representative candidate employee expert critic hero star host guest victim witness suspect boss colleague
+    couple family narrator character god goddess saint heir widow nephew niece kid guy adult individual
+    graduate native veteran rival deputy secretary attorney diplomat democrat defendant tenant participant
+    applicant professional model spy thief slave knight master rabbi nun surgeon champion human twin
+    people police crew staff team band group wizard villain protagonist fan youth teen mom dad chair""",
+    "",
+)
+PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ee", "person", "child", "wife", "friend")
+THINGS = words(
+    """river tower water paper number center quarter chapter order computer matter letter border winter summer
+    weather power newspaper theater disaster cancer layer corner color motor sector factor error door floor
+    process business success address list tree committee degree trailer cover crater character cluster"""
+) - {"character"}
+"""They only end like words for people."""
+TIMES = words(
+    """january february march april may june july august september october november december monday tuesday
+    wednesday thursday friday saturday sunday year month week day time today yesterday night morning century
+    januari februari maart mei juni juli augustus oktober maandag dinsdag woensdag donderdag vrijdag zaterdag
+    zondag jaar maand dag tijd eeuw"""
+)

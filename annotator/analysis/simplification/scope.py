@@ -1,0 +1,86 @@
+"""Whether a part of a sentence still means the same when it is stated by itself."""
+
+from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.draft import Draft
+
+_MODIFIERS = ("det", "amod", "advmod", "nummod", "cc")
+
+
+def is_negated(draft: Draft, clause: int) -> bool:
+    negations = lexicon.NEGATIONS[draft.lang]
+    near = [each for verb in draft.verbs(clause) for each in draft.dependents(verb, "advmod", "cc", "det")]
+    near += [each for adverb in near for each in draft.children[adverb]]
+    return bool(draft.words(near) & negations)
+
+
+def modifiers(draft: Draft, noun: int) -> set[str]:
+    """The noun and the small words in front of it."""
+    near = [each for each in draft.dependents(noun, *_MODIFIERS) if each < noun]
+    return draft.words([noun, *near, *(each for word in near for each in draft.children[word])])
+
+
+def is_quantified(draft: Draft, noun: int) -> bool:
+    return bool(modifiers(draft, noun) & lexicon.QUANTIFIERS[draft.lang])
+
+
+def conditions(draft: Draft, clause: int) -> list[int]:
+    """The clauses that say when this one holds. A "when" about the past only gives a time."""
+    found = []
+    for child in draft.dependents(clause, "advcl"):
+        start = draft.extent(child).start
+        openers = draft.words((start, *draft.dependents(child, "mark"))) & lexicon.CONDITIONS[draft.lang]
+        is_time = openers <= {"when", "once", "until"} and draft.is_past(child)
+        if (openers and not is_time) or (draft.is_finite(start) and child < clause):
+            found.append(child)
+    return found
+
+
+def is_conditional(draft: Draft, clause: int) -> bool:
+    """Whether a condition in front of the clause reaches whatever is coordinated with it."""
+    return any(each < clause for each in conditions(draft, clause))
+
+
+def has_modal(draft: Draft, clause: int) -> bool:
+    modals = lexicon.MODALS[draft.lang]
+    return any(draft.lemma(verb) in modals or draft.word(verb) in modals for verb in draft.verbs(clause))
+
+
+def is_asserted(draft: Draft, clause: int) -> bool:
+    """A main clause, or one that is plainly reported."""
+    while clause != draft.root:
+        verb = draft.head(clause)
+        subject = draft.subject(verb)
+        if (
+            draft.rel(clause) not in ("ccomp", "parataxis")
+            or draft.lemma(verb) not in lexicon.REPORTING[draft.lang]
+            or draft.words(draft.dependents(clause, "mark")) - {"that", "dat"}
+            or draft.xpos(draft.extent(clause).start).startswith("W") * (draft.lang == "en")
+            or is_negated(draft, verb)
+            or is_conditional(draft, verb)
+            or (subject is not None and is_quantified(draft, subject))
+        ):
+            return False
+        clause = verb
+    return True
+
+
+def clause_of(draft: Draft, word: int) -> int:
+    """The nearest finite clause."""
+    return next(
+        (each for each in (word, *draft.ancestors(word)) if draft.finite(each) is not None), draft.root
+    )
+
+
+def exists(draft: Draft, noun: int) -> bool:
+    """Whether the sentence commits itself to there being such a thing."""
+    clause = clause_of(draft, noun)
+    subject = draft.subject(clause)
+    return not (
+        clause != draft.root
+        or is_negated(draft, clause)
+        or has_modal(draft, clause)
+        or conditions(draft, clause)
+        or subject is None
+        or is_quantified(draft, subject)
+        or any(draft.lemma(each) in lexicon.UNREAL[draft.lang] for each in draft.ancestors(noun))
+    )
