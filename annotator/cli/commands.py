@@ -4,10 +4,12 @@ import gc
 
 import click
 
-from annotator.cli import agreement, files, installing, learning
+from annotator.cli import agreement, files, installing, learning, teams
 
 gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
 
 commands = click.Group(
-    commands=[command for module in (agreement, files, installing, learning) for command in module.COMMANDS]
+    commands=[
+        command for module in (agreement, files, installing, learning, teams) for command in module.COMMANDS
+    ]
 )

@@ -18,9 +18,9 @@ class Spec(NamedTuple):
 
 
 DIGITS = "1234567890"
-IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Go", "Labels")
+IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Adjudicate", "Go", "Labels")
 """The keys of these menus work while the text has the keyboard, and leave other fields alone."""
-_MNEMONICS = {"Aspects": "A&spects"}
+_MNEMONICS = {"Adjudicate": "A&djudicate", "Aspects": "A&spects"}
 
 MENUS: dict[str, list[list[Spec]]] = {
     "File": [
@@ -110,6 +110,18 @@ MENUS: dict[str, list[list[Spec]]] = {
         ],
         [Spec("summary", "Chart by category and polarity"), Spec("categories", "Change the categories…")],
     ],
+    "Team": [
+        [Spec("hand_out", "Hand out work…"), Spec("guidelines", "Guidelines…", ("F1",))],
+        [Spec("merge_files", "Merge files that came back…"), Spec("clashes", "Settle clashes…")],
+        [Spec("blind", "Work blind, or stop that")],
+    ],
+    "Adjudicate": [
+        [
+            Spec("take_agreed", "Take what is agreed in this document", ("Ctrl+G",)),
+            Spec("take_all_agreed", "Take what is agreed everywhere", ("Ctrl+Shift+G",)),
+            Spec("edit_gold", "Edit it in the gold", ("E",)),
+        ],
+    ],
     "Go": [
         [
             Spec("next", "Next suggestion", ("Tab",)),
@@ -133,6 +145,7 @@ MENUS: dict[str, list[list[Spec]]] = {
             Spec("annotate", "Annotate workspace", ("Ctrl+1",)),
             Spec("agreement", "Agreement workspace", ("Ctrl+2",)),
             Spec("models", "Models workspace", ("Ctrl+3",)),
+            Spec("adjudicate", "Adjudicate workspace", ("Ctrl+4",)),
         ],
         [
             Spec("next_document", "Next document", ("Ctrl+PgDown",)),

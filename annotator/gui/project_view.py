@@ -3,17 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
 
 from annotator.core.documents import Document
-from annotator.core.items import new_id
+from annotator.core.items import Place, new_id
+from annotator.core.people import GOLD, person_name
+from annotator.core.schema import builtin_layers
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
+from annotator.gui.teamwork import Teamwork
 from annotator.gui.widgets import (
     Elided,
     ask_for_text,
@@ -31,7 +35,10 @@ from annotator.jobs import messages
 from annotator.jobs.intake import Intake, import_documents, take_in
 from annotator.store.project import Project
 
-WORKSPACES = ("annotate", "agreement", "models")
+if TYPE_CHECKING:
+    from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
+
+WORKSPACES = ("annotate", "agreement", "models", "adjudicate")
 _AT_ONCE = 150_000
 """Files of fewer bytes than this come in sooner than a process would start."""
 _MOST_PROBLEMS = 8
@@ -47,6 +54,12 @@ class ProjectView(QWidget):
         self.feed = Feed(session, worker)
         self.annotate = AnnotateWorkspace(session, self.feed, actions, settings)
         self.pages: dict[str, QWidget] = {"annotate": self.annotate}
+        self.adjudicate: AdjudicateWorkspace | None = None
+        self._adjudicator = session.annotator
+        """Who is at the keyboard while the gold is being edited."""
+        self.team = team = Teamwork(
+            self, session, lambda: [each.uid for each in self.annotate.documents.selected()]
+        )
         self._stack = QStackedWidget()
         self._stack.addWidget(self.annotate)
         self.tabs = configured(
@@ -65,7 +78,10 @@ class ProjectView(QWidget):
             button("Add texts…", actions["import"].trigger, "quiet"),
             button("Export…", actions["export"].trigger, "quiet"),
         )
-        sides = frame(row(title)), frame(row(None, *buttons, self.person, spacing=4))
+        sides = (
+            frame(row(title, team.clashes, team.guidelines, grow=title)),
+            frame(row(None, *buttons, team.blind, self.person, spacing=4)),
+        )
         bar = row(sides[0], self.tabs, sides[1], margins=(14, 3, 12, 0))
         for side in sides:
             bar.setStretchFactor(side, 1)
@@ -75,13 +91,51 @@ class ProjectView(QWidget):
         session.going_to.connect(partial(self._switch_to, "annotate"))
         session.sheet_changed.connect(self.handlers_changed)
         self.annotate.layer_changed.connect(self.handlers_changed)
+        session.reloaded.connect(self._show_person)
         self._show_person()
+        team.refresh()
+
+    def begin(self) -> None:
+        """Once the page is in the window."""
+        self.annotate.bookmarks.resume()
+        if self.annotate.editor.layer.name not in self._layers():
+            self._next_layer()
+        self.annotate.canvas.setFocus()
+        QTimer.singleShot(0, self, guarded(self.team.greet))
+
+    def _layers(self) -> list[str]:
+        assigned = self.session.assignment.layers if self.session.assignment else ()
+        return [name for name in builtin_layers() if name in assigned] or list(builtin_layers())
+
+    def _next_layer(self) -> None:
+        names, present = self._layers(), self.annotate.editor.layer.name
+        self.annotate.use_layer(names[(names.index(present) + 1) % len(names) if present in names else 0])
+
+    @property
+    def undoer(self) -> str:
+        """Whose steps Undo takes back."""
+        return GOLD if self._stack.currentWidget() is self.adjudicate else self.session.annotator
+
+    def _edit_gold(self, uid: str, layer: str, place: Place) -> None:
+        self.session.switch_annotator(GOLD)
+        self.session.go_to(uid, layer, place)
 
     def _switch_to(self, name: str, *_: object) -> None:
         self.tabs.setCurrentIndex(WORKSPACES.index(name))
 
     def _show_page(self, name: str) -> None:
         self.session.leaving.emit()
+        if name != "annotate" and self.session.annotator == GOLD:
+            self.session.switch_annotator(self._adjudicator)
+        if name == "adjudicate" and not self.adjudicate:
+            from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
+
+            self.adjudicate = AdjudicateWorkspace(
+                self.session, self._actions, self.annotate.editor.layer.name
+            )
+            self.adjudicate.wants_editor.connect(self._edit_gold)
+            self.pages[name] = self.adjudicate
+            self._stack.addWidget(self.adjudicate)
         if name not in self.pages:  # Made when first wanted, to keep the start short.
             from annotator.gui.agreement import AgreementWorkspace
             from annotator.gui.models import ModelsWorkspace
@@ -94,16 +148,25 @@ class ProjectView(QWidget):
         self._stack.setCurrentWidget(self.pages[name])
         if name == "annotate":
             self.annotate.canvas.setFocus()
+        elif name == "adjudicate":
+            self.pages[name].setFocus()
         self.handlers_changed.emit()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
+        page, is_blind = self._stack.currentWidget(), self.session.is_blind
+        own = self.annotate.handlers() if page is self.annotate else {}
+        if self.adjudicate and page is self.adjudicate:
+            own = self.adjudicate.handlers()
+        elif "next_layer" in own:
+            own["next_layer"] = self._next_layer
         return {
             "undo": self.session.undo,
             "redo": self.session.redo,
             "export": self._export,
-            "annotator": self._ask_name,
-            **{name: partial(self._switch_to, name) for name in WORKSPACES},
-            **(self.annotate.handlers() if self._stack.currentWidget() is self.annotate else {}),
+            **({} if is_blind else {"annotator": self._ask_name}),
+            **{name: partial(self._switch_to, name) for name in (WORKSPACES[:1] if is_blind else WORKSPACES)},
+            **self.team.handlers(),
+            **own,
         }
 
     def _export(self) -> None:
@@ -131,17 +194,26 @@ class ProjectView(QWidget):
         )
 
     def _switch_person(self, name: str) -> None:
-        self._settings.annotator = name = self.session.project.spelling_of(name)
-        self._settings.save()
-        earlier = self.session.annotator
+        name, earlier = self.session.project.spelling_of(name), self.session.annotator
+        if name != GOLD:
+            self._adjudicator = name = person_name(name)
+            if not self.session.assignment:
+                self._settings.annotator = name
+                self._settings.save()
         self.session.switch_annotator(name)
         if earlier != name:
             self.session.said.emit(f"Now annotating as {name}. What {earlier} decided stays under that name.")
-        self._show_person()
 
     def _show_person(self) -> None:
         name = self.person.fontMetrics().elidedText(self.session.annotator, Qt.TextElideMode.ElideRight, 180)
         self.person.setText(literal(name))
+        is_blind = self.session.is_blind
+        self.person.setEnabled(not is_blind)
+        if is_blind:
+            self._switch_to("annotate")
+        for index in range(1, len(WORKSPACES)):
+            self.tabs.setTabVisible(index, not is_blind)
+        self.handlers_changed.emit()
 
     def add_text(self, text: str) -> None:
         name = " ".join(text[:200].split()[:6])[:60]
@@ -157,10 +229,7 @@ class ProjectView(QWidget):
         request = messages.Import(
             str(session.project.path.absolute()), [str(path.absolute()) for path in paths], session.annotator
         )
-        session.set_locked(True)
-        Job(self, "Adding texts", request, Intake, self._taken_in).finished.connect(
-            lambda: session.set_locked(False)
-        )
+        session.lock_during(Job(self, "Adding texts", request, Intake, self._taken_in))
 
     def _taken_in(self, intake: Intake) -> None:
         report, problems = intake

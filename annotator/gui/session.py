@@ -1,6 +1,7 @@
 """The open project, who is annotating, and which document is shown. Views listen; none knows another."""
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog
 
 from annotator.core.items import Place
 from annotator.core.schema import has_chains
@@ -30,17 +31,39 @@ class Session(QObject):
 
     def __init__(self, parent: QObject, project: Project, annotator: str) -> None:
         super().__init__(parent)
-        self.project, self.annotator = project, annotator
+        self.assignment = project.assignment()
+        self.project, self.annotator = project, self.assignment.person if self.assignment else annotator
+        self._follow_blindness()
         self.entries: dict[str, Entry] = {entry.uid: entry for entry in project.entries()}
         self.sheet: Sheet | None = None
         self.is_locked = False
-        """Whether a worker is importing, and holds the file meanwhile."""
+        """Whether a worker is importing or merging, and holds the file meanwhile."""
         self._outside_changes = project.db.outside_changes()
+
+    @property
+    def is_blind(self) -> bool:
+        return self.project.only is not None
+
+    def _follow_blindness(self) -> None:
+        self.project.only = self.annotator if self.project.is_blind(self.annotator) else None
+
+    def toggle_blind(self) -> None:
+        self.leaving.emit()
+        self.project.set_blind(self.annotator, not self.is_blind)
+        self.sheet, shown = None, self.sheet
+        self.reload(shown.entry.uid if shown else None)
+        self.said.emit(
+            "Blind: suggestions and other people's work are hidden." if self.is_blind else "No longer blind."
+        )
 
     def set_locked(self, is_locked: bool) -> None:
         self.is_locked = is_locked
         if not is_locked:
             self.unlocked.emit()
+
+    def lock_during(self, job: QDialog) -> None:
+        self.set_locked(True)
+        job.finished.connect(lambda: self.set_locked(False))
 
     def close(self) -> None:
         self.is_locked, self.sheet = True, None
@@ -83,6 +106,7 @@ class Session(QObject):
     def reload(self, show: str | None = None) -> None:
         """Catch up with a change that may reach beyond one passage."""
         self._outside_changes = self.project.db.outside_changes()
+        self._follow_blindness()
         before = list(self.entries.values())
         self.entries = {entry.uid: entry for entry in self.project.entries()}
         if before != list(self.entries.values()):

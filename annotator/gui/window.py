@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.folders import projects_folder
@@ -42,6 +42,15 @@ _HINTS = (
     ("confirm", "confirm sentence"),
     ("undo", "undo"),
     ("palette", "all commands"),
+)
+_ADJUDICATION_HINTS = (
+    ("take_agreed", "take what is agreed"),
+    ("next", "next open"),
+    ("label_1", "choose"),
+    ("accept", "majority"),
+    ("reject", "reject all"),
+    ("edit_gold", "edit"),
+    ("undo", "undo"),
 )
 
 
@@ -148,7 +157,7 @@ class Window(QMainWindow):
     def _show_hints(self) -> None:
         hints = [
             f"{key}  {meaning}"
-            for name, meaning in _HINTS
+            for name, meaning in (_ADJUDICATION_HINTS if self.commands["edit_gold"].isEnabled() else _HINTS)
             if self.commands[name].isEnabled() and (key := self.commands.key(name))
         ]
         self.message.setText("     ·     ".join(hints))
@@ -162,7 +171,7 @@ class Window(QMainWindow):
 
     def _name_undo(self) -> None:
         if self.view:
-            history, person = self.view.session.project.history, self.view.session.annotator
+            history, person = self.view.session.project.history, self.view.undoer
             for name, command in (("undo", history.next_undo(person)), ("redo", history.next_redo(person))):
                 self.commands[name].setText(
                     literal(SPECS[name].title + (f": {command.title}" if command else ""))
@@ -209,8 +218,7 @@ class Window(QMainWindow):
         view.feed.stalled.connect(self.banner.explain)
         view.handlers_changed.connect(self._bind)
         self._set_page(view, f"{path.stem} – Annotator", view)
-        view.annotate.bookmarks.resume()
-        view.annotate.canvas.setFocus()
+        view.begin()
         self.settings.recent = list(dict.fromkeys([str(path.absolute()), *self.settings.recent]))[:10]
         self.settings.save()
         return view
@@ -238,11 +246,29 @@ class Window(QMainWindow):
 
     def _take(self, data: QMimeData | None) -> None:
         if data and (paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]):
-            self.open_paths(paths)
+            projects = [path for path in paths if path.is_file() and is_project(path)]
+            if self.view and projects == paths and self.commands["merge_files"].isEnabled():
+                self._offer_merge(self.view, projects)
+            else:
+                self.open_paths(paths)
         elif data and data.text().strip():
             self._view_for_texts().add_text(data.text())
         else:
             self.say("There is no text to paste.")
+
+    def _offer_merge(self, view: "ProjectView", paths: list[Path]) -> None:
+        what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "file")
+        box = QMessageBox(QMessageBox.Icon.Question, "Annotator", "", parent=self)
+        configured(box, textFormat=Qt.TextFormat.PlainText, attribute=Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setText(f"Merge the work in {what} into “{view.session.project.path.stem}”? You can undo this.")
+        offers: dict[str, Callable[[list[Path]], None]] = {"Merge": view.team.merge}
+        for verb, action in (
+            offers | ({"Open it instead": self.open_paths} if len(paths) == 1 else {})
+        ).items():
+            offer = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+            offer.clicked.connect(lambda _=False, action=action: guarded(action)(paths))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.open()
 
     def _install_frames(self, source: Path | None) -> None:
         def done(count: int) -> None:

@@ -12,7 +12,7 @@ from annotator.core.errors import AnnotatorError
 APPLICATION_ID = 0x414E4E4F  # "ANNO"
 SUFFIX = ".annotator"
 
-_DAMAGED = "is damaged. Nothing was changed; restore it from a backup."
+_DAMAGED = "is damaged or cut short. Nothing was changed; get a new copy, or restore it from a backup."
 _READ_ONLY = "cannot be written: it or its folder is read-only. Copy it to a folder of your own."
 _PROBLEMS = {
     "SQLITE_NOTADB": "is not an Annotator project, or is damaged. Nothing was changed; choose another file.",
@@ -42,7 +42,7 @@ def is_project(path: Path) -> bool:
 
 
 class Database:
-    def __init__(self, path: Path, *, create: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
         self.path = path
         if not create and not path.is_file():
             raise AnnotatorError(
@@ -55,7 +55,8 @@ class Database:
                 f"{path} cannot be created ({error.strerror}). Choose another folder."
             ) from error
         with self._explaining():
-            self._connection = sqlite3.connect(path.absolute(), isolation_level=None, timeout=20)
+            address = path.absolute().as_uri() + "?mode=ro" if read_only else path.absolute()
+            self._connection = sqlite3.connect(address, isolation_level=None, timeout=20, uri=read_only)
         try:
             # The default rollback journal, not WAL: the one file is whole after every decision.
             self.query("PRAGMA synchronous = EXTRA")
@@ -103,6 +104,12 @@ class Database:
         finally:
             self._connection.rollback()
 
+    def require_whole(self) -> None:
+        """Read every page, since a file that was cut short on its way can look sound at first."""
+        size = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
+        if self.path.stat().st_size < size or self.value("PRAGMA quick_check(1)") != "ok":
+            raise self.damaged()
+
     def outside_changes(self) -> int:
         """A number that changes whenever another connection has written."""
         return int(self.value("PRAGMA data_version"))
@@ -133,6 +140,15 @@ class Database:
                 f"{self.path} was saved by a newer Annotator (format {version}; this one reads up to "
                 f"{len(scripts)}). Nothing was changed; update Annotator to open it."
             )
+        # Projects pass from hand to hand, and must bring no program along.
+        for (code,) in self.query(
+            "SELECT sql FROM sqlite_schema WHERE type IN ('trigger', 'view') OR rootpage = 0"
+        ):
+            if not any(f"{code};" in script for script in scripts):
+                raise AnnotatorError(
+                    f"{self.path} was altered by another program, and holds SQL that is not Annotator's. "
+                    "Nothing was changed; get a new copy."
+                )
         if version < len(scripts):
             with self.transaction():
                 # Read again under the lock: another process may have got here first.

@@ -1,16 +1,14 @@
 """The one path by which records change: a command, which is one transaction and can be undone."""
 
-import os
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from annotator.core.items import Place, now
 from annotator.store.database import Database
-
-Kind = Literal["document", "item", "review", "tree", "scheme"]
+from annotator.store.rows import COLUMNS, Kind, Row, first_stamp, new_stamp
 
 
 class Change(NamedTuple):
@@ -53,6 +51,11 @@ class _Version(Struct, array_like=True, gc=False):
     revision: int
     position: int
     body: str | None
+    merged: tuple[str | None, str, str | None, str | None] | None = None
+    """The body that a merge left, and the lineage, held versions and clash to go back to.
+
+    Undoing a merge is no change of the record: the same file must be news again afterwards.
+    """
 
 
 class History:
@@ -60,7 +63,7 @@ class History:
         self._db = database
 
     def commit(self, annotator: str, command: Command, changes: Iterable[Change]) -> None:
-        stamp, reverse = _stamp(), []
+        stamp, reverse = new_stamp(), []
         with self._db.transaction():
             for change in changes:
                 owner = change.owner or annotator
@@ -70,20 +73,44 @@ class History:
                     continue
                 reverse.append(_Version(change.id, owner, *before))
                 self._db.query(
-                    """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                    """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)
                     ON CONFLICT (id) DO UPDATE SET annotator = excluded.annotator,
                     revision = excluded.revision, position = excluded.position, body = excluded.body,
-                    lineage = lineage || ' ' || excluded.lineage,
+                    lineage = lineage || ' ' || ?,
                     lemma = coalesce(lemma, excluded.lemma), exported = excluded.exported""",
                     *(change.id, change.kind, change.document, change.layer, owner),
-                    *(change.revision, change.position, body, stamp, change.lemma, change.exported),
+                    *(change.revision, change.position, body, first_stamp(change.kind, body) or stamp),
+                    *(change.lemma, change.exported, stamp),
                 )
-            if reverse:
-                self._db.query("DELETE FROM commands WHERE annotator = ? AND undone = 1", annotator)
-                self._db.query(
-                    "INSERT INTO commands (annotator, time, command, reverse) VALUES (?, ?, ?, ?)",
-                    *(annotator, now(), _json(command), _json(reverse)),
-                )
+            self._log(annotator, command, reverse)
+
+    def adopt(self, annotator: str, command: Command, rows: list[tuple[Row | None, Row]]) -> None:
+        """Write rows that bring their own lineage, each given after the one that it replaces."""
+        reverse = []
+        for before, row in rows:
+            was = before or row._replace(body=None, lineage="", held=None, clash=None)
+            merged = (row.body, was.lineage, was.held, was.clash)
+            reverse.append(
+                _Version(row.id, row.annotator, was.annotator, was.revision, was.position, was.body, merged)
+            )
+        with self._db.transaction():
+            self._db.run_many(
+                f"""INSERT INTO records ({COLUMNS}) VALUES ({", ".join("?" * len(Row._fields))})
+                ON CONFLICT (id) DO UPDATE SET annotator = excluded.annotator, revision = excluded.revision,
+                position = excluded.position, body = excluded.body, lineage = excluded.lineage,
+                lemma = coalesce(lemma, excluded.lemma), exported = NULL, held = excluded.held,
+                clash = excluded.clash""",
+                (row for _, row in rows),
+            )
+            self._log(annotator, command, reverse)
+
+    def _log(self, annotator: str, command: Command, reverse: list[_Version]) -> None:
+        if reverse:
+            self._db.query("DELETE FROM commands WHERE annotator = ? AND undone = 1", annotator)
+            self._db.query(
+                "INSERT INTO commands (annotator, time, command, reverse) VALUES (?, ?, ?, ?)",
+                *(annotator, now(), _json(command), _json(reverse)),
+            )
 
     def edition(self) -> tuple[object, ...]:
         """Differs whenever the records may."""
@@ -121,10 +148,14 @@ class History:
             stored = self._db.value("SELECT reverse FROM commands WHERE id = ?", number)
             versions = msgspec.json.decode(stored, type=list[_Version])
             spared = set() if undone else self._in_use_by_others(annotator, versions)
-            stamp, opposite = _stamp(), []
+            stamp, opposite = new_stamp(), []
             for version in reversed(versions):
                 current = self._current(version.id)
                 if not current or current[0] != version.expected or version.id.partition(":")[0] in spared:
+                    continue
+                if version.merged:
+                    if current[-1] == version.merged[0]:
+                        opposite.append(self._restore(version, version.merged[1:], current))
                     continue
                 opposite.append(_Version(version.id, version.annotator, *current))
                 self._db.query(
@@ -139,6 +170,19 @@ class History:
                 number,
             )
         return Reversal(command, len(versions) - len(opposite), [version.id for version in opposite])
+
+    def _restore(
+        self, version: _Version, traces: tuple[str | None, ...], current: tuple[str, int, int, str | None]
+    ) -> _Version:
+        ((lineage, held, clash),) = self._db.query(
+            "SELECT lineage, held, clash FROM records WHERE id = ?", version.id
+        )
+        self._db.query(
+            """UPDATE records SET annotator = ?, revision = ?, position = ?, body = ?, lineage = ?, held = ?,
+            clash = ? WHERE id = ?""",
+            *(version.annotator, version.revision, version.position, version.body, *traces, version.id),
+        )
+        return _Version(version.id, version.annotator, *current, (version.body, lineage, held, clash))
 
     def _in_use_by_others(self, annotator: str, versions: list[_Version]) -> set[str]:
         """Documents that undoing an import would take from under other people's work.
@@ -160,10 +204,6 @@ class History:
                 )
             )
         }
-
-
-def _stamp() -> str:
-    return os.urandom(6).hex()
 
 
 def _json(value: object) -> str:

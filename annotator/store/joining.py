@@ -11,8 +11,9 @@ from annotator.core.documents import Document, anchors
 from annotator.core.items import Item, is_id, new_id, now, places
 from annotator.core.schema import builtin_layers
 from annotator.core.spans import bridged, covers
-from annotator.store.history import Change, Kind
+from annotator.store.history import Change
 from annotator.store.project import Entry, Project
+from annotator.store.rows import Kind
 
 Identity = tuple[object, object]
 

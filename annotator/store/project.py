@@ -21,6 +21,7 @@ from annotator.store.history import Change, Command, History
 
 T = TypeVar("T")
 EVERYWHERE: Span = (0, 2**62)
+GUIDELINES = "scheme:guidelines"
 _LIVE = "document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"
 
 
@@ -35,6 +36,15 @@ class Entry(Struct, frozen=True):
     revision: int = 1
 
 
+class Assignment(Struct, frozen=True):
+    """What makes a project a hand-out."""
+
+    person: str
+    layers: tuple[str, ...]
+    is_blind: bool
+    coordinator: str
+
+
 class Found(NamedTuple):
     document: str
     layer: str
@@ -45,10 +55,12 @@ class Found(NamedTuple):
 class Project:
     """One SQLite file. Every change is on disk when the call that makes it returns."""
 
-    def __init__(self, path: str | PathLike[str], *, create: bool = False) -> None:
+    def __init__(self, path: str | PathLike[str], *, create: bool = False, read_only: bool = False) -> None:
         self.path = Path(path)
-        self.db = Database(self.path, create=create)
+        self.db = Database(self.path, create=create, read_only=read_only)
         self.history = History(self.db)
+        self.only: str | None = None
+        """Set for someone who works blind: lists of people and of labels in use then know of nobody else."""
 
     def close(self) -> None:
         self.db.close()
@@ -121,7 +133,9 @@ class Project:
             AND kind = ?2 AND body IS NOT NULL AND layer > ?3 LIMIT 1""",
             *(uid, kind, *pair),
         ):
-            yield (pair := rows[0])
+            pair = rows[0]
+            if self.only in (None, pair[1]):
+                yield pair
 
     def contributions(self, uid: str) -> list[tuple[str, str]]:
         """Each layer and person with work on a document."""
@@ -152,23 +166,27 @@ class Project:
     def _found(self, index: str, where: str, *parameters: object) -> list[Found]:
         rows = self.db.query(
             f"""SELECT document, layer, annotator, body FROM records INDEXED BY {index}
-            WHERE {where} AND {_LIVE} ORDER BY document, position""",
-            *parameters,
+            WHERE {where} AND {_LIVE} AND +annotator = coalesce(?, annotator) ORDER BY document, position""",
+            *(*parameters, self.only),
         )
         return [Found(uid, layer, who, self.decode(body, Item)) for uid, layer, who, body in rows]
 
     def unsure(self, annotator: str) -> list[Found]:
         return self._found("records_unsure", "annotator = ? AND json_extract(body, '$.unsure')", annotator)
 
-    def verb_uses(self, layer: str, lang: str, lemma: str | None = None) -> dict[str, Counter[str]]:
+    def verb_uses(
+        self, layer: str, lang: str, lemma: str | None = None, only: str | None = None
+    ) -> dict[str, Counter[str]]:
         """The shared verb list: how often everyone has given each lemma each roleset."""
         rows = self.db.query(
             f"""SELECT verb.lemma, json_extract(verb.body, '$.label'), count(*)
             FROM records AS verb INDEXED BY records_by_lemma JOIN records AS entry ON entry.id = verb.document
             WHERE verb.layer = ? AND verb.lemma {"IS NOT NULL" if lemma is None else "= ?"}
             AND json_extract(entry.body, '$.lang') = ? AND verb.body IS NOT NULL
-            AND json_extract(verb.body, '$.status') IS NULL GROUP BY 1, 2""",
+            AND json_extract(verb.body, '$.status') IS NULL
+            AND verb.annotator = coalesce(?, verb.annotator) GROUP BY 1, 2""",
             *([layer, lang] if lemma is None else [layer, lemma, lang]),
+            only or self.only,
         )
         uses: dict[str, Counter[str]] = {}
         for verb, roleset, count in rows:
@@ -201,8 +219,8 @@ class Project:
                 f"""SELECT json_extract(body, '$.label') AS label, count(*) FROM records
                 WHERE kind = 'item' AND layer = ? AND {_LIVE} AND label IS NOT NULL
                 AND json_extract(body, '$.parent') IS NULL AND json_extract(body, '$.status') IS NULL
-                GROUP BY 1 ORDER BY 2 DESC, 1""",
-                layer,
+                AND annotator = coalesce(?, annotator) GROUP BY 1 ORDER BY 2 DESC, 1""",
+                *(layer, self.only),
             )
         )
 
@@ -210,6 +228,24 @@ class Project:
         """None goes back to the built-in ones. Annotations keep the labels that they have."""
         change = Change(f"scheme:{layer}", "scheme", "", groups, layer)
         self.history.commit(annotator, Command(f"Change the labels of {layer}"), [change])
+
+    def guidelines(self) -> str:
+        return "".join(self._bodies(list[str], "id = ?", GUIDELINES))
+
+    def set_guidelines(self, text: str, annotator: str) -> None:
+        change = Change(GUIDELINES, "scheme", "", text if text.strip() else None)
+        self.history.commit(annotator, Command("Change the guidelines"), [change])
+
+    def assignment(self) -> Assignment | None:
+        return self.recall("assignment", Assignment)
+
+    def is_blind(self, person: str) -> bool:
+        """By the terms of a hand-out, or by the person's own choice."""
+        assignment = self.assignment()
+        return bool((assignment and assignment.is_blind) or self.recall(f"blind:{person}", bool))
+
+    def set_blind(self, person: str, is_blind: bool) -> None:
+        self.remember(f"blind:{person}", is_blind)
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         stored = self.db.value("SELECT value FROM state WHERE key = ?", key)

@@ -4,11 +4,14 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.documents import Document, within
 from annotator.core.items import Item, in_reading_order, now, with_status
+from annotator.core.people import GOLD
 from annotator.core.schema import has_chains
-from annotator.core.spans import Span, bridged, gaps, intersection
+from annotator.core.spans import Span, bridged, covers, gaps, intersection
 from annotator.store import cache
+from annotator.store.entities import Entities
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
 
@@ -39,30 +42,37 @@ def accepted_items(project: Project, entry: Entry, layer: str, annotator: str) -
 
 
 def reviewers(project: Project, entry: Entry, layer: str, text: str) -> dict[str, list[Span]]:
-    """What each person reviewed of a document, the one who did most first."""
+    """What each person reviewed of a document: the gold first, and then the one who did most."""
     people = [person for worked_on, person in project.contributions(entry.uid) if worked_on == layer]
     stretches = {
         person: bridged(project.reviews(entry.uid, layer, person).values(), text) for person in people
     }
-    return dict(sorted(stretches.items(), key=lambda pair: sum(start - end for start, end in pair[1])))
+    return dict(
+        sorted(
+            stretches.items(), key=lambda pair: (pair[0] != GOLD, sum(start - end for start, end in pair[1]))
+        )
+    )
 
 
 def pooled_document(project: Project, entry: Entry, layers: Collection[str] | None = None) -> Document:
-    """One version out of everyone's: each stretch from whoever reviewed most of the document."""
+    """One version out of everyone's: each stretch from the gold, or else from whoever reviewed most."""
     pooled = as_document(Sheet(project, entry, ""), layers)
     whole = (0, len(pooled.text))
     for layer in sorted(
         {layer for layer, _ in project.contributions(entry.uid) if layers is None or layer in layers}
     ):
         people = reviewers(project, entry, layer, pooled.text)
+        leader = next((person for person in people if person != GOLD), GOLD)
         if has_chains(layer):  # Two people's chains cannot be spliced.
-            people = dict(list(people.items())[:1])
+            people = {person: people[person] for person in people if person in (GOLD, leader)}
         reviewed = bridged([span for spans in people.values() for span in spans], pooled.text)
         items: list[Item] = []
         free = [whole]
-        for rank, (person, stretches) in enumerate(people.items()):
-            # The first person also speaks for what nobody reviewed.
-            share = intersection(free, stretches) + ([] if rank else gaps(whole, reviewed))
+        if has_chains(layer) and len(people) > 1:
+            items, people = _continued(Sheet(project, entry, GOLD), Sheet(project, entry, leader), layer), {}
+        for person, stretches in people.items():
+            # The one who did most also speaks for what nobody reviewed.
+            share = intersection(free, stretches) + (gaps(whole, reviewed) if person == leader else [])
             version = Sheet(project, entry, person).all_items(layer)
             items += version if len(people) == 1 else within(version, sorted(share))
             free = intersection(free, gaps(whole, stretches))
@@ -70,3 +80,23 @@ def pooled_document(project: Project, entry: Entry, layers: Collection[str] | No
             pooled, layers=pooled.layers | {layer: items}, reviewed=pooled.reviewed | {layer: reviewed}
         )
     return pooled
+
+
+def _continued(gold: Sheet, person: Sheet, layer: str) -> list[Item]:
+    """The gold chains, which go on as the person's do where they are not adjudicated yet."""
+    theirs, settled = with_status(person.all_items(layer), "accepted", "suggested"), gold.reviewed(layer)
+    offered = [
+        replace(item, suggestion=None) if item.suggestion and item.suggestion.prompted else item
+        for item in theirs
+    ]
+    decided = [item for item in gold.entities(layer).own.values() if item.status != "suggested"]
+    items = Entities(decided, offered, settled, gold.passage_at).as_items()
+    where = {item.id: item.fragments for item in theirs}
+    standing = {item.fragments: item.id for item in items if item.fragments and item.status != "rejected"}
+    linked = {(item.parent, item.target) for item in decided}
+    for link in filter(is_link, theirs):
+        source, target = standing.get(where[link.parent]), standing.get(where[link.target])
+        is_open = not covers(settled, max(where[link.parent][0], where[link.target][0]))
+        if source and target and is_open and (source, target) not in linked:
+            items.append(replace(link, parent=source, target=target))
+    return items

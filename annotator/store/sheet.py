@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from annotator.core.items import Item, Suggestion
+from annotator.core.people import GOLD
 from annotator.core.schema import DUMMY, Layer, builtin_layers, has_chains
 from annotator.core.sentences import Sentence, uncovered
 from annotator.core.spans import Span, bridged, overlaps
@@ -30,6 +31,8 @@ class View(NamedTuple):
 class Sheet:
     def __init__(self, project: Project, entry: Entry, annotator: str) -> None:
         self.project, self.entry, self.annotator = project, entry, annotator
+        self.is_blind = project.is_blind(annotator)
+        """Whether all that comes from a model or from other people must stay out of sight."""
         self.text, passages = project.text(entry)
         self.passages = passages or [(0, 0)]
         self._starts = [start for start, _ in self.passages]
@@ -43,6 +46,7 @@ class Sheet:
     def forget(self, index: int | None = None) -> None:
         """Read a passage, or everything, afresh when it is next asked for."""
         if index is None:
+            self.is_blind = self.project.is_blind(self.annotator)
             for known in (
                 self._views,
                 self._sentences,
@@ -67,9 +71,8 @@ class Sheet:
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
         self._reviewed.pop(layer, None)
         if layer in self._entities:
-            self.note_chain_decision(
-                layer, {record: self.project.item(record) for record in records}, self.reviewed(layer)
-            )
+            changed = {record: (item := self.project.item(record)) and self._seen(item) for record in records}
+            self.note_chain_decision(layer, changed, self.reviewed(layer))
         else:
             self.note_decision(
                 layer, index, self.reviewed(layer), {lemma for known, lemma in self._verbs if known == layer}
@@ -108,11 +111,23 @@ class Sheet:
             self._reviewed[layer] = bridged(stretches, self.text)
         return self._reviewed[layer]
 
+    def _seen(self, item: Item) -> Item:
+        return replace(item, suggestion=None) if self.is_blind and item.suggestion else item
+
+    def _own(self, layer: str, within: Span = EVERYWHERE) -> list[Item]:
+        items = self.project.items(self.entry.uid, layer, self.annotator, within)
+        return list(map(self._seen, items)) if self.is_blind else items
+
+    def _suggested(self, layer: str, passage: int) -> list[Item]:
+        """The gold is made of people's work, so no model adds to it."""
+        if self.is_blind or self.annotator == GOLD:
+            return []
+        return cache.load_suggestions(self.project, self.entry.uid, layer, passage)
+
     def entities(self, layer: str) -> Entities:
         """Chains run through the whole document, so these are read whole."""
         if layer not in self._entities:
-            own = self.project.items(self.entry.uid, layer, self.annotator)
-            suggested = cache.load_suggestions(self.project, self.entry.uid, layer, cache.WHOLE)
+            own, suggested = self._own(layer), self._suggested(layer, cache.WHOLE)
             self._entities[layer] = Entities(own, suggested, self.reviewed(layer), self.passage_at)
         return self._entities[layer]
 
@@ -121,8 +136,7 @@ class Sheet:
         if layer not in views and has_chains(layer):
             views[layer] = View(self.entities(layer).in_passage(index), {}, [], [])
         elif layer not in views:
-            own = self.project.items(self.entry.uid, layer, self.annotator, self.reach(index))
-            suggested = cache.load_suggestions(self.project, self.entry.uid, layer, self._starts[index])
+            own, suggested = self._own(layer, self.reach(index)), self._suggested(layer, self._starts[index])
             views[layer] = self.compose(layer, own, suggested)
         return views[layer]
 
@@ -156,7 +170,8 @@ class Sheet:
 
     def verb_uses(self, layer: str, lemma: str) -> Counter[str]:
         if (layer, lemma) not in self._verbs:
-            uses = self.project.verb_uses(layer, self.entry.lang, lemma)
+            only = self.annotator if self.is_blind else None
+            uses = self.project.verb_uses(layer, self.entry.lang, lemma, only)
             self._verbs[layer, lemma] = uses.get(lemma, Counter())
         return self._verbs[layer, lemma]
 

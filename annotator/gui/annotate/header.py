@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QTabBar
 
 from annotator.core.languages import LANGUAGES
+from annotator.core.people import GOLD
 from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.settings import Settings
@@ -32,6 +33,11 @@ class Header(QFrame):
             action = self.shown.addAction(layer.title)
             action.setCheckable(True)
             action.triggered.connect(lambda _=False, name=layer.name: self._toggle(name))
+        assignment = editor.session.assignment
+        for index, name in enumerate(builtin_layers()):
+            if assignment and name not in assignment.layers:
+                self.layers.setTabVisible(index, False)
+                self.shown.actions()[index].setVisible(False)
         show = button("Show", look="menu")
         show.setMenu(self.shown)
         names = column(None, self.name, self.others, None, spacing=0)
@@ -42,6 +48,7 @@ class Header(QFrame):
         )
         self.language.activated.connect(self._change_language)
         editor.session.sheet_changed.connect(self.refresh)
+        editor.session.reloaded.connect(self.refresh)
 
     def _toggle(self, layer: str) -> None:
         self._settings.hidden_layers ^= {layer}
@@ -59,7 +66,11 @@ class Header(QFrame):
             others = sorted(
                 {name for _, name in sheet.project.contributions(sheet.entry.uid)} - {sheet.annotator}
             )
-            self.others.setText(f"Holds work by {', '.join(others)}; to see it, switch who is annotating")
+            self.others.setText(
+                "This is the gold; go back to Adjudicate when it is right"
+                if sheet.annotator == GOLD
+                else f"Holds work by {', '.join(others)}; to see it, switch who is annotating"
+            )
             self.others.setVisible(bool(others))
             self.language.setCurrentText(LANGUAGES[sheet.entry.lang])
         with QSignalBlocker(self.layers):

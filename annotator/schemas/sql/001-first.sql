@@ -2,19 +2,22 @@
 CREATE TABLE records (
     id        TEXT PRIMARY KEY,  -- unique across copies of the project
     kind      TEXT NOT NULL CHECK (kind IN ('document', 'item', 'review', 'tree', 'scheme')),
-    document  TEXT NOT NULL,     -- '' for a scheme: the project's own labels for a layer
+    document  TEXT NOT NULL,     -- '' for a scheme: the project's own labels for a layer, or its guidelines
     layer     TEXT NOT NULL,     -- '' for documents and trees
     annotator TEXT NOT NULL,     -- the owner of an item or review; of anything else, who last changed it
     revision  INTEGER NOT NULL,  -- the revision of the text that its offsets count in
     position  INTEGER NOT NULL,  -- where it starts; for an argument, where its predicate does
     body      TEXT,              -- JSON; NULL records a deletion
-    lineage   TEXT NOT NULL,     -- a stamp for each change: the older of two copies is a prefix of the newer
+    lineage   TEXT NOT NULL,     -- a stamp for each change: the newer of two copies has all the older one's
     lemma     TEXT,              -- a predicate's, for the verb list; derived, so no change of the record
-    exported  TEXT               -- the time of the export that it came from, until someone changes it here
+    exported  TEXT,              -- the time of the export that it came from, until someone changes it here
+    held      TEXT,              -- JSON: the versions that met in a merge, unless the row is simply the only one
+    clash     TEXT               -- the same for the records among which someone has to choose
 );
 CREATE INDEX records_by_place ON records (kind, document, layer, position);
 CREATE INDEX records_by_person ON records (document, kind, layer, annotator) WHERE body IS NOT NULL;
 CREATE INDEX records_by_lemma ON records (layer, lemma) WHERE lemma IS NOT NULL;
+CREATE INDEX records_in_clash ON records (clash) WHERE clash IS NOT NULL;
 CREATE INDEX records_unsure ON records (annotator) WHERE json_extract(body, '$.unsure');
 
 CREATE TABLE texts (
@@ -74,7 +77,7 @@ CREATE TRIGGER tree_changed AFTER UPDATE ON records WHEN new.kind = 'tree' BEGIN
         (-1, (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position));
 END;
 
--- Such as where each person left off.
+-- What stays with this copy, such as where each person left off, or to whom it was handed out.
 CREATE TABLE state (
     key   TEXT PRIMARY KEY,
     value TEXT NOT NULL

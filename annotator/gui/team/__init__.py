@@ -1,0 +1,1 @@
+"""Dialogs for work in a team: handing out, guidelines, merging and clashes."""

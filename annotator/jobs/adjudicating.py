@@ -1,0 +1,41 @@
+"""Adjudication's work on many documents at once."""
+
+from collections.abc import Iterator, Sequence
+
+from annotator.analysis.adjudication.docket import Hearing
+from annotator.analysis.adjudication.rulings import agreed_changes
+from annotator.core.people import GOLD
+from annotator.core.progress import Progress, silent
+from annotator.store.history import Change, Command
+from annotator.store.project import Entry, Project
+
+
+def shared_documents(project: Project) -> dict[str, list[Entry]]:
+    """By layer, those on which two or more people have worked."""
+    found: dict[str, list[Entry]] = {}
+    for entry in project.entries():
+        layers = [layer for layer, name in project.contributions(entry.uid) if name != GOLD]
+        for layer in set(layers):
+            if layers.count(layer) > 1:
+                found.setdefault(layer, []).append(entry)
+    return found
+
+
+def take_agreed(
+    project: Project, layer: str, documents: Sequence[str] = (), progress: Progress = silent
+) -> int:
+    """Put all that people agree on into the gold, in one step; by default in every document."""
+    entries = [
+        each for each in shared_documents(project).get(layer, []) if not documents or each.uid in documents
+    ]
+    counts = []
+
+    def changes() -> Iterator[Change]:
+        for number, entry in enumerate(entries):
+            progress("Taking what is agreed", number / len(entries))
+            count, found = agreed_changes(Hearing(project, entry, layer))
+            counts.append(count)
+            yield from found
+
+    project.history.commit(GOLD, Command("Take what is agreed"), changes())
+    return sum(counts)
