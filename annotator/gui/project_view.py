@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
 from annotator.core.documents import Document
 from annotator.core.items import Place, new_id
 from annotator.core.people import GOLD, person_name
-from annotator.core.schema import builtin_layers
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
@@ -19,13 +18,13 @@ from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.teamwork import Teamwork
 from annotator.gui.widgets import (
-    Elided,
     ask_for_text,
     button,
     column,
     configured,
     frame,
     guarded,
+    label,
     literal,
     row,
     show_problem,
@@ -69,8 +68,10 @@ class ProjectView(QWidget):
         )
         for name in WORKSPACES:
             self.tabs.addTab(name.title())
-        title = Elided("strong")
-        title.setText(project.path.stem)
+        title = label(
+            self.fontMetrics().elidedText(project.path.stem, Qt.TextElideMode.ElideRight, 220), "strong"
+        )
+        title.setMinimumWidth(40)
         self.person, people = button("", look="menu"), QMenu(self)
         self.person.setAccessibleName("Who is annotating")
         self.person.setMenu(people)
@@ -79,7 +80,7 @@ class ProjectView(QWidget):
             button("Export…", actions["export"].trigger, "quiet"),
         )
         sides = (
-            frame(row(title, team.clashes, team.guidelines, grow=title)),
+            frame(row(title, team.guidelines, team.clashes, None)),
             frame(row(None, *buttons, team.blind, self.person, spacing=4)),
         )
         bar = row(sides[0], self.tabs, sides[1], margins=(14, 3, 12, 0))
@@ -98,17 +99,13 @@ class ProjectView(QWidget):
     def begin(self) -> None:
         """Once the page is in the window."""
         self.annotate.bookmarks.resume()
-        if self.annotate.editor.layer.name not in self._layers():
+        if self.annotate.editor.layer.name not in self.session.layers:
             self._next_layer()
         self.annotate.canvas.setFocus()
         QTimer.singleShot(0, self, guarded(self.team.greet))
 
-    def _layers(self) -> list[str]:
-        assigned = self.session.assignment.layers if self.session.assignment else ()
-        return [name for name in builtin_layers() if name in assigned] or list(builtin_layers())
-
     def _next_layer(self) -> None:
-        names, present = self._layers(), self.annotate.editor.layer.name
+        names, present = self.session.layers, self.annotate.editor.layer.name
         self.annotate.use_layer(names[(names.index(present) + 1) % len(names) if present in names else 0])
 
     @property

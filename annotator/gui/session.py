@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog
 
 from annotator.core.items import Place
-from annotator.core.schema import has_chains
+from annotator.core.schema import builtin_layers, has_chains
 from annotator.store.history import Reversal
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
@@ -39,6 +39,12 @@ class Session(QObject):
         self.is_locked = False
         """Whether a worker is importing or merging, and holds the file meanwhile."""
         self._outside_changes = project.db.outside_changes()
+
+    @property
+    def layers(self) -> list[str]:
+        """Those to work on: in a hand-out, the ones that were asked for."""
+        assigned = self.assignment.layers if self.assignment else ()
+        return [name for name in builtin_layers() if name in assigned] or list(builtin_layers())
 
     @property
     def is_blind(self) -> bool:

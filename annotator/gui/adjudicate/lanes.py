@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextOption
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextOption
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from annotator.analysis.adjudication.docket import Docket, Hearing
@@ -19,11 +19,11 @@ from annotator.gui.rows import write
 from annotator.gui.theme import ENTITY_HUES, colour, font
 from annotator.gui.widgets import configured
 
-_SIZE = 18
+_SIZE = 17
 _MARGIN = 32
 _WIDEST = 860
 _HEAD = 24
-_CONTEXT = 84
+_CONTEXT_LINE = 22
 _LONGEST = 420
 """Characters on either side of the point, in a sentence that is longer or not parsed."""
 
@@ -47,6 +47,21 @@ def shown_span(point: Point, hearing: Hearing) -> Span:
     return min(start, point.position, *edges), max(end, point.position + 1, *edges)
 
 
+def _lines_around(layout: PassageLayout, point: Point, most: int) -> Span:
+    """As many of a sentence's lines as let all versions be seen at once, and at least the point's own."""
+    places = [item.span for item in point.items.values() if item.fragments] or list(point.fragments)
+    first = layout.line_of(min(start for start, _ in places))
+    last = max(first, layout.line_of(max(end for _, end in places) - 1))
+    towards = layout.line_of(point.position)
+    while last - first + 1 < min(most, len(layout.lines)):
+        goes_up = towards < first or (towards <= last and (last - first) % 2 == 0)
+        if first and (goes_up or last + 1 == len(layout.lines)):
+            first -= 1
+        else:
+            last += 1
+    return layout.lines[first].span[0], layout.lines[last].span[1]
+
+
 class Lanes(QAbstractScrollArea):
     chosen = Signal(object)
     """With the Point whose label was clicked."""
@@ -60,7 +75,7 @@ class Lanes(QAbstractScrollArea):
         self.lanes: list[Lane] = []
         self._shown: tuple[Hearing, Docket, Point] | None = None
         self._before = self._after = ""
-        self._bottom = 0.0
+        self._bottom, self._context = 0.0, 1
 
     @property
     def _width(self) -> int:
@@ -76,23 +91,33 @@ class Lanes(QAbstractScrollArea):
         if not shown:
             return
         hearing, docket, point = shown
-        text, span = hearing.sheet.text, shown_span(point, hearing)
+        text, whole = hearing.sheet.text, point.above if point.kind == "part" else point
+        sentence = shown_span(point, hearing)
+        near = [other for other in docket.within(sentence) if other.kind != "part" or other.above is whole]
+        people = [at for at, spans in enumerate(hearing.reviewed) if covers(spans, (point.position,) * 2)]
+        metrics = Metrics(_SIZE, self._width, any(other.above for other in near))
+        room = self.viewport().height() - (len(people) + 1) * (_HEAD + metrics.paragraph_gap + 4) - 16
+        most = (room - 2 * _CONTEXT_LINE) // ((len(people) + 1) * metrics.pitch)
+        span = _lines_around(PassageLayout(text, sentence, metrics), point, most)
         self._before = " ".join(text[max(0, span[0] - 400) : span[0]].split())
         self._after = " ".join(text[span[1] : span[1] + 400].split())
-        whole = point.above if point.kind == "part" else point
-        near = [other for other in docket.within(span) if other.kind != "part" or other.above is whole]
-        people = [at for at, spans in enumerate(hearing.reviewed) if covers(spans, (point.position,) * 2)]
-        has_arcs = any(other.above for other in near)
-        top = float(_CONTEXT if self._before else 16)
+        spare = room - (len(people) + 1) * metrics.pitch * len(PassageLayout(text, span, metrics).lines)
+        needed = (
+            QFontMetricsF(font(15, serif=True)).horizontalAdvance(self._before) // (self._width * 0.9) + 1
+        )
+        self._context = int(max(1, min(3, needed, spare // _CONTEXT_LINE)))
+        top = float(16 + (self._context * _CONTEXT_LINE if self._before else 0))
         for person in [*people, None]:
             items = {other: item for other in near if (item := _item_of(other, person, docket))}
             marks = [_mark(other, item, person, items, hearing, docket) for other, item in items.items()]
-            layout = PassageLayout(text, span, Metrics(_SIZE, self._width, has_arcs))
+            layout = PassageLayout(text, span, metrics)
             layout.place([mark for mark in marks if mark.item.fragments and overlaps(mark.item.span, span)])
             own, above = items.get(point), items.get(whole) if whole else None
             emphasis = Emphasis(
                 own.id if own else "", above.id if above else "", (), None, (), () if own else point.fragments
             )
+            entity = next((mark.item.label for mark in marks if own and mark.item.id == own.id), "")
+            emphasis = emphasis._replace(entity=entity)
             name = "" if person is None else hearing.people[person]
             self.lanes.append(
                 Lane(name, layout, emphasis, top, {item.id: other for other, item in items.items()})
@@ -100,7 +125,7 @@ class Lanes(QAbstractScrollArea):
             top += _HEAD + layout.height + 4
         self._bottom = top
         self.verticalScrollBar().setPageStep(self.viewport().height())
-        self.verticalScrollBar().setRange(0, max(0, round(top) + 16 - self.viewport().height()))
+        self.verticalScrollBar().setRange(0, max(0, round(top) - self.viewport().height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_point(self._shown)
@@ -138,13 +163,12 @@ class Lanes(QAbstractScrollArea):
     def _paint_context(self, painter: QPainter) -> None:
         painter.setFont(font(15, serif=True))
         painter.setPen(colour("muted"))
-        room, metrics = self._width * 2.6, painter.fontMetrics()
-        before = metrics.elidedText(self._before, Qt.TextElideMode.ElideLeft, round(room))
-        after = metrics.elidedText(self._after, Qt.TextElideMode.ElideRight, round(room))
-        painter.drawText(
-            QRectF(0, 0, self._width, _CONTEXT - 10), before, QTextOption(Qt.AlignmentFlag.AlignBottom)
-        )
-        painter.drawText(QRectF(0, self._bottom + 4, self._width, _CONTEXT), after, QTextOption())
+        elided, modes = painter.fontMetrics().elidedText, Qt.TextElideMode
+        before = elided(self._before, modes.ElideLeft, round(self._width * (0.9 * self._context + 0.05)))
+        after = elided(self._after, modes.ElideRight, round(self._width * 2.7))
+        above = QRectF(0, 0, self._width, self.lanes[0].top - 7)
+        painter.drawText(above, before, QTextOption(Qt.AlignmentFlag.AlignBottom))
+        painter.drawText(QRectF(0, self._bottom, self._width, 4 * _CONTEXT_LINE), after, QTextOption())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for lane in self.lanes:
@@ -172,6 +196,7 @@ def _mark(
     if point.kind == "mention":
         first = docket.first_mention(point, person)
         text = short(Item(id="", fragments=first.fragments).quote(hearing.sheet.text))
+        item = replace(item, label=str(id(first)))  # Those of one label are tinted together.
         hue = ENTITY_HUES[docket.points_before(first) % len(ENTITY_HUES)]
     if item.status == "suggested" and not point.is_agreed:
         text, hue = "?", "grey"

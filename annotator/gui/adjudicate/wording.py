@@ -1,5 +1,6 @@
 """Points and options in words and colours."""
 
+import re
 from typing import NamedTuple
 
 from annotator.analysis.adjudication.docket import Docket, Hearing
@@ -37,6 +38,18 @@ def label_look(item: Item, hearing: Hearing) -> tuple[str, str]:
 
 def words(point: Point, hearing: Hearing) -> str:
     return Item(id="", fragments=point.fragments).quote(hearing.sheet.text)[:200]
+
+
+def heading(point: Point, hearing: Hearing) -> str:
+    """A bare comma says little, so it comes with its neighbours."""
+    if any(map(str.isalnum, said := words(point, hearing))) or not point.fragments:
+        return said
+    text, start, end = hearing.sheet.text, point.fragments[0][0], point.fragments[-1][1]
+    before, after = (
+        re.search(r"\S*\s*\Z", text[max(0, start - 30) : start]),
+        re.match(r"\s*\S*", text[end : end + 30]),
+    )
+    return " ".join(f"{before[0] if before else ''}{said}{after[0] if after else ''}".split())
 
 
 def question(point: Point, hearing: Hearing) -> str:

@@ -157,7 +157,7 @@ class AdjudicateWorkspace(QSplitter):
             self._show_counts()
         if focus:
             hearing, docket, point = focus
-            self.words.setText(wording.words(point, hearing))
+            self.words.setText(wording.heading(point, hearing))
             self.question.setText(wording.question(point, hearing))
             self.offers.set_rows(offers := wording.offers(point, docket, hearing))
             self.offers.setFixedHeight(54 * min(6, len(offers)) + 2)

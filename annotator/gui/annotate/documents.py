@@ -8,7 +8,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPainter
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, get_layer
 from annotator.core.wording import counted
 from annotator.gui.annotate.tally import Tally
 from annotator.gui.rows import RowList, write
@@ -46,8 +46,8 @@ class DocumentList(RowList[Entry]):
             font(12),
             "muted",
         )
-        shares, room = self.tally.shares(row.uid), (line.width() + 6) / len(builtin_layers())
-        for number, layer in enumerate(builtin_layers().values()):
+        shares, room = self.tally.shares(row.uid), (line.width() + 6) / len(self._session.layers)
+        for number, layer in enumerate(map(get_layer, self._session.layers)):
             share, cell = (
                 shares.get(layer.name, 0),
                 QRectF(line.left() + number * room, box.top() + 43, room - 6, 20),

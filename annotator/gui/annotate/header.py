@@ -33,9 +33,8 @@ class Header(QFrame):
             action = self.shown.addAction(layer.title)
             action.setCheckable(True)
             action.triggered.connect(lambda _=False, name=layer.name: self._toggle(name))
-        assignment = editor.session.assignment
         for index, name in enumerate(builtin_layers()):
-            if assignment and name not in assignment.layers:
+            if name not in editor.session.layers:
                 self.layers.setTabVisible(index, False)
                 self.shown.actions()[index].setVisible(False)
         show = button("Show", look="menu")

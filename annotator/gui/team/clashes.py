@@ -33,6 +33,7 @@ class ClashDialog(QDialog):
         for rank in range(9):
             QShortcut(QKeySequence(str(rank + 1)), self, partial(self._press, rank))
         self.resize(680, 360)
+        self.setFocus()  # Not on a button, where a stray space would settle something.
         self._show()
 
     def _show(self) -> None:
