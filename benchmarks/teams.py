@@ -3,6 +3,7 @@
 The baseline for a merge is the other way to move that work: exporting it as JSON Lines and importing that.
 """
 
+import gc
 import os
 import random
 import statistics
@@ -81,25 +82,37 @@ def measure(window: Window, folder: Path, layer: str, documents: int, size: int)
         timed("take what is agreed everywhere", lambda: take_agreed(project, layer))
     view = window.open_project(folder / "lead.annotator")
     view.feed.hold()
+    QApplication.processEvents()
 
     def press(name: str) -> None:
         window.commands[name].trigger()
+        QApplication.sendPostedEvents()
         window.repaint()
 
     timed("open the workspace", partial(press, "adjudicate"))
+    page = view.adjudicate
+
+    def count() -> None:
+        while page and not page.agenda.is_complete:
+            QApplication.processEvents()
+
+    timed("count all, between frames", count)
+    assert page
+    assert page.walk.point, "there must be something to choose"
     for title, name in (("choose, save and show the next", "label_1"), ("undo", "undo"), ("step on", "next")):
         timed(title, partial(press, name), 15)
     window.commands["close"].trigger()
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # As in the commands and the workers.
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"QT_QPA_PLATFORM": "offscreen", "ANNOTATOR_SETTINGS": f"{home}/settings.json"}
         application = QApplication([])
         window = Window()
         window.show()
         application.processEvents()
-        for documents, size in ((5, 1000), (50, 1000), (5, 10_000)):
+        for documents, size in ((5, 1000), (50, 1000)):
             (folder := Path(home, f"{documents}-{size}")).mkdir()
             measure(window, folder, sys.argv[1] if len(sys.argv) > 1 else "signs", documents, size)
         window.close()

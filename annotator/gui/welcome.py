@@ -1,13 +1,16 @@
 """The page that shows while no project is open."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Status
+from annotator.core.people import person_name
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.layout import Mark, Metrics, PassageLayout
 from annotator.gui.annotate.painting import Emphasis, paint_passage
@@ -90,4 +93,5 @@ class Welcome(QFrame):
         self.setFocusProxy(self.sample)
 
     def _rename(self, name: str) -> None:
-        self._settings.annotator = " ".join(name.split()) or self._settings.annotator
+        with suppress(AnnotatorError):  # A reserved name is passed over, as an empty one is.
+            self._settings.annotator = person_name(name) or self._settings.annotator

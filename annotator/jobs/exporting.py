@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from annotator.core.documents import Document, Excerpt, by_sentence, reviewed_examples, reviewed_excerpt
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
+from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import builtin_layers, get_layer, has_chains
 from annotator.core.vectors import Vector
@@ -70,17 +71,21 @@ def export(
     """Write a project's documents. `suggestions` predicts all that is unreviewed, and writes that too.
 
     Without an `annotator`, JSON Lines gets a line for each document and person; other formats get
-    each stretch of text once, from the person who reviewed most of its document.
+    each stretch of text once, from the gold or else from the person who reviewed most of its document.
+    The annotator "gold" asks for that one version in any format.
     """
     entry, entries, notes = get_format(format), project.entries(), list[str]()
     if not entries:
         raise AnnotatorError(f"{project.path} holds no documents. Import a text first.")
-    if annotator:
-        project.require_annotator(annotator)
-    elif entry.holds != "text" and len(project.annotators()) > 1:
+    if annotator and annotator.lower() == GOLD.strip("()") and annotator not in project.annotators():
+        annotator = GOLD
+    if annotator not in (None, "", GOLD):
+        project.require_annotator(str(annotator))
+    elif (annotator or entry.holds != "text") and len(project.annotators()) > 1:
         notes.append(
             "This project holds several people's work. Where they reviewed the same text, and for all of a "
-            "document's chains, only the one who did most of it was taken. Name a person to get theirs."
+            "document's chains, only the one who did most of it was taken, unless it was adjudicated. "
+            "Name a person to get theirs."
         )
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
         layer = get_layer(layer).name
@@ -106,6 +111,9 @@ def export(
 
 
 def _versions(project: Project, entry: Entry, annotator: str | None, format: Format) -> Iterator[Document]:
+    if format.holds == "text" and annotator == GOLD:
+        yield pooled_document(project, entry)
+        return
     if format.holds == "text":
         people = (
             [annotator] if annotator else sorted({person for _, person in project.contributions(entry.uid)})
@@ -113,7 +121,7 @@ def _versions(project: Project, entry: Entry, annotator: str | None, format: For
         yield from (as_document(Sheet(project, entry, person)) for person in people or [""])
         return
     sheet = Sheet(project, entry, annotator or "")
-    document = as_document(sheet) if annotator else pooled_document(project, entry)
+    document = as_document(sheet) if annotator and annotator != GOLD else pooled_document(project, entry)
     yield replace(document, sentences=sheet.known_sentences())
 
 

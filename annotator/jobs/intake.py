@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from annotator.core.documents import Document
+from annotator.core.people import GOLD, person_name
 from annotator.core.progress import Progress, silent, stage
 from annotator.jobs.reading import Location, checked, read
 from annotator.store.importing import Imported, store_documents
@@ -31,6 +32,8 @@ def import_documents(
     """One undoable step. Annotations become `annotator`'s; without one, those of whom each document names."""
     ready = [checked(document, number) for number, document in enumerate(documents, 1)]
     name = (annotator or "").strip()
+    if name != GOLD:  # A gold standard from elsewhere can come in as such.
+        name = person_name(name)
     return store_documents(project, ready, name or login_name(), keep_owners=not name, progress=progress)
 
 

@@ -71,8 +71,10 @@ class Database:
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         """All rows at once, so that no reader keeps a writer waiting."""
-        with self._explaining():
+        try:  # Not `_explaining`, which would take as long as a small query does.
             return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from error
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.query(sql, *parameters)
@@ -122,10 +124,13 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            name = getattr(error, "sqlite_errorname", "")
-            known = (problem for code, problem in _PROBLEMS.items() if name.startswith(code))
-            problem = next(known, f"could not be read or written ({error}). Earlier work is as it was.")
-            raise AnnotatorError(f"{self.path} {problem}") from error
+            raise self._explained(error) from error
+
+    def _explained(self, error: sqlite3.DatabaseError) -> AnnotatorError:
+        name = getattr(error, "sqlite_errorname", "")
+        known = (problem for code, problem in _PROBLEMS.items() if name.startswith(code))
+        problem = next(known, f"could not be read or written ({error}). Earlier work is as it was.")
+        return AnnotatorError(f"{self.path} {problem}")
 
     def _migrate(self, create: bool) -> None:
         scripts = migrations()

@@ -79,11 +79,16 @@ def merge_copies(
         pairs = _with_text_clashes(project, pairs, copies)
         project.history.adopt(annotator, Command(f"Merge {what}"), pairs)
     present = {entry.uid for entry in project.entries()}
-    decided = [row for was, row in pairs if row.kind == "item" and (not was or was.variants != row.variants)]
+    decided = [row for was, row in pairs if row.kind == "item" and _is_news(was, row)]
     return Merged(
         *(len(pairs), len(present - before), dict(Counter(row.annotator for row in decided))),
         *(sum(row.document not in present for row in decided), count_clashes(project)),
     )
+
+
+def _is_news(was: Row | None, row: Row) -> bool:
+    """Not what was made and undone again elsewhere, nor what has only given way to another record."""
+    return was.variants != row.variants if was and was.lineage else bool(row.body or row.held)
 
 
 def _add_texts(project: Project, copy: Copy) -> None:

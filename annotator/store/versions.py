@@ -67,7 +67,7 @@ def read_parallels(
             text, passages = texts[entry.uid, entry.revision]
             versions = [
                 Version(
-                    _accepted(project.decode(items.get(key, "[]"), _ITEM_LIST)),
+                    standing(project.decode(items.get(key, "[]"), _ITEM_LIST)),
                     bridged(project.decode(reviews[key], _SPAN_LIST), text),
                 )
                 if (key := (entry.uid, name)) in reviews
@@ -85,7 +85,7 @@ def _bodies(project: Project, source: str, *parameters: object) -> dict[tuple[st
     return {(uid, name): f"[{bodies}]" for uid, name, bodies in rows}
 
 
-def _accepted(items: list[Item]) -> list[Item]:
+def standing(items: list[Item]) -> list[Item]:
     if all(item.status == "accepted" for item in items):
         return items
     return with_status(in_reading_order(items) if any(item.parent for item in items) else items, "accepted")

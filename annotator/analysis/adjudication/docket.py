@@ -4,13 +4,13 @@ from bisect import bisect_left
 
 from annotator.analysis.adjudication.points import Option, Point, claim, find_points
 from annotator.analysis.alignment import stretches
-from annotator.core.items import Item, in_reading_order, with_status
+from annotator.core.items import Item
 from annotator.core.people import GOLD
 from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.spans import Span, bridged, covers, gaps, intersection, touch, union
 from annotator.store.project import EVERYWHERE, Entry, Project
 from annotator.store.sheet import Sheet
-from annotator.store.versions import Version
+from annotator.store.versions import Version, standing
 
 
 class Hearing:
@@ -65,7 +65,7 @@ class Docket:
         self.sheet, self.layer, self._reach = hearing.sheet, hearing.layer, reach
         self.shared = intersection(hearing.shared, [reach])
         versions = [
-            Version(self._standing(name), reviewed)
+            Version(standing(self._read(name)), reviewed)
             if (reviewed := intersection(spans, [reach]))
             else Version([], [])
             for name, spans in zip(hearing.people, hearing.reviewed, strict=True)
@@ -82,9 +82,6 @@ class Docket:
 
     def _read(self, name: str) -> list[Item]:
         return self.sheet.project.items(self.sheet.entry.uid, self.layer, name, self._reach)
-
-    def _standing(self, name: str) -> list[Item]:
-        return with_status(in_reading_order(self._read(name)), "accepted")
 
     def within(self, span: Span) -> list[Point]:
         return self.points[bisect_left(self.positions, span[0]) : bisect_left(self.positions, span[1])]
