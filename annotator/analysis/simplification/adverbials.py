@@ -1,7 +1,14 @@
-"""Clauses of contrast, cause and place, whose conjunction becomes an adverb."""
+"""Clauses of contrast, cause, time and place, whose conjunction gives way to an adverb."""
 
+from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
-from annotator.analysis.simplification.scope import conditions, exists, has_modal, is_negated
+from annotator.analysis.simplification.scope import (
+    conditions,
+    ends_main_clause,
+    has_modal,
+    is_negated,
+    is_statement,
+)
 from annotator.analysis.simplification.verbs import verb_first
 
 _TRAILING = {
@@ -10,7 +17,6 @@ _TRAILING = {
         "though": "however ,",
         "whereas": "by contrast ,",
         "while": "meanwhile ,",
-        "because": "this is because",
         "where": "there ,",
         "so": "so",
     },
@@ -18,26 +24,66 @@ _TRAILING = {
         "hoewel": "wel",
         "alhoewel": "wel",
         "omdat": "want",
+        "want": "want",
         "waar": "daar",
         "zodat": "daardoor",
-        "want": "want",
     },
 }
 _FRONTED = {
-    "en": {"although": "however ,", "though": "however ,", "whereas": "by contrast ,"},
-    "nl": {"hoewel": "toch", "alhoewel": "toch", "ofschoon": "toch"},
+    "en": {
+        "although": "however ,",
+        "though": "however ,",
+        "whereas": "by contrast ,",
+        "while": "at the same time ,",
+        "because": "therefore ,",
+        "after": "after that ,",
+        "when": "at that point ,",
+    },
+    "nl": {
+        "hoewel": "toch",
+        "alhoewel": "toch",
+        "ofschoon": "toch",
+        "omdat": "daarom",
+        "doordat": "daardoor",
+        "nadat": "daarna",
+    },
 }
+KEPT = lexicon.words("because after before when")
+"""These stay, behind "this is" or "this was". They need no comma."""
+_TIME = lexicon.words("after before when nadat")
+_CONCEDING = lexicon.words("although though whereas hoewel alhoewel ofschoon so want")
+_FOCUS = lexicon.words("only just still already about first even especially partly mainly not alleen pas")
+_SHORTEST = 5
+"""The fewest words that each half must have where the conjunction is one of time or cause."""
 
 
 def split_adverbial(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
-    if draft.word(trigger.first) != "," or not draft.is_clause(draft.root) or trigger.first + 3 > draft.size:
+    cut = trigger.first
+    if not is_statement(draft) or cut + 3 > draft.size:
         return None
-    return _fronted(draft, trigger.first) if trigger.first < draft.root else _trailing(draft, trigger.first)
+    if cut < draft.root:
+        return _fronted(draft, cut) if draft.word(cut) == "," else None
+    return _trailing(draft, cut)
 
 
 def _only_clause(draft: Draft, stretch: range) -> int | None:
     tops = draft.tops(stretch)
     return tops[0] if len(tops) == 1 and draft.is_clause(tops[0]) else None
+
+
+def _holds(draft: Draft, conjunction: str, clause: int, cut: int) -> bool:
+    """Whether both clauses are facts, whatever links them."""
+    root = draft.root
+    if conditions(draft, root):
+        return False
+    if conjunction in _CONCEDING:
+        return True
+    if conjunction in _TIME and not (draft.is_past(root) and draft.is_past(clause)):
+        return False
+    is_short = min(cut, draft.size - cut - 1) < _SHORTEST and conjunction not in ("where", "waar")
+    is_focused = draft.words((cut - 1, *draft.dependents(root, "advmod"))) & _FOCUS
+    is_purpose = conjunction in ("zodat", "before") and has_modal(draft, clause)
+    return not (is_short or is_focused or is_purpose or is_negated(draft, root) or has_modal(draft, root))
 
 
 def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
@@ -54,56 +100,58 @@ def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
 
 def _fronted(draft: Draft, comma: int) -> Split | None:
     link, clause = _FRONTED[draft.lang].get(draft.word(0)), _only_clause(draft, range(comma))
-    if not link or clause is None or draft.head(clause) != draft.root:
-        return None
-    first = _subject_first(draft, clause, range(1, comma))
-    main = range(comma + 1, draft.size)
-    # In "although he lost, Omar smiled" the pronoun would come to stand before its name.
-    subjects = [draft.subject(each) or 0 for each in (clause, draft.root)]
-    looks_ahead = draft.upos(subjects[0]) == "PRON" != draft.upos(subjects[1]) and draft.word(
-        subjects[0]
-    ) not in ("there", "er", "i", "we", "ik")
     if (
-        not first
-        or looks_ahead
-        or (draft.lang == "nl" and (not draft.is_finite(main.start) or "toch" in draft.words(main)))
+        not link
+        or clause is None
+        or draft.head(clause) != draft.root
+        or not _holds(draft, draft.word(0), clause, comma)
     ):
+        return None
+    first, main = _subject_first(draft, clause, range(1, comma)), range(comma + 1, draft.size)
+    # In "although he lost, Omar smiled" the pronoun would come to stand before its name.
+    looks_ahead = (
+        draft.word(1) in lexicon.THIRD_PERSON and draft.upos(draft.subject(draft.root) or 0) != "PRON"
+    )
+    if not first or looks_ahead or draft.words(main[:6]) & {link.split()[0], "however"} - {"at"}:
+        return None
+    if draft.lang == "nl" and not draft.is_finite(main.start):
         return None
     return Split(
         "adverbials", draft.rebuilt(first, clause), draft.rebuilt([*draft.add_words(link), *main], draft.root)
     )
 
 
-def _trailing(draft: Draft, comma: int) -> Split | None:
-    word, body, root = draft.word(comma + 1), range(comma + 2, draft.size), draft.root
-    link, clause = _TRAILING[draft.lang].get(word), _only_clause(draft, range(comma + 1, draft.size))
-    if (
-        not link
-        or clause is None
-        or conditions(draft, root)
-        or draft.word(body.start) in ("that", "as", ",", "too", "much", "far")
-    ):
+def _trailing(draft: Draft, cut: int) -> Split | None:
+    at, root = cut + (draft.word(cut) == ","), draft.root
+    word, body, clause = draft.word(at), range(at + 1, draft.size), _only_clause(draft, range(at, draft.size))
+    link = _TRAILING[draft.lang].get(word)
+    is_kept = word in KEPT and draft.lang == "en"
+    if clause is None or draft.head(at) != clause or not _holds(draft, word, clause, cut):
         return None
-    if (
-        draft.head(comma + 1) != clause
-        or draft.dependents(root, "ccomp")
-        or draft.quote(comma + 1) != draft.quote(root)
-    ):
+    if not (is_kept or (link and (at > cut or word == "where"))) or draft.quote(at) != draft.quote(root):
         return None
-    if word in ("because", "omdat", "zodat", "while") and (is_negated(draft, root) or has_modal(draft, root)):
+    if draft.word(body.start) in ("that", "as", ",", "too", "much", "far") or draft.dependents(root, "ccomp"):
         return None
-    if word in ("where", "waar") and (not exists(draft, root) or draft.words(body[:3]) & {"there", "er"}):
+    if word not in _CONCEDING and not ends_main_clause(draft, cut):
         return None
-    if (word == "zodat" and has_modal(draft, clause)) or (word == "while" and not draft.is_past(clause)):
+    first = draft.rebuilt(range(cut), root)
+    if is_kept:
+        if draft.head(clause) != root or (word in _TIME and draft.dependents(root, "cop")):
+            return None
+        this = draft.add("this", "PRON", "DT", "nsubj")
+        verb = draft.add(*(("was", "AUX", "VBD") if draft.is_past(root) else ("is", "AUX", "VBZ")))
+        return Split(
+            "adverbials", first, draft.rebuilt([this, verb, at, *body], verb, {clause: (verb, "csubj")})
+        )
+    assert link
+    if word == "where" and at == cut and draft.upos(cut - 1) != "PROPN":
+        return None
+    if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
     order: list[int] | None = list(body)
     if draft.lang == "nl" and word != "want":
         order = (
             _subject_first(draft, clause, body) if link == "want" else verb_first(draft, clause, list(body))
         )
-    if not order:
-        return None
-    if word == "because" and draft.is_past(root):
-        link = "this was because"
-    opening = [comma + 1] if link == word else draft.add_words(link)
-    return Split("adverbials", draft.rebuilt(range(comma), root), draft.rebuilt([*opening, *order], clause))
+    opening = [at] if link == word else draft.add_words(link)
+    return Split("adverbials", first, draft.rebuilt([*opening, *order], clause)) if order else None

@@ -1,34 +1,32 @@
 """Taking a modifier out of the noun phrase that it follows."""
 
-from annotator.analysis.simplification.draft import NOMINAL, SEPARATORS, Draft
-from annotator.analysis.simplification.reference import (
-    Phrase,
-    core,
-    is_indefinite,
-    is_name,
-    repeated,
-    subject_again,
-)
-from annotator.analysis.simplification.scope import clause_of, exists, is_quantified
+from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.draft import NOMINAL, Draft
+from annotator.analysis.simplification.nouns import core, determiners, has_plural_form, is_indefinite, is_name
+from annotator.analysis.simplification.reference import Phrase, repeated, subject_again
+from annotator.analysis.simplification.scope import clause_of, exists, is_quantified, modifiers
 
 _SET_OFF = ("advcl", "parataxis", "appos", "acl", "conj")
+_IN_NOUN_PHRASE = ("nmod", "flat", "compound", "fixed", "conj", "appos", "nummod", "punct")
+_HAVING = lexicon.words("have contain include feature bear produce use comprise consist be hebben bevatten")
 
 
 def remainder(draft: Draft, start: int, stop: int, host: int) -> Draft | None:
     """The sentence without `start` to `stop`, and without the comma that only closed that stretch."""
-    if draft.root in range(start, stop):
+    if start <= draft.root < stop:
         return None
     if draft.word(stop) == "," and draft.word(start) == "," and not _needs_comma(draft, start, stop, host):
         stop += 1
-    order = draft.without(start, stop)
-    while order and draft.word(order[-1]) in SEPARATORS:
-        order.pop()
-    return draft.rebuilt(order, draft.root) if order else None
+    return draft.rebuilt(draft.without(start, stop), draft.root)
+
+
+def _following(draft: Draft, stop: int) -> int | None:
+    """The largest constituent that begins after the comma at `stop`."""
+    chain = (stop + 1, *draft.ancestors(stop + 1)) if stop + 1 < draft.size else ()
+    return next((each for each in reversed(chain) if draft.extent(each).start >= stop), None)
 
 
 def _needs_comma(draft: Draft, start: int, stop: int, host: int) -> bool:
-    if stop + 1 >= draft.size:
-        return False
     if draft.upos(stop + 1) in ("CCONJ", "SCONJ"):
         return True
     for outer in (host, *draft.ancestors(host)):
@@ -36,65 +34,101 @@ def _needs_comma(draft: Draft, start: int, stop: int, host: int) -> bool:
         if extent.stop > stop:
             break
         is_fronted = outer < draft.head(outer) and draft.rel(outer) not in ("nsubj", "csubj")
-        if (is_fronted and (draft.lang == "en" or draft.finite(outer) is not None)) or (
-            draft.word(extent.start - 1) == "," and draft.rel(outer) in _SET_OFF
-        ):
+        if is_fronted and (draft.lang == "en" or draft.finite(outer) is not None):
             return True
-    following = [each for each in (stop + 1, *draft.ancestors(stop + 1)) if draft.extent(each).start > start]
-    return bool(following) and draft.rel(following[-1]) in _SET_OFF
+        if draft.word(extent.start - 1) == "," and draft.rel(outer) in _SET_OFF:
+            return True
+    following = _following(draft, stop)
+    if following is None or draft.rel(following) not in _SET_OFF:
+        return False
+    return draft.lang == "en" or draft.finite(following) is not None
 
 
-def is_closed(draft: Draft, stop: int) -> bool:
-    """Whether a comma or the end of the sentence confirms where the parser ended a modifier."""
-    return stop == draft.size or draft.word(stop) in (",", ";")
+def is_clear_cut(draft: Draft, body: range) -> bool:
+    """Whether the punctuation confirms where the parser ended a modifier."""
+    commas = [each for each in body if draft.word(each) == "," and not draft.open_brackets(range(each))]
+    # What follows an inner comma may in truth be the rest of the main clause.
+    if draft.lang == "nl" and any(draft.upos(each + 1) in ("ADP", "VERB", "AUX") for each in commas):
+        return False
+    if body.stop == draft.size or draft.word(body.stop) == ";":
+        return True
+    # And a second modifier may belong to the first.
+    following = _following(draft, body.stop)
+    is_modifier = following is not None and draft.rel(following) in ("appos", "acl", "nmod", "amod", "dep")
+    is_listed = following is not None and draft.rel(following) == "conj" and draft.finite(following) is None
+    return draft.word(body.stop) == "," and not is_modifier and not is_listed
 
 
 def is_predicate(draft: Draft, noun: int) -> bool:
     """As in "Hove is a town"."""
-    return noun == draft.root and bool(draft.dependents(noun, "cop")) and not draft.dependents(noun, "case")
+    is_copular = noun == draft.root and bool(draft.dependents(noun, "cop"))
+    return is_copular and draft.upos(noun) == "NOUN" and not draft.dependents(noun, "case")
 
 
 def can_stand_alone(draft: Draft, noun: int) -> bool:
     """Whether something said in passing about this noun can be stated as a fact."""
-    if is_quantified(draft, noun):
-        return False
-    return (
-        not is_indefinite(draft, noun)
-        or exists(draft, noun)
-        or (draft.is_past(clause_of(draft, noun)) and draft.rel(noun) == "nsubj")
+    is_narrated = draft.is_past(clause_of(draft, noun)) and draft.rel(noun) == "nsubj"
+    return not is_quantified(draft, noun) and (
+        not is_indefinite(draft, noun) or is_narrated or exists(draft, noun)
     )
 
 
-def rivals(draft: Draft, noun: int, end: int) -> list[int]:
-    """The other nouns whose phrases end at `end`, to which a modifier there might belong."""
+def is_introduced(draft: Draft, noun: int, body: range) -> bool:
+    """Whether a modifier without a comma tells more of something new, rather than which ones are meant."""
+    if body.stop < draft.size or not is_specific(draft, noun) or not is_indefinite(draft, noun):
+        return False
+    root, subject = draft.root, draft.subject(draft.root)
+    is_one = bool(determiners(draft, noun)) and not has_plural_form(draft, noun)
+    if is_predicate(draft, noun):
+        return is_one
+    if rivals(draft, noun, body.start) or draft.head(noun) != root or subject is None:
+        return False
+    is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB"
+    is_told = draft.is_past(root) or not is_indefinite(draft, subject)
+    return is_held or (is_one and is_told and draft.rel(noun) in ("obj", "obl"))
+
+
+def is_specific(draft: Draft, noun: int) -> bool:
+    """Whether the noun still picks out something that exists once its modifier is gone."""
+    return (
+        draft.upos(noun) in NOMINAL
+        and draft.lemma(noun) not in lexicon.GENERIC[draft.lang]
+        and not modifiers(draft, noun) & lexicon.SINGLING_OUT[draft.lang]
+        and not any(draft.xpos(each) == "JJS" or "|sup" in draft.xpos(each) for each in draft.children[noun])
+        and exists(draft, noun)
+    )
+
+
+def nouns_ending_at(draft: Draft, end: int) -> list[int]:
+    """Those to which a modifier there might belong, nearest first."""
     last = end - 1
     if draft.word(last) == ")":
         last = next((each - 1 for each in range(last, 0, -1) if draft.word(each) == "("), last)
     found = []
-    for each in (last, *draft.ancestors(last)):
+    for each in (last, *draft.ancestors(last)) if last >= 0 else ():
         if (
             each < end
-            and draft.upos(each) in NOMINAL
+            and draft.upos(each) in (*NOMINAL, "PRON")
             and draft.rel(each) not in ("flat", "compound", "fixed")
         ):
             found.append(each)
-        if draft.rel(each) not in ("nmod", "flat", "compound", "fixed", "conj", "appos", "nummod", "punct"):
+        if draft.rel(each) not in _IN_NOUN_PHRASE:
             break
-    return [each for each in found if each != noun and each not in core(draft, noun)]
+    return found
+
+
+def rivals(draft: Draft, noun: int, end: int) -> list[int]:
+    own = core(draft, noun)
+    return [each for each in nouns_ending_at(draft, end) if each not in own]
 
 
 def taken_up(
-    draft: Draft,
-    noun: int,
-    limit: int,
-    schemes: frozenset[str],
-    *,
-    is_human: bool = False,
-    point: bool = False,
+    draft: Draft, noun: int, cut: int, schemes: frozenset[str], *, is_human: bool = False, point: bool = False
 ) -> Phrase | None:
     """The noun for a sentence of its own. What is said of "a town" in "Hove is a town" is said of Hove."""
-    if is_predicate(draft, noun) and not is_name(draft, noun) and draft.lang == "en":
-        return subject_again(draft, noun, schemes, is_human=is_human)
-    if draft.rel(noun) == "nsubj" and draft.upos(noun) == "NOUN" and draft.extent(noun).start == noun:
-        return Phrase([noun], noun) if limit == noun + 1 else repeated(draft, noun, limit)
-    return repeated(draft, noun, limit, point=point)
+    if is_predicate(draft, noun) and draft.lang == "en" and is_indefinite(draft, noun):
+        return subject_again(draft, noun, schemes, cut, is_human=is_human)
+    is_bare = draft.extent(noun).start == noun == cut - 1 and not is_name(draft, noun)
+    if is_bare and draft.rel(noun) == "nsubj" and draft.upos(noun) == "NOUN" and draft.lang == "en":
+        return Phrase([noun], noun)
+    return repeated(draft, noun, cut, point=point)

@@ -24,7 +24,7 @@ class Draft(Tree):
         super().__init__(tokens)
         self.tokens: list[Token] = tokens
         self.lang, self.quotes, self.size = lang, quotes, len(tokens)
-        self.root = next(index for index, token in enumerate(tokens) if token.head == ROOT)
+        self.root = next((index for index, token in enumerate(tokens) if token.head == ROOT), 0)
 
     def word(self, index: int) -> str:
         """In lower case; "" outside the sentence."""
@@ -105,6 +105,14 @@ class Draft(Tree):
             default=None,
         )
 
+    def opened_at(self, start: int) -> int | None:
+        """The head of a modifier that begins at this word and belongs to an earlier one."""
+        if not 0 < start < self.size:
+            return None
+        word = next(each for each in (start, *self.ancestors(start)) if self.head(each) < start)
+        extent = self.extent(word)
+        return word if extent.start == start and self.tops(extent) == [word] else None
+
     def without(self, start: int, stop: int) -> list[int]:
         return [*range(start), *range(stop, self.size)]
 
@@ -127,6 +135,8 @@ class Draft(Tree):
         self, order: Sequence[int], root: int, attach: Mapping[int, tuple[int, str]] | None = None
     ) -> "Draft":
         """These words as a sentence. One that loses its head hangs from the root, unless `attach` says."""
+        while order and self.tokens[order[-1]].form in SEPARATORS:
+            order = order[:-1]
         places = {self.tokens[old].start: new for new, old in reversed(list(enumerate(order)))}
         own = {old: new for new, old in enumerate(order)}
 

@@ -3,13 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
-from annotator.analysis.simplification.adverbials import split_adverbial
-from annotator.analysis.simplification.coordination import split_clauses, split_verb_phrases
+from annotator.analysis.simplification.adverbials import KEPT, split_adverbial
+from annotator.analysis.simplification.appositions import split_apposition, split_examples
+from annotator.analysis.simplification.compounds import split_clauses
 from annotator.analysis.simplification.draft import ADDED, Draft, Split, Trigger
-from annotator.analysis.simplification.modifiers import split_apposition, split_participle
+from annotator.analysis.simplification.participles import split_absolute, split_participle
 from annotator.analysis.simplification.relatives import split_relative
 from annotator.analysis.simplification.results import Change, Options, Output, Simplification, Step, Word
 from annotator.analysis.simplification.surface import Placed, Surface
+from annotator.analysis.simplification.verb_phrases import split_verb_phrases
 from annotator.core.clauses import clause_around
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence, Token, find_cycle
@@ -22,11 +24,13 @@ CONTENT = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "NUM"))
 Rule = Callable[[Draft, Trigger, frozenset[str]], Split | None]
 _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_clauses, ("CEV",)),
-    (split_adverbial, ("SSEV", "ESEV", "CEV")),
-    (split_verb_phrases, ("CMV1",)),
+    (split_adverbial, ("SSEV", "ESEV", "CEV", "")),
+    (split_verb_phrases, ("CMV1", "CMN1")),
     (split_relative, ("SSEV",)),
     (split_participle, ("SSMV", "ESMV", "")),
     (split_apposition, ("SSMN",)),
+    (split_absolute, ("SSMP", "SSMV")),
+    (split_examples, ("SSMV", "SSMP")),
 )
 """In the order in which they are tried, each with the labels that set it off."""
 _NEED_SPANS = (split_clauses, split_relative)
@@ -111,8 +115,12 @@ class _Run:
                 own[0], own[-1], sign.span, sign.label, span, clause.label if clause else "", is_certain
             )
         for index, token in enumerate(tokens):
-            if token.xpos in ("VBN", "VBG") and token.rel == "acl" and token.start != ADDED:
-                yield Trigger(index, index - 1, (token.start, token.end), "")
+            is_participle = token.xpos in ("VBN", "VBG") and token.rel == "acl"
+            is_conjunction = token.form in KEPT and token.form != "when" and token.rel == "mark"
+            if (is_participle or is_conjunction) and token.start != ADDED:
+                start = draft.extent(index).start if is_participle else index
+                if draft.word(start - 1) != ",":
+                    yield Trigger(start, start - 1, (token.start, token.end), "")
 
 
 def _covered(tokens: Sequence[Token], item: Item) -> range | None:

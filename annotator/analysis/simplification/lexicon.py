@@ -16,7 +16,7 @@ NEGATIONS = _both(
     "not n't n’t never no nor neither hardly scarcely rarely seldom barely",
     "niet nooit geen noch nauwelijks zelden nergens evenmin",
 )
-CORRELATIVES = _both("either neither both whether", "ofwel hetzij zowel noch enerzijds")
+CORRELATIVES = _both("either neither whether", "ofwel hetzij zowel noch enerzijds")
 CONDITIONS = _both(
     "if unless whenever when once provided providing until whether suppose assuming wherever whatever",
     "als indien mits tenzij wanneer zodra zolang ingeval",
@@ -37,7 +37,8 @@ GENERIC = _both(
     "degene degenen diegene mensen ding dingen manier wijze soort tijd moment feit iets iemand alles mate",
 )
 SINGLING_OUT = _both(
-    "first last only same next very second third", "eerste laatste enige zelfde dezelfde hetzelfde tweede"
+    "first last only same next very second third most",
+    "meest eerste laatste enige zelfde dezelfde hetzelfde tweede",
 )
 REPORTING = _both(
     """say tell add state report explain note argue claim believe think write announce admit insist warn
@@ -54,7 +55,7 @@ UNREAL = _both(
 MODALS = _both(
     "can could may might must shall should will would 'll 'd ca wo", "kunnen mogen moeten zullen willen"
 )
-PERSONS = _both(
+PERSONS = words(
     """man woman boy girl child baby person king queen prince princess emperor duke earl lord lady wife husband
     son daughter father mother brother sister uncle aunt cousin friend student president pilot judge chief
     head coach captain poet priest bishop pope monk architect athlete guard nurse cook chef agent client
@@ -63,15 +64,20 @@ PERSONS = _both(
     couple family narrator character god goddess saint heir widow nephew niece kid guy adult individual
     graduate native veteran rival deputy secretary attorney diplomat democrat defendant tenant participant
     applicant professional model spy thief slave knight master rabbi nun surgeon champion human twin
-    people police crew staff team band group wizard villain protagonist fan youth teen mom dad chair""",
-    "",
+    people police crew staff team band group wizard villain protagonist fan youth teen mom dad chair
+    emissary missionary envoy ally enemy leader lawyer detective captive fugitive relative spouse grandson
+    aide advocate delegate magistrate criminal intellectual marshal corporal cardinal principal rebel pupil
+    actress comic mechanic academic cleric idiot fool baron count countess duchess sultan tsar pharaoh
+    caliph shah monarch consul sheriff cop clerk peasant tyrant giant infant merchant migrant immigrant
+    accountant consultant correspondent incumbent opponent descendant astronaut entrepreneur veteran
+    scholar pirate bride groom maid nanny ghost witch figure personality celebrity legend forward back"""
 )
 PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ee", "person", "child", "wife", "friend")
 THINGS = words(
     """river tower water paper number center quarter chapter order computer matter letter border winter summer
     weather power newspaper theater disaster cancer layer corner color motor sector factor error door floor
-    process business success address list tree committee degree trailer cover crater character cluster"""
-) - {"character"}
+    process business success address list tree committee degree trailer cover crater cluster"""
+)
 """They only end like words for people."""
 TIMES = words(
     """january february march april may june july august september october november december monday tuesday
@@ -79,3 +85,14 @@ TIMES = words(
     januari februari maart mei juni juli augustus oktober maandag dinsdag woensdag donderdag vrijdag zaterdag
     zondag jaar maand dag tijd eeuw"""
 )
+NAMED_THINGS = words(
+    """town city village commune municipality county district region province state country island river lake
+    mountain park road street bridge station airport building church castle museum school college university
+    hospital company firm organization organisation association agency club party band film movie song single
+    album novel book play poem series show episode game program programme magazine newspaper journal network
+    channel website language system software species genus festival event tournament competition award brand
+    product ship project area suburb settlement community hamlet parish township neighborhood place site
+    capital institution tower range valley stadium hotel term name title label opera drama comedy"""
+)
+"""A name that is said to be one of these is an "it"."""
+THIRD_PERSON = words("he she it they his her its their hij zij ze het zijn haar hun")

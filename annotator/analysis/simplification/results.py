@@ -17,7 +17,7 @@ SCHEMES = {
     "verb-phrases": "Coordinated verb phrases",
     "appositions": "Appositions",
     "participles": "Participial modifiers",
-    "adverbials": "Clauses of contrast, cause and place",
+    "adverbials": "Clauses of contrast, cause, time and place",
     "connectives": "Keep the sense of “but” and “or”",
     "pronouns": "Pronouns for repeated subjects",
 }
@@ -59,9 +59,9 @@ class Step(Struct, frozen=True):
     rule: str
     """A name in `RULES`."""
     sign: Span
-    """In the document. For a participle without a comma, it is the participle."""
+    """In the document. Where no sign sets a step off, it is the participle or the conjunction."""
     label: str
-    """The sign's, or "" for such a participle."""
+    """The sign's, or "" for such a word."""
     before: str
     after: tuple[str, ...]
     then: tuple["Step | None", ...]

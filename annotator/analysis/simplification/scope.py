@@ -84,3 +84,20 @@ def exists(draft: Draft, noun: int) -> bool:
         or is_quantified(draft, subject)
         or any(draft.lemma(each) in lexicon.UNREAL[draft.lang] for each in draft.ancestors(noun))
     )
+
+
+def is_statement(draft: Draft) -> bool:
+    """Whether the parser's root is a main clause. If it is not, its idea of the subject is wrong too."""
+    is_subordinate = draft.dependents(draft.root, "mark") or draft.word(0) in ("when", "if")
+    has_other = any(each < draft.root for each in draft.dependents(draft.root, "advcl"))
+    return draft.is_clause(draft.root) and (not is_subordinate or has_other)
+
+
+def ends_main_clause(draft: Draft, cut: int) -> bool:
+    """Whether a "this" after the words up to `cut` would take up a fact, and the one that was meant."""
+    root = draft.root
+    if not is_statement(draft) or cut <= root or is_negated(draft, root) or conditions(draft, root):
+        return False
+    subject = draft.subject(root)
+    is_denied = subject is not None and is_quantified(draft, subject)
+    return not is_denied and clause_of(draft, cut - 1) == root

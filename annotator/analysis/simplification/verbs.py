@@ -52,7 +52,10 @@ _STEM = re.compile(
 def english_finite(draft: Draft, participle: int, is_past: bool, is_plural: bool) -> int | None:
     """The finite form of a verb in -ing."""
     form, lemma = draft.word(participle), draft.lemma(participle)
-    if not form.endswith("ing") or lemma == form or lemma in ("be", "lie") or not form.startswith(lemma[:-2]):
+    if lemma == "be":
+        made = draft.tokens[copula(draft, is_past, is_plural, participle)]
+        return draft.respelt(participle, made.form, made.xpos)
+    if not form.endswith("ing") or lemma == form or lemma == "lie" or not form.startswith(lemma[:-2]):
         return None
     has_y = bool(re.search("[^aeiou]y$", lemma))
     if is_past:

@@ -1,0 +1,115 @@
+"""Appositions, which get a copula, and lists of examples."""
+
+from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.attachment import (
+    can_stand_alone,
+    is_clear_cut,
+    nouns_ending_at,
+    remainder,
+    rivals,
+)
+from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.nouns import (
+    core,
+    determiners,
+    has_plural_form,
+    is_indefinite,
+    is_name,
+    is_person,
+    is_plural,
+)
+from annotator.analysis.simplification.reference import pronoun, repeated
+from annotator.analysis.simplification.scope import clause_of, ends_main_clause, is_statement
+from annotator.analysis.simplification.verbs import copula
+
+_OFFICES = lexicon.words("of at for van bij")
+
+
+def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    word = draft.opened_at(trigger.last + 1)
+    if (
+        word is None
+        or draft.rel(word) != "appos"
+        or draft.word(trigger.first) != ","
+        or not is_statement(draft)
+    ):
+        return None
+    noun, extent = draft.head(word), draft.extent(word)
+    if not is_clear_cut(draft, extent) or _may_be_list(draft, noun, word) or not can_stand_alone(draft, noun):
+        return None
+    if not _describes(draft, noun, word, trigger.first) or is_plural(draft, noun) != has_plural_form(
+        draft, word
+    ):
+        return None
+    phrase = repeated(draft, noun, trigger.first, core(draft, noun).start if is_name(draft, word) else None)
+    rest = remainder(draft, trigger.first, extent.stop, noun)
+    if not phrase or not rest:
+        return None
+    # What a speaker is stays true after the speaking.
+    clause = clause_of(draft, noun)
+    is_past = draft.is_past(clause) and draft.lemma(clause) not in lexicon.REPORTING[draft.lang]
+    order = [*phrase.words, copula(draft, is_past, is_plural(draft, noun), word), *extent]
+    return Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
+
+
+def _may_be_list(draft: Draft, noun: int, word: int) -> bool:
+    return (
+        draft.rel(noun) in ("conj", "appos")
+        or len(draft.dependents(noun, "appos", "conj")) > 1
+        or any(draft.word(draft.extent(each).start - 1) == "," for each in draft.dependents(word, "conj"))
+    )
+
+
+def _describes(draft: Draft, noun: int, word: int, cut: int) -> bool:
+    """Whether "the noun is the word" would be a true sentence."""
+    extent, others = draft.extent(word), rivals(draft, noun, cut)
+    if {draft.lemma(noun), draft.lemma(word)} & lexicon.TIMES or core(draft, word).start != extent.start:
+        return False
+    if noun not in nouns_ending_at(draft, cut) or draft.quote(extent.start) not in (None, draft.quote(noun)):
+        return False
+    if is_name(draft, word):
+        is_long = cut - core(draft, noun).start > 3
+        is_named = draft.rel(noun) == "nsubj" and draft.upos(noun) == "NOUN" and core(draft, word) == extent
+        return is_named and is_long and not others and not is_indefinite(draft, noun)
+    if any(each < noun for each in others) or not (draft.upos(word) == "NOUN" or draft.word(word) == "one"):
+        return False
+    if not is_name(draft, noun):
+        is_defined = draft.words(determiners(draft, word)) & {"a", "an", "een"}
+        return bool(is_defined) and draft.rel(noun) == "nsubj" and draft.upos(noun) == "NOUN" and not others
+    is_human = is_person(draft, word) if draft.lang == "en" else extent.start == word
+    if draft.tokens[noun].rel == "obl:agent" and not is_human:
+        return False
+    has_office = (is_human or draft.word(word) == "one") and draft.word(core(draft, word).stop) in _OFFICES
+    return has_office or bool(determiners(draft, word))
+
+
+def split_examples(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    """A closing ", including …" or ", such as …"."""
+    cut = trigger.first
+    size = (
+        1 if draft.word(cut + 1) == "including" else 2 * (draft.words((cut + 1, cut + 2)) == {"such", "as"})
+    )
+    word = draft.opened_at(cut + 1)
+    if not size or draft.word(cut) != "," or word is None or not ends_main_clause(draft, cut):
+        return None
+    examples, wholes = range(cut + 1 + size, draft.size), nouns_ending_at(draft, cut)
+    if draft.extent(word).stop < draft.size or len(examples) < 3 or any(map(draft.is_finite, examples)):
+        return None
+    if draft.upos(examples.start) in ("ADP", "SCONJ", "ADV", "PUNCT"):
+        return None
+    is_many = any(has_plural_form(draft, each) for each in wholes[:2])
+    if size == 2 and not is_many:
+        return None
+    subject = pronoun(draft, "these" if is_many else "this")
+    form, tag = (
+        ("included", "VBD")
+        if draft.is_past(draft.root)
+        else ("include", "VBP")
+        if is_many
+        else ("includes", "VBZ")
+    )
+    verb = draft.respelt(cut + 1, form, tag) if size == 1 else draft.add(form, "VERB", tag)
+    second = draft.rebuilt(
+        [*subject.words, verb, *examples], verb, {subject.head: (verb, "nsubj"), word: (verb, "obj")}
+    )
+    return Split("appositions", draft.rebuilt(range(cut), draft.root), second)

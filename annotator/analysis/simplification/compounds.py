@@ -1,0 +1,100 @@
+"""Compound clauses."""
+
+from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.conjuncts import (
+    COMPLEMENTISERS,
+    Conjuncts,
+    both_halves,
+    by_parse,
+    has_loose_end,
+    is_correlated,
+    is_report,
+    is_verb_second,
+    may_continue_subclause,
+)
+from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.scope import (
+    conditions,
+    has_modal,
+    is_asserted,
+    is_conditional,
+    is_quantified,
+)
+
+_BOUND = lexicon.words("they their his her zijn hun ze")
+_OBLIGING = lexicon.words("must should moet moeten")
+
+
+def split_clauses(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    found = _conjuncts(draft, trigger)
+    if not found or is_correlated(draft, found):
+        return None
+    is_marked_out = trigger.span and trigger.is_certain
+    if not is_marked_out and not _keeps_meaning(draft, trigger, found):
+        return None
+    if not trigger.is_certain and _is_doubtful(draft, trigger, found):
+        return None
+    return both_halves("compound", draft, trigger, found, schemes, found.right, {})
+
+
+def _conjuncts(draft: Draft, trigger: Trigger) -> Conjuncts | None:
+    found = None if trigger.span else by_parse(draft, trigger)
+    if found and draft.is_clause(found.first) and draft.is_clause(found.second):
+        return found
+    # Where the parse knows of no such coordination, the sign may still part the whole sentence.
+    span = trigger.span or range(draft.size)
+    left, right = draft.trimmed(span.start, trigger.first), draft.trimmed(trigger.last + 1, span.stop)
+    first, second = draft.top(left), draft.top(right)
+    if first is None or second is None:
+        return None
+    if trigger.is_certain:
+        fits = bool(trigger.span) or all(any(map(draft.is_finite, side)) for side in (left, right))
+    else:
+        fits = draft.is_clause(first) and draft.is_clause(second)
+        if not trigger.span:
+            fits &= draft.word(trigger.last) != "," and not draft.dependents(first, "mark")
+            fits &= draft.tops(left) == [first] and draft.tops(range(right.start, right.stop)) == [second]
+            fits &= (
+                draft.rel(second) in ("root", "parataxis", "advcl", "ccomp") and draft.rel(first) != "advcl"
+            )
+    return Conjuncts(left, right, first, second) if fits else None
+
+
+def _keeps_meaning(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
+    left, right, first, second = found
+    word, subject = draft.word(trigger.last), draft.subject(first)
+    if not is_asserted(draft, first) and second != draft.root:
+        return False
+    is_loose = draft.word(trigger.first) == ";" or word in lexicon.BUT[draft.lang]
+    if is_conditional(draft, first) and not is_loose and not conditions(draft, second):
+        return False
+    if subject is not None and is_quantified(draft, subject) and draft.words(right) & _BOUND:
+        return False
+    # "Or" can open a sentence only where it offers a choice.
+    is_choice = first == draft.root and has_modal(draft, first) and has_modal(draft, second)
+    return word not in lexicon.OR[draft.lang] or (is_choice and not draft.words(left) & _OBLIGING)
+
+
+def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
+    """Signs that the tagger or the parser went wrong."""
+    left, right, first, second = found
+    word = draft.word(trigger.last)
+    if draft.lang == "nl":
+        is_in_order = is_verb_second(draft, left, first) and is_verb_second(draft, right, second)
+        if not (is_in_order or draft.word(left.start) == draft.word(right.start) == "dat"):
+            return True
+    elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in (
+        "when",
+        *COMPLEMENTISERS,
+    ):
+        return True
+    is_reporting = draft.lemma(first) in lexicon.REPORTING[draft.lang]
+    return (
+        word == ":"
+        or is_report(draft, second)
+        or (not trigger.span and has_loose_end(draft, found))
+        or (word in (",", ";") and is_reporting and not draft.dependents(first, "ccomp", "obj"))
+        or (word == "," and len(left) < 4 and not draft.dependents(first, "conj"))
+        or (left.start == 0 and bool(draft.words(draft.dependents(second, "mark")) - {"so"}))
+        or may_continue_subclause(draft, trigger, found)
+    )
