@@ -4,12 +4,14 @@ import gc
 
 import click
 
-from annotator.cli import agreement, files, installing, learning, teams
+from annotator.cli import agreement, experiment, files, installing, learning, teams
 
 gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
 
 commands = click.Group(
     commands=[
-        command for module in (agreement, files, installing, learning, teams) for command in module.COMMANDS
+        command
+        for module in (agreement, experiment, files, installing, learning, teams)
+        for command in module.COMMANDS
     ]
 )

@@ -1,0 +1,132 @@
+"""The choices that make up an experiment."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+
+from annotator.core.languages import LANGUAGES
+from annotator.core.schema import builtin_layers
+from annotator.gui.widgets import Dropdown, Elided, button, column, configured, frame, label, row
+from annotator.learning.experiments import plans
+from annotator.learning.experiments.plans import LEARNERS, ON_VECTORS, PROTOCOLS, Plan
+from annotator.learning.memory_options import LARGEST_K, MemoryOptions, Metric, Voting, Weighting
+
+_USUAL = Plan("")
+
+
+def _choice(name: str, titles: Mapping[str, str]) -> QComboBox:
+    made = configured(Dropdown(), accessibleName=name)
+    for value, title in titles.items():
+        made.addItem(title, value)
+    return made
+
+
+def _number(name: str, least: int, most: int, value: int) -> QSpinBox:
+    made = configured(QSpinBox(), accessibleName=name, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons)
+    return configured(made, minimum=least, maximum=most, value=value, keyboardTracking=False, fixedWidth=68)
+
+
+def _captioned(field: QWidget) -> QWidget:
+    field.setFixedHeight(32)  # Spin boxes and drop-downs differ by nature.
+    return frame(column(label(field.accessibleName(), "caption"), field, spacing=2))
+
+
+class MemoryForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.k = _number("k", 1, LARGEST_K, _USUAL.memory.k)
+        self.k.setFixedWidth(44)
+        self._boxes = self.distance, self.weighting, self.voting = [
+            _choice(name, {each: each.replace("-", " ").replace("mvdm", "MVDM") for each in get_args(kind)})
+            for name, kind in (("Metric", Metric), ("Feature weights", Weighting), ("Votes", Voting))
+        ]
+        self.setLayout(row(*map(_captioned, (self.k, *self._boxes))))
+        self.k.valueChanged.connect(self.changed)
+        for box in self._boxes:
+            box.activated.connect(self.changed)
+
+    def options(self) -> MemoryOptions:
+        return MemoryOptions(self.k.value(), *(box.currentData() for box in self._boxes))
+
+
+class PlanForm(QWidget):
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self.protocol = _choice("Experiment", {name: about.title for name, about in PROTOCOLS.items()})
+        self.layer = _choice("Layer", {name: layer.title for name, layer in builtin_layers().items()})
+        self.lang = _choice("Language", {"": "Most reviewed language", **LANGUAGES})
+        self.learners = {name: QCheckBox(title) for name, title in LEARNERS.items()}
+        self.question = Elided("muted")
+        self.folds = _number("Folds", 2, plans.MOST_FOLDS, _USUAL.folds)
+        self.seed = _number("Seed", 0, plans.LARGEST_SEED, _USUAL.seed)
+        self.instances = _number("Instances", 100, 2**31 - 1, _USUAL.instances)
+        self.population = _number("Population", 4, plans.MOST_SEARCHED, _USUAL.population)
+        self.generations = _number("Generations", 1, plans.MOST_SEARCHED, _USUAL.generations)
+        self.penalty = configured(QDoubleSpinBox(decimals=3, minimum=0.001, maximum=1e6), fixedWidth=68)
+        configured(self.penalty, accessibleName="Penalty", buttonSymbols=self.folds.buttonSymbols())
+        self.penalty.setValue(_USUAL.penalty)
+        self.memory, self.each_feature = MemoryForm(), QCheckBox("Single features, not groups")
+        numbers = (self.folds, self.seed, self.population, self.generations, self.instances, self.penalty)
+        self._fields = {field: _captioned(field) for field in numbers}
+        self.more = configured(button("Settings", look="quiet"), checkable=True)
+        self._settings = frame(row(*self._fields.values(), self.memory, None))
+        self._settings.hide()
+        self.setLayout(
+            column(
+                row(self.protocol, self.layer, self.lang, 4, self.question, *buttons, grow=self.question),
+                row(*self.learners.values(), self.each_feature, None, self.more, spacing=16),
+                self._settings,
+            )
+        )
+        self.more.toggled.connect(self._settings.setVisible)
+        self.protocol.currentIndexChanged.connect(self._follow_protocol)
+        for box in self.learners.values():
+            box.toggled.connect(self._follow_learners)
+        self._follow_protocol()
+
+    def _follow_protocol(self) -> None:
+        about = PROTOCOLS[self.protocol.currentData()]
+        self.question.setText(about.question)
+        self.protocol.setToolTip(about.question)
+        for name, box in self.learners.items():
+            configured(box, enabled=name in about.allowed, checked=name in about.learners)
+        self._follow_learners()
+
+    def _follow_learners(self) -> None:
+        """Only the settings that would count are shown."""
+        plan = self.plan()
+        self.memory.setVisible("ib1" in plan.learners)
+        self.each_feature.setVisible(plan.protocol in ("ablation", "search"))
+        for field, counts in (
+            (self.penalty, "linear" in plan.learners),
+            (self.instances, any(each in ON_VECTORS for each in plan.learners)),
+            (self.population, plan.protocol == "search"),
+            (self.generations, plan.protocol == "search"),
+        ):
+            self._fields[field].setVisible(counts)
+
+    def choose_layer(self, name: str) -> None:
+        self.layer.setCurrentIndex(self.layer.findData(name))
+
+    def plan(self) -> Plan:
+        for field in self._fields:  # A button takes no focus, so a number may still be being typed.
+            field.interpretText()
+        self.memory.k.interpretText()
+        return Plan(
+            layer=self.layer.currentData(),
+            protocol=self.protocol.currentData(),
+            learners=tuple(name for name, box in self.learners.items() if box.isChecked()),
+            lang=self.lang.currentData(),
+            folds=self.folds.value(),
+            seed=self.seed.value(),
+            memory=self.memory.options(),
+            penalty=self.penalty.value(),
+            instances=self.instances.value(),
+            each_feature=self.each_feature.isChecked(),
+            population=self.population.value(),
+            generations=self.generations.value(),
+        )

@@ -1,0 +1,93 @@
+"""One run: what it means, its plots and its tables."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from annotator.gui.experiments.intervals import IntervalChart, Mark
+from annotator.gui.plots import Axis, LineChart, Series
+from annotator.gui.theme import font
+from annotator.gui.widgets import RIGHT, Part, column, configured, label, table
+from annotator.jobs.experiments import report
+from annotator.jobs.experiments.runs import Run
+from annotator.learning.experiments.plans import GRID, LEARNERS, Outcome
+
+_HUES = dict(zip(LEARNERS, ("grey", "blue", "orange", "purple"), strict=True))
+_ROW = 28
+
+
+def _lines(across: str, up: str, series: list[Series]) -> LineChart:
+    chart = configured(LineChart(up, Axis(across), Axis(up, is_share=True)), fixedHeight=240)
+    chart.show_series(series)
+    return chart
+
+
+def _mark(run: Run, outcome: Outcome) -> Mark:
+    learner = LEARNERS[outcome.learner] if len(run.plan.learners) > 1 or not outcome.condition else ""
+    name = " · ".join(filter(None, (learner, outcome.genre, outcome.condition)))
+    return Mark(
+        name, outcome.score, outcome.low, outcome.high, _HUES[outcome.learner], not outcome.difference
+    )
+
+
+def _charts(run: Run) -> Iterator[QWidget]:
+    if run.plan.protocol == "curve":
+        curves = [
+            Series(
+                name,
+                [(each.trained_on, each.score) for each in own],
+                _HUES[own[0].learner],
+                band=[(each.low, each.high) for each in own],
+            )
+            for name, own in report.by_learner(run).items()
+        ]
+        yield _lines("Sentences learnt from", run.measure, curves)
+        return
+    shown = [each for each in run.outcomes if not each.genre or each.condition in GRID]
+    yield IntervalChart(run.measure, [_mark(run, each) for each in shown])
+    if run.searches:
+        histories = [
+            Series(
+                f"{LEARNERS[each.learner]}, {name}", [*enumerate(values)], _HUES[each.learner], name == "mean"
+            )
+            for each in run.searches
+            for name, values in (("best", each.best), ("mean", each.mean))
+        ]
+        yield _lines("Generation", f"{run.measure} on what the search saw", histories)
+
+
+def _table(figures: report.Table) -> QTreeWidget:
+    """As tall as its rows, so that only the page scrolls up and down."""
+    view = table(figures.title, *figures.header)
+    view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    for texts in figures.rows:
+        entry = QTreeWidgetItem(view, texts)
+        for at, text in enumerate(texts[1:], 1):
+            entry.setTextAlignment(at, RIGHT)
+            entry.setFont(at, font(14, bold=text.endswith("*")))
+    for at in range(1, len(figures.header)):
+        view.headerItem().setTextAlignment(at, RIGHT)
+    header = configured(view.header(), stretchLastSection=False, minimumSectionSize=64, fixedHeight=_ROW)
+    header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    view.setStyleSheet(f"QTreeView::item {{ height: {_ROW}px; padding: 0 6px; }}")
+    view.setFixedHeight(_ROW * (len(figures.rows) + 1) + 14)
+    return view
+
+
+class RunView(QFrame):
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.setProperty("look", "paper")
+        self.run, self.verdict = run, label(report.verdict(run), "quote", wrap=True)
+        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.charts, self.tables = list(_charts(run)), [_table(each) for each in report.tables(run)]
+        titled = [column(label(each.accessibleName(), "strong"), each, spacing=0) for each in self.tables]
+        # A grid of genres is read from its table; anything else from its plot.
+        parts: list[Part] = (
+            [*titled, *self.charts] if run.plan.protocol == "genres" else [*self.charts, *titled]
+        )
+        notes = label("\n".join([*run.notes, report.KEY]), "muted", wrap=True)
+        about = label(report.settings(run), "muted", wrap=True)
+        self.setLayout(column(about, self.verdict, *parts, notes, None, margins=(0, 0, 12, 12), spacing=14))

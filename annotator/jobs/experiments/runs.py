@@ -1,0 +1,58 @@
+"""Finished experiments, kept in the project. Like models, they are no one's work, so undo passes them by."""
+
+from msgspec import Struct
+
+from annotator.core.errors import AnnotatorError
+from annotator.learning.experiments.plans import Outcome, Plan, Search
+from annotator.store.project import Project
+
+_KEY = "experiment:"
+
+
+class Run(Struct, kw_only=True):
+    number: int = 0
+    """From 1 in each project."""
+    time: str
+    version: str
+    plan: Plan
+    sentences: int
+    documents: int
+    fingerprint: str
+    """Of the reviewed work: it tells whether two runs had the same."""
+    measure: str
+    seconds: float
+    outcomes: list[Outcome]
+    searches: list[Search]
+    notes: list[str]
+
+
+def run_numbers(project: Project) -> list[int]:
+    """The latest first."""
+    rows = project.db.query("SELECT key FROM state WHERE key GLOB ?", f"{_KEY}[0-9]*")
+    return sorted((int(key.removeprefix(_KEY)) for (key,) in rows), reverse=True)
+
+
+def saved_run(project: Project, number: int) -> Run:
+    run = project.recall(f"{_KEY}{number}", Run)
+    if run is None:
+        known = ", ".join(map(str, run_numbers(project)))
+        others = f"It has: {known}." if known else "It has none yet."
+        raise AnnotatorError(f"{project.path} has no experiment {number}. {others}")
+    return run
+
+
+def saved_runs(project: Project) -> list[Run]:
+    return [saved_run(project, number) for number in run_numbers(project)]
+
+
+def save_run(project: Project, run: Run) -> None:
+    """Gives it a number that no run of this project has had."""
+    with project.db.transaction():
+        run.number = (project.recall(f"{_KEY}last", int) or 0) + 1
+        project.remember(f"{_KEY}last", run.number)
+        project.remember(f"{_KEY}{run.number}", run)
+
+
+def delete_run(project: Project, number: int) -> None:
+    saved_run(project, number)
+    project.db.query("DELETE FROM state WHERE key = ?", f"{_KEY}{number}")
