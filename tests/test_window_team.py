@@ -74,7 +74,8 @@ def test_blind_mode_in_a_shared_project(user, project):
     assert user.items("accepted")[0].suggestion
 
 
-def test_a_clash_is_settled_by_key(user, project):
+def test_a_clash_is_settled_by_key(user, project, monkeypatch):
+    monkeypatch.setattr("annotator.gui.teamwork._AT_ONCE", 0)  # In a worker, as for large files.
     bring(project, "lead")
     with fork(project, "laptop") as laptop, fork(project, "desk") as desk:
         add(laptop, "Ann", ", but", "CLN")
@@ -89,7 +90,8 @@ def test_a_clash_is_settled_by_key(user, project):
     assert not user.window.view.team.clashes.isVisible()
 
 
-def test_adjudicating_by_key(user):
+def test_adjudicating_by_key(user, monkeypatch):
+    monkeypatch.setattr("annotator.gui.adjudicate.workspace._AT_ONCE", 0)
     with annotator.Project(user.path, create=True) as project:
         bring(
             project,
@@ -103,7 +105,10 @@ def test_adjudicating_by_key(user):
     user.wait(lambda: page.agenda.is_complete)
     assert [lane.name for lane in page.lanes.lanes] == ["Ann", "Bob", ""]
     assert page.take.text() == "Take the 1 agreed"
-    user.press("Ctrl+G", "Return")
+    user.press("Ctrl+G")
+    user.wait(lambda: not user.dialogs())
+    user.activate()
+    user.press("Return")
     assert (labelled(project, GOLD), page.words.text()) == ([("Kim", "SSEV")], "to")
     user.press("Del", "1", "Ctrl+Z", "2")
     assert (labelled(project, GOLD)[1:], page.words.text()) == ([(", but", "CLN")], ", and")

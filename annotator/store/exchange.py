@@ -11,7 +11,7 @@ from annotator.core.items import Item
 from annotator.core.languages import LANGUAGES
 from annotator.core.people import MODELS
 from annotator.core.schema import Group
-from annotator.core.sentences import Sentence
+from annotator.core.sentences import ROOT, Sentence
 from annotator.core.spans import Span
 from annotator.store.project import GUIDELINES, Entry, Project, tree_id
 from annotator.store.rows import COLUMNS, Row, Variant
@@ -63,7 +63,7 @@ def read_copy(path: Path) -> Copy:
                 raise unsound(path, f"the passages of document {each.document[:40]!r} lie outside its text")
         for row in copy.rows:
             if not _LINEAGE.fullmatch(row.lineage) or not all(
-                _is_sound(row, variant, lengths) for variant in row.variants
+                _is_sound(row, variant, lengths) for variant in {row.shown, *row.variants}
             ):
                 raise unsound(path, f"the {row.kind} {row.id[:50]!r} does not fit its document")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
@@ -93,7 +93,13 @@ def _is_sound(row: Row, variant: Variant, lengths: dict[tuple[str, int], int]) -
             return is_known and body.uid == row.id == row.document and not row.layer
         case "tree":
             words = [(token.start, token.end) for token in body.tokens]
-            return bool(words) and _fit(words, length) and row.id == tree_id(row.document, body.start)
+            is_tied = all(ROOT <= token.head < len(words) for token in body.tokens)
+            return (
+                bool(words)
+                and is_tied
+                and _fit(words, length)
+                and row.id == tree_id(row.document, body.start)
+            )
         case "review":
             return _fit([body], length)
     return length >= 0 and body.id == row.id != body.parent and _fit(body.fragments, length)

@@ -72,6 +72,7 @@ class Docket:
             if self.shared
         ]
         self.points = find_points(versions)
+        self.chains = {item.id: item for each in versions for item in each.items if not item.fragments}
         self.positions = [point.position for point in self.points]
         self.gold: dict[str, Item] = {}
         self._firsts: dict[tuple[int, str], Point] = {}

@@ -36,7 +36,7 @@ class _Ruling:
         """Whose it was, and on what suggestion, stays with the people's own versions."""
         item, above, end = option.item, point.above and point.above.gold, option.end and option.end.gold
         if point.kind == "mention":
-            chain = chain or (point.gold.parent if point.gold else self._new_chain())
+            chain = chain or (point.gold.parent if point.gold else self._new_chain(option))
         point.gold = self._write(
             Item(
                 id=point.gold.id if point.gold else new_id(),
@@ -52,8 +52,10 @@ class _Ruling:
         )
         return point.gold
 
-    def _new_chain(self) -> str:
-        return self._write(Item(id=new_id(), decided=self._time)).id
+    def _new_chain(self, option: Option) -> str:
+        """With the name and type that this person gave theirs."""
+        theirs = self._docket.chains[option.item.parent]
+        return self._write(Item(id=new_id(), label=theirs.label, values=theirs.values, decided=self._time)).id
 
     def provide_for(self, point: Point, option: Option) -> None:
         """Choosing someone's argument or link is also choosing their predicate or mentions."""
@@ -81,7 +83,7 @@ class _Ruling:
             # An anchor that is still open is held, undecided, so that its chain can grow meanwhile.
             chain = (anchor.gold or self.put(anchor, anchor.options[0], "suggested")).parent
         else:
-            chain = was if was and len(tail) == len(mates) else self._new_chain()
+            chain = was if was and len(tail) == len(mates) else self._new_chain(option)
         self.put(point, option, "accepted", chain)
         for other in tail:
             if other.gold and other.gold.parent != chain:

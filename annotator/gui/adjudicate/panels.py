@@ -44,9 +44,9 @@ class Agenda(RowList[Entry]):
             for entry in sorted(entries, key=lambda entry: entry != first):
                 hearing = Hearing(self._session.project, entry, layer)
                 for index in range(len(hearing)):
-                    # What was decided meanwhile has been noted, and is newer.
-                    self._counts.setdefault(entry.uid, {}).setdefault(index, hearing.docket(index).tally())
-                    hearing.release(index)
+                    if index not in (counts := self._counts.setdefault(entry.uid, {})):
+                        counts[index] = hearing.docket(index).tally()
+                        hearing.release(index)
                     yield
                 self._add_up(entry.uid)
 

@@ -49,6 +49,8 @@ class Walk(QObject):
             or self._advance(1, lambda *_: True)
         ):
             self.moved.emit()
+        elif focus := self.focus:  # A document's chains are too many to align twice.
+            self._agenda.note(focus[1], self._index)
 
     def _find(self, place: Place) -> bool:
         if self.hearing is None or not place[1]:
@@ -106,7 +108,8 @@ class Walk(QObject):
                     return
         self.hearing, self.point, self._index = here
         self.moved.emit()
-        self._session.said.emit("No disagreement is open.")
+        is_left = any((self._agenda.total(entry.uid) or (0, 0, 0))[2] for entry in entries)
+        self._session.said.emit("No disagreement is open." + " What is agreed has yet to be taken." * is_left)
 
     def rule(self, option: Option | None, *, advances: bool = True) -> None:
         if focus := self.focus:
