@@ -158,6 +158,25 @@ def test_new_work_in_one_place_clashes_unless_it_is_the_same(project, copies):
     assert find_clashes(project) == [clash]
 
 
+def test_two_decisions_on_one_suggestion_clash_wherever_they_end_up(project, copies):
+    proposal = suggest((span("tried"),), (("try.01", 0.9),), "model")
+    for own, words in zip(copies, ("tried", "leave"), strict=True):
+        decisions.accept(sheet(own, "Ann"), get_layer("roles"), proposal, fragments=(span(words),))
+    take(project, *copies)
+    (clash,) = find_clashes(project)
+    settle(project, [(clash, clash.sides[1])], "lead")
+    assert (labelled(project, "Ann", "roles"), find_clashes(project)) == ([("tried", "try.01")], [])
+
+
+def test_the_verb_list_of_someone_blind_is_their_own(project):
+    bring(project, "Ann")
+    for person, roleset in (("Ann", "try.01"), ("Bob", "try.04")):
+        decisions.add(sheet(project, person), get_layer("roles"), (span("tried"),), roleset, lemma="try")
+    project.set_blind("Bob", True)
+    assert list(sheet(project, "Bob").verb_uses("roles", "try")) == ["try.04"]
+    assert list(sheet(project, "Ann").verb_uses("roles", "try")) == ["try.01", "try.04"]
+
+
 def test_arguments_go_to_the_predicate_that_is_kept(project, copies):
     for own, roleset, role in zip(copies, ("try.01", "try.04"), ("Kim", "to leave"), strict=True):
         add(own, "Ann", role, "Arg0", "roles", add(own, "Ann", "tried", roleset, "roles"))

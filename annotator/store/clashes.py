@@ -10,7 +10,7 @@ from annotator.core.spans import touch
 from annotator.store.history import Command
 from annotator.store.merging import Pairs, counted_clashes
 from annotator.store.project import Project
-from annotator.store.reconciling import OTHER_TEXT, Family, decode_item, extent, meaning, reconcile
+from annotator.store.reconciling import OTHER_TEXT, Family, decode_item, extent, meaning, origin, reconcile
 from annotator.store.rows import Row, Variant, new_stamp, read_rows
 
 
@@ -92,6 +92,8 @@ def _settled(
 def _are_apart(kind: str, one: Variant, other: Variant) -> bool:
     """Two short spans can both clash with a long one, and not with each other."""
     if not (one.body and other.body):
+        return False
+    if kind == "item" and origin(decode_item(one.body)) == origin(decode_item(other.body)) != ():
         return False
     these, those = extent(kind, one.body), extent(kind, other.body)
     return these != those and not touch(these, those)

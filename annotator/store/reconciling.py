@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from annotator.core.items import Item
+from annotator.core.items import Item, proposed_label
 from annotator.core.opinions import is_implicit
 from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence
@@ -47,6 +47,11 @@ def claim(item: Item) -> Item:
 
 def meaning(kind: str, body: str | None) -> object:
     return msgspec.json.encode(claim(decode_item(body))) if body and kind == "item" else body
+
+
+def origin(item: Item) -> Fragments:
+    """Where it was suggested. Two decisions on one suggestion meet, however far either was moved."""
+    return item.suggestion.fragments if item.suggestion else ()
 
 
 def extent(kind: str, body: str) -> Fragments:
@@ -143,6 +148,9 @@ class _Contest:
             *((item.label, is_implicit(item)) if is_one_a_label else ()),
         )
         holder = self._holders.setdefault(place, item.id)
+        if holder == item.id and origin(item):
+            proposal = (proposed_label(item), is_implicit(item)) if is_one_a_label else ()
+            holder = self._holders.setdefault((place[0], origin(item), proposal, "suggested"), item.id)
         if holder != item.id and self._are_rivals(holder, item.id):
             leader = self.stand_in[item.id] = self.stand_in.get(holder, holder)
             if claim(item) != claim(self._items[holder]):
