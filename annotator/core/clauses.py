@@ -16,6 +16,10 @@ INDEPENDENT = "independent"
 INTENSIFYING = "intensifying"
 ADJECTIVAL = "adjectival"
 NON_NOMINAL = "non-nominal"
+TYPES = (
+    *(COMPOUND, COMPLEX_NP, RESTRICTIVE, VERBAL, ADVERBIAL, WH_CLAUSE, REPORTING),
+    *(CLEFT, INDEPENDENT, INTENSIFYING, ADJECTIVAL, NON_NOMINAL),
+)
 
 HEADLESS = frozenset((ADVERBIAL, WH_CLAUSE, REPORTING, INDEPENDENT))
 """These span the clause alone, so a bare mark that opens one lies just outside it."""

@@ -4,7 +4,7 @@ People disagree with any model now and then, and chasing that does harm. So a fe
 unless the labels that go with it depart from the starter's too steadily for chance: that is a convention.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -26,12 +26,28 @@ _SURPRISE = 2.5
 """The log-likelihood ratio from which a broad feature counts as a convention."""
 _DETAIL_SURPRISE, _DETAIL = 6.0, 0.25
 
+Summary = Callable[[Scores, Codes], Codes]
+"""The few broad features that a convention would go by."""
+
+
+def _broad(probabilities: Scores, features: Codes) -> Codes:
+    """The starter's choice, alone and with the sign. It has none for the mark of a split pair."""
+    is_half = has_value(features, "sign", MARKS) & has_value(features, "right_length", ["0"])
+    is_half &= has_value(features, "word+1", WORDS["en"] | WORDS["nl"])
+    best = np.where(is_half, -1, probabilities.argmax(axis=1))
+    return np.column_stack([cross("best", best), cross("best form", best, features[:, NAMES.index("sign")])])
+
 
 def fit_correction(
-    probabilities: Scores, features: Codes, targets: Sequence[int], columns: int, progress: Progress
+    probabilities: Scores,
+    features: Codes,
+    targets: Sequence[int],
+    columns: int,
+    progress: Progress,
+    summarise: Summary = _broad,
 ) -> Linear:
     """`columns` counts the starter's labels and any that follow them."""
-    start, broad = _start(probabilities, columns), _broad(probabilities, features)
+    start, broad = _start(probabilities, columns), summarise(probabilities, features)
     hashed = as_hashed(np.column_stack([features, broad]))
     least = 2 + len(targets) // 1500
     vocabulary = frequent(hashed, least)
@@ -47,21 +63,15 @@ def fit_correction(
     return Linear(vocabulary, fitted.weights * pace[:, None])
 
 
-def correct(correction: Linear, probabilities: Scores, features: Codes) -> Scores:
-    scores = correction.scores(as_hashed(np.column_stack([features, _broad(probabilities, features)])))
+def correct(
+    correction: Linear, probabilities: Scores, features: Codes, summarise: Summary = _broad
+) -> Scores:
+    scores = correction.scores(as_hashed(np.column_stack([features, summarise(probabilities, features)])))
     return np.asarray(softmax(_start(probabilities, scores.shape[1]) + scores, axis=1))
 
 
 def _start(probabilities: Scores, columns: int) -> Scores:
     return np.asarray(np.log(np.pad(probabilities, ((0, 0), (0, columns - probabilities.shape[1]))) + _FLOOR))
-
-
-def _broad(probabilities: Scores, features: Codes) -> Codes:
-    """The starter's choice, alone and with the sign. It has none for the mark of a split pair."""
-    is_half = has_value(features, "sign", MARKS) & has_value(features, "right_length", ["0"])
-    is_half &= has_value(features, "word+1", WORDS["en"] | WORDS["nl"])
-    best = np.where(is_half, -1, probabilities.argmax(axis=1))
-    return np.column_stack([cross("best", best), cross("best form", best, features[:, NAMES.index("sign")])])
 
 
 def _surprise(matrix: csr_matrix, expected: Scores, targets: Sequence[int]) -> Scores:

@@ -74,17 +74,29 @@ def read_signs(do: Steps, batch: Batch, states: Tensor) -> Tensor:
     return do.activate(do.dense("around", around) + do.dense("features", do.embed("sign", batch.signs)))
 
 
+def members_of(arrays: Arrays) -> list[Steps]:
+    """The names of each network's arrays begin with its number and a slash."""
+    members: dict[str, Arrays] = {}
+    for path, array in arrays.items():
+        number, name = path.split("/")
+        members.setdefault(number, {})[name] = array
+    return [Steps(member) for member in members.values()]
+
+
 class Ensemble:
-    """Networks whose scores are added. The names of each one's arrays begin with its number and a slash."""
+    """Networks whose scores are added."""
 
     def __init__(self, arrays: Arrays) -> None:
-        members: dict[str, Arrays] = {}
-        for path, array in arrays.items():
-            number, name = path.split("/")
-            members.setdefault(number, {})[name] = array
-        self._members = [Steps(member) for member in members.values()]
+        self._members = members_of(arrays)
+
+    def read(self, batch: Batch) -> tuple[Scores, Tensor]:
+        """The scores of the signs, and the states of the tokens in all the networks, side by side."""
+        states = [read_tokens(do, batch) for do in self._members]
+        scores = sum(
+            do.dense("labels", read_signs(do, batch, own))
+            for do, own in zip(self._members, states, strict=True)
+        )
+        return np.asarray(scores), np.concatenate(states, axis=1)
 
     def scores(self, batch: Batch) -> Scores:
-        return np.asarray(
-            sum(do.dense("labels", read_signs(do, batch, read_tokens(do, batch))) for do in self._members)
-        )
+        return self.read(batch)[0]

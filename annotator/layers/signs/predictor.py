@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
-from scipy.special import softmax
 
 from annotator.core.documents import Example
 from annotator.core.items import Item, Ranking, suggest
 from annotator.core.progress import Progress, stage
 from annotator.core.sentences import Token
 from annotator.core.vectors import Vector
-from annotator.layers import load_starter
 from annotator.layers.signs.correction import correct, fit_correction
 from annotator.layers.signs.features import NAMES, Description
 from annotator.layers.signs.finder import Sign
 from annotator.layers.signs.habits import Habits, marked
-from annotator.layers.signs.network import Ensemble, encode
+from annotator.layers.signs.starter import sign_starter
 from annotator.learning.codes import Codes
 from annotator.learning.linear import Linear, Scores, rankings
 from annotator.learning.model import Model
@@ -32,11 +30,10 @@ class Predictor:
     feature_names: Sequence[str] = NAMES
 
     def __init__(self, lang: str, adaptation: Model | None = None) -> None:
-        starter = load_starter("signs", lang)
+        starter = self._starter = sign_starter(lang)
         self.lang, self.name = lang, (adaptation or starter).name
-        self._starter = Ensemble(starter.arrays)
-        self._starter_labels: list[str] = starter.settings["labels"]
-        self._labels: list[str] = (adaptation or starter).settings["labels"]
+        self._starter_labels = starter.labels
+        self._labels: list[str] = adaptation.settings["labels"] if adaptation else starter.labels
         self._habits = msgspec.convert(adaptation.settings["habits"], Habits) if adaptation else Habits()
         self._correction = Linear.from_arrays(adaptation.arrays, "correction") if adaptation else None
 
@@ -97,8 +94,10 @@ class Predictor:
         """The starter's probabilities and the features, a chunk of candidates at a time."""
         with_signs = [(tokens, signs) for tokens, signs in found if signs]
         for first in range(0, len(with_signs), _CHUNK):
-            batch = encode(with_signs[first : first + _CHUNK], self.lang)
-            yield softmax(self._starter.scores(batch), axis=1), batch.signs
+            probabilities, features, _ = zip(
+                *self._starter.read(with_signs[first : first + _CHUNK]), strict=True
+            )
+            yield np.concatenate(probabilities), np.concatenate(features)
 
 
 def _labels_of(example: Example, candidates: Sequence[Sign]) -> list[str | None]:
