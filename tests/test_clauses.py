@@ -86,7 +86,7 @@ def test_the_starter_was_trained_on_the_states_of_this_signs_model(lang):
     "marked",
     [
         "[The wind dropped, and the crew began to row|compound].",
-        "If [the pump fails and nobody notices|compound], the cellar floods.",
+        "If [the pump is broken and you are away|compound], we will call a plumber.",
         "Ravi lifted the lid and tasted the soup.",
         "But the soup was cold.",
         "I like that song.",
@@ -113,7 +113,7 @@ def test_plain_english_cases(starters, marked):
         "Wanneer vertrekt de trein?",
         "[De buurvrouw, die in Goes woont|complex-NP], is jarig.",
         "We reden naar [het dorp waarin zij opgroeide|complex-NP].",
-        "[Mensen die roken|restrictive] betalen meer.",
+        "[Iedereen die een hond heeft|restrictive] betaalt belasting.",
         "De burgemeester [zei dat de brug veilig was|verbal].",
         "Het licht viel uit [toen de storm de kust bereikte|adverbial].",
         "Niemand wist [wat er in de doos zat|wh-clause].",

@@ -10,7 +10,7 @@ from annotator.layers.clauses.decoding import Opinion, normalise_edges
 from annotator.layers.clauses.features import NAMES, Context
 from annotator.layers.clauses.triggers import may_belong
 from annotator.layers.signs.correction import correct, fit_correction
-from annotator.learning.codes import Codes, cross, runs
+from annotator.learning.codes import Codes, cross, runs, table
 from annotator.learning.linear import Linear, Scores
 from annotator.learning.model import Arrays
 from annotator.learning.ranking import Choices, fit_ranker, rank_scores
@@ -94,10 +94,15 @@ class Correction(NamedTuple):
 
 
 def _broad(shares: Scores, features: Codes) -> Codes:
-    """The starter's choice, alone, with the sign and with its class."""
-    best = shares.argmax(axis=1)
-    detailed = [cross(name, best, features[:, NAMES.index(name)]) for name in ("sign", "class")]
-    return np.column_stack([cross("best", best), *detailed])
+    """The starter's choice, alone, with the sign and with its class; and the sign, if the starter wavers."""
+    best, (sign, name) = shares.argmax(axis=1), (features[:, NAMES.index(each)] for each in ("sign", "class"))
+    wavers = shares.max(axis=1) < 0.5
+    return table(
+        cross("best", best),
+        cross("sign", best, sign),
+        cross("class", best, name),
+        cross("wavers", wavers, sign),
+    )
 
 
 def _edge_options(opinion: Opinion, kinds: Codes) -> list[tuple[Codes, Scores]]:
