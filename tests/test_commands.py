@@ -49,7 +49,8 @@ def test_predict_suggests_in_both_languages_and_ignores_gold(command, tmp_path):
         ["en"],
         ["kookt", "bakt"],
     )
-    assert empty["layers"] == {"signs": [], "roles": [], "coreference": []}
+    assert {"signs", "clauses", "roles", "coreference"} <= set(empty["layers"])
+    assert not any(empty["layers"].values())
     assert all(
         sign["status"] == "suggested" and sign["model"] and 0 < sign["confidence"] <= 1
         for sign in english["layers"]["signs"]

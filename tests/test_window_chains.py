@@ -172,7 +172,7 @@ def test_a_mention_drawn_from_a_run_of_spaces_survives_conll(user, command):
 def test_every_layer_is_corrected_and_distant_chains_merge_without_a_mouse(user):
     text = "Ilse sang and she danced.\n\n" + "Rain fell.\n\n" * 60 + "The singer bowed before she left."
     user.open(suggested(text, "Ilse|she(?= danced)", "The singer|she(?= left)"))
-    user.press("2", "Ctrl+L", "Ctrl+Up", "Home", "Esc", "Esc", "Tab", "Tab", "t")
+    user.press("2", "Ctrl+L", "Ctrl+L", "Ctrl+Up", "Home", "Esc", "Esc", "Tab", "Tab", "t")
     user.press("Ctrl+L", "Home", "Esc", "Tab", "Ctrl+J")
     user.type("singer")
     user.press("Return", "Return")

@@ -128,7 +128,9 @@ def test_installed_frames_say_what_each_role_means(user, monkeypatch):
 
 def test_a_rejected_sign_and_role_stay_gone_after_retraining_and_a_restart(user):
     user.open(TEXT + " Nobody came or called.", "Dogs bark, and cats hiss.")
-    user.press("Del", "Ctrl+L", "Ctrl+Up")
+    user.press("Del")
+    user.workspace.use_layer("roles")
+    user.press("Ctrl+Up")
     user.click("sold")
     user.press("Tab", "Del", "Ctrl+PgDown", "Space")
     user.workspace.use_layer("signs")
@@ -140,7 +142,7 @@ def test_a_rejected_sign_and_role_stay_gone_after_retraining_and_a_restart(user)
     user.restart()
     assert user.words("suggested") == ["or"]
     assert "retrained" in user.items("suggested")[0].suggestion.model
-    user.press("Ctrl+L")
+    user.workspace.use_layer("roles")
     user.click("sold")
     assert [words for words, _ in arguments(user, "suggested")] == ["a loaf of bread", "to a child"]
 
