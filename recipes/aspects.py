@@ -1,14 +1,17 @@
 """Train the starter models for aspects, both languages at once: python recipes/aspects.py CORPORA"""
 
 import argparse
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import gettempdir
+from typing import NamedTuple
 
 import aspects_data as corpus
 import numpy as np
 from aspects_data import Text
-from aspects_training import LABELS, NO_REVIEW, Course, Lesson, lessons, train
+from aspects_patterns import patterns
+from aspects_training import LABELS, NO_REVIEW, Lesson, lessons, train
 from aspects_words import Forms, tables
 
 from annotator.core.languages import LANGUAGES
@@ -18,11 +21,17 @@ from annotator.learning.model import Arrays, Model
 from annotator.syntax.parser import tokenise
 
 _MODELS = Path(__file__).parents[1] / "annotator" / "resources" / "models"
-_EPOCHS = 12
-_OTHER_SENTENCES = 1_000
+_EPOCHS = 13
+_OTHER_SENTENCES = 1_500
 """Of each kind of text that is no review."""
-_SHARES = {NO_REVIEW: 0.2, PRODUCTS: 0.3, SCHEME: 1.0, MENTIONS: 1.0}
-"""How much of each corpus an epoch holds."""
+_PATTERNS = 2_500
+
+
+class Source(NamedTuple):
+    texts: list[Text]
+    convention: int
+    share: float
+    """How much of it an epoch holds."""
 
 
 def written(lang: str) -> list[Text]:
@@ -49,49 +58,43 @@ def word_tables(data: Path, cache: Path) -> dict[str, Arrays]:
     return tables(data, cache, inside, outside)
 
 
-def sources(data: Path, lang: str) -> dict[int, list[Text]]:
-    """By convention."""
+def sources(data: Path, lang: str) -> list[Source]:
     random, others = np.random.default_rng(0), []
     for texts in corpus.other_texts(data, lang).values():
-        lines = [line for text in texts for line in text if 15 < len(line.text) < 220]
-        others += [[lines[each]] for each in random.choice(len(lines), _OTHER_SENTENCES, replace=False)]
-    found = {SCHEME: written(lang), NO_REVIEW: others}
+        # Long sentences seldom get as far as the network.
+        lines = [line for text in texts for line in text if 4 < len(line.text) < 120]
+        others += [[lines[each]] for each in random.choice(len(lines), _OTHER_SENTENCES)]
+    found = [
+        Source(written(lang), SCHEME, 1),
+        Source(patterns(lang, _PATTERNS), SCHEME, 0.3),
+        Source(others, NO_REVIEW, 0.2),
+    ]
     if lang == "en":
-        found[MENTIONS] = corpus.mams(data)
-        found[PRODUCTS] = [[line] for text in corpus.hu_liu(data) for line in text if line.items]
+        products = [[line] for text in corpus.hu_liu(data) for line in text if line.items]
+        found += [Source(corpus.mams(data), MENTIONS, 1), Source(products, PRODUCTS, 0.3)]
     return found
 
 
-def prepared(texts: Sequence[Text], convention: int, lang: str, words: Vocabulary) -> list[Lesson]:
-    return lessons([each for text in corpus.parsed(texts, lang) for each in text], convention, lang, words)
-
-
-def models(course: Course, words: dict[str, Arrays], epochs: int = _EPOCHS) -> dict[str, Model]:
-    random = np.random.default_rng(0)
-    plan = [
-        {
-            lang: [lesson for lesson in own if random.random() < _SHARES[lesson.convention]]
-            for lang, own in course.items()
-        }
-        for _ in range(epochs)
-    ]
-    weights = train(plan, {lang: Vocabulary(arrays) for lang, arrays in words.items()})
-    return {
-        lang: Model(f"aspects-{lang}-1", {"labels": LABELS}, weights[lang] | words[lang]) for lang in words
-    }
+def prepared(source: Source, lang: str, words: Vocabulary) -> list[tuple[Lesson, float]]:
+    examples = [example for text in corpus.parsed(source.texts, lang) for example in text]
+    return [(lesson, source.share) for lesson in lessons(examples, source.convention, lang, words)]
 
 
 def main(data: Path, cache: Path) -> None:
-    words = word_tables(data, cache)
+    arrays = word_tables(data, cache)
+    words = {lang: Vocabulary(arrays[lang]) for lang in LANGUAGES}
     course = {
-        lang: [
-            lesson
-            for convention, texts in sources(data, lang).items()
-            for lesson in prepared(texts, convention, lang, Vocabulary(words[lang]))
-        ]
+        lang: [each for source in sources(data, lang) for each in prepared(source, lang, words[lang])]
         for lang in LANGUAGES
     }
-    for lang, model in models(course, words).items():
+    gc.freeze()  # Otherwise the collector keeps going over the parses.
+    random = np.random.default_rng(0)
+    epochs = [
+        {lang: [lesson for lesson, share in own if random.random() < share] for lang, own in course.items()}
+        for _ in range(_EPOCHS)
+    ]
+    for lang, weights in train(epochs, words).items():
+        model = Model(f"aspects-{lang}-1", {"labels": LABELS}, weights | arrays[lang])
         (_MODELS / f"aspects-{lang}.npz").write_bytes(model.to_bytes())
 
 

@@ -48,8 +48,8 @@ class Line(NamedTuple):
 Text = list[Line]
 
 
-def _item(start: int, end: int, label: str = "", parent: str = "", **values: object) -> Item:
-    return Item(id=new_id(), fragments=((start, end),), label=label, parent=parent, values=values)
+def placed(start: int, end: int, label: str = "", **values: object) -> Item:
+    return Item(id=new_id(), fragments=((start, end),), label=label, values=values)
 
 
 def read_markup(line: str) -> Line:
@@ -67,7 +67,7 @@ def read_markup(line: str) -> Line:
         else:
             place, extra = (span, {}) if words else ((0, len(text)), {"implicit": True})
             for letter, category, sign in map(str.split, found["targets"].split("|")):
-                targets[letter] = _item(*place, CATEGORIES[category], polarity=_SIGNS[sign], **extra)
+                targets[letter] = placed(*place, CATEGORIES[category], polarity=_SIGNS[sign], **extra)
     parts = [
         Item(id=new_id(), fragments=tuple(spans), label=_SIGNS[sign], parent=targets[letter].id)
         for spans, letters, sign in expressions
@@ -89,7 +89,7 @@ def mams(data: Path) -> list[Text]:
             Line(
                 sentence.findtext("text"),
                 [
-                    _item(int(term.get("from")), int(term.get("to")), polarity=term.get("polarity"))
+                    placed(int(term.get("from")), int(term.get("to")), polarity=term.get("polarity"))
                     for term in sentence.iter("aspectTerm")
                 ],
             )
@@ -104,7 +104,7 @@ def hu_liu(data: Path) -> Iterator[Text]:
         lines = []
         for features, _, text in (line.partition("##") for line in path.read_text("latin-1").splitlines()):
             items = [
-                _item(*found.span(), polarity=_SIGNS[sign])
+                placed(*found.span(), polarity=_SIGNS[sign])
                 for term, sign in _HU_LIU_FEATURE.findall(features)
                 if (found := re.search(rf"\b{re.escape(term.strip())}s?\b", text, re.IGNORECASE))
             ]

@@ -67,8 +67,8 @@ _DENSE = {
     "tags": (_VIEW, len(TAGS) + len(POLARITIES)),
     "polarities": (_VIEW, (1 + len(CONVENTIONS)) * len(MERGED)),
 }
-_DROPOUT, _HIDDEN_WORDS = 0.25, 0.06
-_OWN_SCALE = 4.0
+_DROPOUT, _HIDDEN_WORDS = 0.28, 0.09
+_OWN_SCALE, _DECAY = 3.0, 0.14
 _BATCH_WORDS = 600
 
 
@@ -174,7 +174,7 @@ def _target_loss(network: Network, marks: Marks, some: Sequence[Lesson], convent
     owners = np.array([aspect.owner for aspect in marks.aspects])
     categories = np.array([LABELS.index(aspect.category) for aspect in marks.aspects])
     wanted = np.where(known[owners], categories, UNKNOWN)
-    loss = 0.7 * _choice(scores[owners, :-1], wanted) + _binary(scores[:, -1], np.bincount(owners) > 1, known)
+    loss = _choice(scores[owners, :-1], wanted) + _binary(scores[:, -1], np.bincount(owners) > 1, known)
     if known.any():
         given = iter([context for lesson in some for context in lesson.contexts])
         roles, antecedents = encoded([next(given) if each else Context() for each in known], batch)
@@ -232,7 +232,7 @@ def train(epochs: Sequence[Course], words: dict[str, Vocabulary], seed: int = 0)
         dealt = list(_batches(course, steps.random))
         plan += [dealt[each] for each in steps.random.permutation(len(dealt))]
     parameters = list(steps.parameters.values())
-    optimiser = torch.optim.AdamW(parameters, 0.004, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(parameters, 0.004, betas=(0.9, 0.98), weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda done: min((done + 1) / 60, 1, 1.5 - 1.35 * done / len(plan))
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.sparse import block_diag, csr_matrix, hstack
+from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from transformers import AutoModel, AutoTokenizer
 
@@ -117,7 +117,7 @@ def _reduced(encoded: Sequence[np.ndarray]) -> list[np.ndarray]:
 def _add_evidence(found: dict[str, Arrays], reviews: Corpus, others: Corpus) -> None:
     """One logistic regression for both languages tells reviews from other texts, by runs of sentences.
 
-    It reads a word's vector and strength of polarity, and adds a little for the word itself.
+    It reads a word's vector and strength of polarity. Weights for single words did worse on real reviews.
     """
     random, bags, answers, traits = np.random.default_rng(0), [], [], []
     for lang, arrays in found.items():
@@ -140,8 +140,7 @@ def _add_evidence(found: dict[str, Arrays], reviews: Corpus, others: Corpus) -> 
             np.column_stack([arrays["words.vectors"] / STEPS, 3 * abs(polarity), np.ones(shape[1])])
         )
     shared = np.concatenate([bag @ own for bag, own in zip(bags, traits, strict=True)])
-    model = LogisticRegression(C=1, fit_intercept=False, max_iter=200)
-    weights = model.fit(hstack([shared, block_diag(bags)]).tocsr(), answers).coef_[0]
-    common, *own = np.split(weights, np.cumsum([shared.shape[1], *(len(each) for each in traits)])[:-1])
-    for arrays, each, extra in zip(found.values(), traits, own, strict=True):
-        arrays["words.evidence"] = (each @ common + extra).astype(np.float16)
+    model = LogisticRegression(C=0.1, fit_intercept=False, max_iter=500)
+    weights = model.fit(shared, answers).coef_[0]
+    for arrays, own in zip(found.values(), traits, strict=True):
+        arrays["words.evidence"] = (own @ weights).astype(np.float16)

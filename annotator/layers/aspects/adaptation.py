@@ -26,10 +26,12 @@ class _Pace(NamedTuple):
     """The scale of the numeric features, beside symbolic ones of 1."""
     floor: float
     """The least probability that an answer starts from, so that corrections can overrule the starter."""
+    trust: float = 1.0
+    """The weight of the starter's log probabilities."""
 
 
 PACES = {
-    "terms": _Pace(6, 0.3, 0.0005),
+    "terms": _Pace(4, 0.07, 0.0001, 0.7),
     "implicit": _Pace(1, 0.15, 0.01),
     "categories": _Pace(1, 0.3, 0.01),
     "several": _Pace(4, 0.15, 0.01),
@@ -50,7 +52,8 @@ def _matrix(name: str, question: Question) -> csr_matrix:
 
 
 def _start(name: str, shares: Scores, columns: int) -> Scores:
-    return np.asarray(np.log(np.pad(shares, ((0, 0), (0, columns - shares.shape[1]))) + PACES[name].floor))
+    padded = np.pad(shares, ((0, 0), (0, columns - shares.shape[1])))
+    return np.asarray(PACES[name].trust * np.log(padded + PACES[name].floor))
 
 
 class Adaptation:

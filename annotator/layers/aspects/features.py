@@ -11,6 +11,7 @@ from annotator.layers.aspects.vocabulary import Vocabulary
 from annotator.layers.roles.pairs import Pairs
 from annotator.layers.roles.words import Words, bucket, unit_vectors
 from annotator.learning.codes import Codes, code, cross, runs, table
+from annotator.learning.linear import Scores
 
 LONGEST_TERM = 7
 Flags = NDArray[np.bool_]
@@ -56,8 +57,17 @@ class Batch(Words):
         self.negated = np.bincount(self.head[negators], minlength=len(self.head)) > 0
         self.negated |= self.beside(negators.astype(np.int64), self.index, -1) > 0
         self.net = np.sign(self.grade) * np.where(self.negated, -1, 1)
+        _, firsts, same, counts = np.unique(
+            self.sentence << 31 | self.lemma, return_index=True, return_inverse=True, return_counts=True
+        )
+        self.repeat = (counts[same] > 1).astype(np.int64) + (firsts[same] != self.index)
+        """1 for a word that comes again in its sentence, and 2 for one that came before."""
         self.turns = np.cumsum(self.has(self.gloss, "but", "although"))
         self.pauses = np.cumsum(self.upos == code("PUNCT"))
+        clauses = self.sentence + np.cumsum(self.has(self.upos, "PUNCT", "CCONJ", "SCONJ"))
+        latest = np.maximum.accumulate(np.where(negators, clauses, -1))
+        self.scope = (latest == clauses).astype(np.int64) + np.isin(clauses, clauses[negators])
+        """2 from a negator to the end of its clause, and 1 before it."""
 
     def lexical_features(self) -> Codes:
         features = table(cross(f"{self.lang} form", self.form), cross(f"{self.lang} suffix", self.suffix))
@@ -74,6 +84,8 @@ class Batch(Words):
             cross("polarity", self.grade),
             cross("polarity class", np.sign(self.grade), self.upos),
             cross("negated", np.sign(self.grade), self.negated),
+            cross("scope", self.scope),
+            cross("scope polarity", self.scope, np.sign(self.grade)),
             cross("polarity above", self.net[self.head], self.rel),
             cross("polarity below", np.sign(below).astype(np.int64)),
             cross("termhood", self.termhood, self.upos == code("NOUN")) * ~self.hidden,
@@ -139,6 +151,7 @@ class Terms:
 
         return table(
             cross("length", length, tops),
+            cross("repeat", np.minimum(batch.repeat[first], batch.repeat[last])),
             cross("edges", batch.upos[first], batch.upos[last], np.minimum(length, 2)),
             cross("opening", (first != head) * batch.rel[first], batch.upos[first], batch.grade[first] != 0),
             cross("closing", (last != head) * batch.rel[last], tops),
@@ -146,6 +159,42 @@ class Terms:
             cross("after", *outside(last, 1)),
             cross("capitals", batch.shape[first], batch.shape[last], batch.beside(batch.shape, first, -1)),
             (length == 1) * cross("pair", batch.lemma[first], batch.lemma[last]),
+        )
+
+    def particulars(self, chances: Scores) -> Codes:
+        """What retraining needs to learn a user's words and conventions, given the starter's chances."""
+        batch, first, last, head = self._batch, self.first, self.last, self.head
+        lemma, length, home = batch.lemma, np.minimum(last - first, 2), batch.sentence[first]
+        governor, capital = batch.head[head], 1 - batch.shape % 2
+        owner, members = runs(first, last - first + 1)
+        covered = np.bincount(members, chances[owner], len(batch.index))[head]
+        elsewhere = np.searchsorted([0.2, 0.6, 1.2, 2.2], np.bincount(home, chances)[home] - covered)
+        band = np.searchsorted([0.003, 0.02, 0.1, 0.3, 0.6, 0.85], chances)
+        name = capital[first] + capital[last] + 3 * (first == batch.firsts[home])
+        return table(
+            cross("band", band),
+            cross("term", lemma[first], lemma[last], length),
+            cross("head", lemma[head]),
+            cross("head length", lemma[head], length > 0),
+            cross("head relation", lemma[head], batch.rel[head]),
+            cross("suffix", batch.suffix[last], length > 0),
+            (length > 0) * cross("first", lemma[first]),
+            (length > 0) * cross("last", lemma[last]),
+            cross("word before", batch.beside(lemma, first, -1)),
+            cross("word after", batch.beside(lemma, last, 1)),
+            cross("relation", batch.rel[head], batch.marker[head]),
+            cross("governor", batch.rel[head], lemma[governor]),
+            cross("governor class", batch.rel[head], batch.upos[governor], batch.rel[governor]),
+            cross("position", np.minimum(first - batch.firsts[home], 4)),
+            cross("elsewhere", elsewhere),
+            cross("elsewhere band", elsewhere, band),
+            cross("rivals", np.searchsorted([0.1, 0.4], covered - chances), band),
+            cross("repeat band", batch.repeat[head], band),
+            cross("name", name, batch.marker[head]),
+            cross("name elsewhere", name, elsewhere),
+            cross(
+                "name edges", name, length, batch.beside(capital, first, -1), batch.beside(capital, last, 1)
+            ),
         )
 
 
@@ -171,4 +220,5 @@ class Views(Pairs):
             cross("branch", batch.rel[paths.branch], np.minimum(paths.ups, 2), side, implicit),
             (paths.ups < 3) * cross("up", paths.up, np.minimum(paths.downs, 2), implicit),
             (steps < 4) * route,
+            cross("judgement", batch.scope[word], np.sign(batch.grade[word])),
         )

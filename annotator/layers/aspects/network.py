@@ -32,9 +32,9 @@ class Network:
 
     def __init__(self, steps: AttentiveSteps, batch: Batch) -> None:
         self.steps, self.batch = steps, batch
-        meanings = steps.dense("shared", batch.shared) + steps.dense("vectors", batch.own)
+        self.meanings = steps.dense("shared", batch.shared) + steps.dense("vectors", batch.own)
         inputs = steps.join(
-            steps.take(meanings, np.where(batch.hidden, len(batch.shared) - 1, batch.kind)),
+            steps.take(self.meanings, np.where(batch.hidden, len(batch.shared) - 1, batch.kind)),
             steps.embed("lexical", batch.lexical_features()),
             steps.embed("syntactic", batch.syntactic_features()),
         )

@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 from msgspec.structs import replace
 
-from annotator.core.documents import Example, neighbours
-from annotator.core.items import Item, Ranking, Suggestion, suggest
-from annotator.core.opinions import MERGED, POLARITIES
+from annotator.core.documents import Example
+from annotator.core.items import Item, Suggestion, suggest
+from annotator.core.opinions import MERGED
 from annotator.core.progress import Progress, stage
 from annotator.core.vectors import Vector
 from annotator.layers import load_starter
@@ -20,11 +20,10 @@ from annotator.layers.aspects.reading import Reading
 from annotator.layers.aspects.vectors import NAMES, category_vectors
 from annotator.layers.aspects.vocabulary import Vocabulary, installed_polarities
 from annotator.layers.roles.marks import batches
-from annotator.learning.codes import Codes
-from annotator.learning.linear import Scores, rankings
+from annotator.learning.linear import rankings
 from annotator.learning.model import Model
 
-REVIEW = -1.5
+REVIEW = 1.5
 """The least evidence of a review for which a sentence is read at all."""
 _OVERLOOKED = 0.01
 """The share of the user's own sentences with targets that may fall short of a retrained model's least."""
@@ -51,7 +50,7 @@ class Predictor:
 
     def suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         words = self._vocabulary()
-        read = (review_evidence(examples, words) >= self._least).tolist()
+        read = (words.reviewlike(examples) >= self._least).tolist()
         readings = (
             Reading(some, self.lang, self._steps, words) for some in batches([*compress(examples, read)])
         )
@@ -69,7 +68,7 @@ class Predictor:
         used = (item.label for example in examples for item in example.items if not item.parent)
         labels = category_labels(self._labels, used)
         arrays = learn(readings(), self._labels, labels, stage(progress, 0.5, 1))
-        evidence = review_evidence([example for example in examples if example.items], words)
+        evidence = words.reviewlike([example for example in examples if example.items])
         least = min(REVIEW, float(np.quantile(evidence, _OVERLOOKED)) - 0.5) if len(evidence) else REVIEW
         return Model(name, {"labels": labels, "review": least}, arrays)
 
@@ -113,13 +112,12 @@ class Predictor:
         polarity, tags, grades = map(
             answer, ("polarity", "tags", "grades"), inquiry.opinions(owners, np.array(asked))
         )
-        bounds, lows = np.cumsum(inquiry.views.lengths[owners])[:-1], inquiry.views.lows.tolist()
-        for owner, categories, polarities, own_tags, own_grades in zip(
+        parts = decoding.expressions(tags, grades, inquiry.views, owners)
+        for owner, categories, polarities, own in zip(
             owners.tolist(),
-            _category_rankings(shares, owners, columns, labels),
+            decoding.category_rankings(shares, owners, columns, labels),
             rankings(polarity, MERGED),
-            np.split(tags, bounds),
-            np.split(grades, bounds),
+            parts,
             strict=True,
         ):
             first, last, implicit = place = places[owner]
@@ -129,31 +127,11 @@ class Predictor:
                 suggest(batch.fragments(range(first, last + 1)), categories, self.name, values=values),
                 suggestion=Suggestion(self.name, confidence, categories, polarities=polarities),
             )
-            found[batch.sentence[first]].append(target)
-            for words, chance in decoding.expressions(own_tags.tolist()):
-                (ranking,) = rankings(chance * own_grades[words].mean(axis=0, keepdims=True), POLARITIES)
-                fragments = batch.fragments([lows[owner] + word for word in words])
-                found[batch.sentence[first]].append(suggest(fragments, ranking, self.name, parent=target.id))
+            found[batch.sentence[first]] += [
+                target,
+                *(
+                    suggest(batch.fragments(words), ranking, self.name, parent=target.id)
+                    for words, ranking in own
+                ),
+            ]
         return found
-
-
-def review_evidence(examples: Sequence[Example], words: Vocabulary) -> Scores:
-    """The log odds that each sentence, with its neighbours, is of a review. More words make it surer."""
-    own: dict[int, float] = {}
-    found = []
-    for example in examples:
-        before, after = neighbours(example)
-        window = [*before, example.sentence, *after]
-        own |= {id(each): words.evidence(each) for each in window if id(each) not in own}
-        found.append(sum(own[id(each)] for each in window) / sum(len(each.tokens) for each in window) ** 0.5)
-    return np.array(found, np.float32)
-
-
-def _category_rankings(shares: Scores, owners: Codes, columns: Codes, labels: Sequence[str]) -> list[Ranking]:
-    """Where a target has two categories, each takes the other's share: they are no rivals."""
-    own = shares[owners]
-    for second in np.flatnonzero(owners[1:] == owners[:-1]) + 1:
-        pair = [second - 1, second]
-        own[pair, columns[pair]] += own[pair, columns[pair][::-1]]
-        own[pair, columns[pair][::-1]] = 0
-    return rankings(own, labels)

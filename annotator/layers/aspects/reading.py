@@ -20,6 +20,8 @@ TEMPERATURES = {"terms": 1.0, "categories": 1.0, "polarity": 1.0}
 """The network is surer than it should be on sentences that it has not seen."""
 RELUCTANCE = 0.0
 """Log odds against the convention of mentions, which is not the scheme's."""
+PLAINLY_REVIEW, DOUBT = 5.0, 1.0
+_HOPELESS = 0.002
 
 
 class Question(NamedTuple):
@@ -43,6 +45,8 @@ class Reading:
     def __init__(
         self, examples: Sequence[Example], lang: str, steps: AttentiveSteps, words: Vocabulary
     ) -> None:
+        self._doubt = DOUBT * np.minimum(0, words.reviewlike(examples) - PLAINLY_REVIEW)
+        """Log odds against any target in a sentence that may be of no review."""
         self.examples = examples
         self.batch = Batch([example.sentence for example in examples], lang, words)
         self.network = Network(steps, self.batch)
@@ -52,34 +56,28 @@ class Reading:
 
     def implicit(self) -> Question:
         odds, state = self._sentences
-        return Question(_yes_or_no(expit(odds[:, 0])), lambda: (_constant(len(odds))[:, None], state))
+        return Question(
+            _yes_or_no(expit(odds[:, 0] + self._doubt)), lambda: (_constant(len(odds))[:, None], state)
+        )
 
     def terms(self, terms: Terms) -> Question:
         batch, first, last, head, features = self.batch, terms.first, terms.last, terms.head, terms.features()
         odds, state = self.network.terms(terms, features)
-        chances, mentions = expit(odds / TEMPERATURES["terms"]), self._mentions[batch.sentence[first]]
+        homes = batch.sentence[first]
+        chances, mentions = (
+            expit(odds / TEMPERATURES["terms"] + self._doubt[homes, None]),
+            self._mentions[homes],
+        )
         mixed = mentions * chances[:, MENTIONS] + (1 - mentions) * chances[:, SCHEME]
 
         def evidence() -> tuple[Codes, Scores]:
-            lemma, length = batch.lemma, np.minimum(last - first, 2)
-            governor = batch.head[head]
-            codes = table(
-                _constant(len(first)),
-                cross("term", lemma[first], lemma[last], length),
-                cross("head", lemma[head]),
-                cross("head length", lemma[head], length > 0),
-                (length > 0) * cross("first", lemma[first]),
-                (length > 0) * cross("last", lemma[last]),
-                cross("word before", batch.beside(lemma, first, -1)),
-                cross("word after", batch.beside(lemma, last, 1)),
-                cross("relation", batch.rel[head], batch.marker[head]),
-                cross("governor", batch.rel[head], lemma[governor]),
-                cross("governor class", batch.rel[head], batch.upos[governor], batch.rel[governor]),
-                cross("head relation", lemma[head], batch.rel[head]),
-            )
-            departures = odds - np.log(mixed + 1e-7)[:, None] + np.log(1 + 1e-7 - mixed)[:, None]
-            numbers = np.column_stack([state, departures, odds[:, SCHEME].clip(-6, 6)])
-            return np.column_stack([features, codes]), numbers
+            # Most candidates are hopeless, and their numbers would only take time.
+            rows = np.flatnonzero((mixed > _HOPELESS) | (first == last) & batch.has(batch.upos, "NOUN")[head])
+            meanings = self.network.meanings[batch.kind[head[rows]]]
+            known = np.column_stack([state[rows], 3 * meanings, odds[rows].clip(-8, 8)])
+            numbers = np.zeros((len(head), known.shape[1]), np.float32)
+            numbers[rows] = known
+            return np.column_stack([features, terms.particulars(mixed)]), numbers
 
         return Question(_yes_or_no(mixed), evidence)
 

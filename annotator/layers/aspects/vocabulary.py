@@ -1,5 +1,6 @@
 """What the model knows of single words, and what the installed lexicons add to that."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
@@ -8,8 +9,8 @@ from unicodedata import normalize
 
 import numpy as np
 
+from annotator.core.documents import Example, neighbours
 from annotator.core.lexicons import installed_files, installed_lexicons
-from annotator.core.sentences import Sentence
 from annotator.learning.codes import Codes, code
 from annotator.learning.linear import Scores
 from annotator.learning.model import Arrays
@@ -18,6 +19,8 @@ STEPS = 127
 """Vectors and polarities are stored as bytes: this many steps to 1."""
 _SHORTEST_PART, _LONGEST_WORD = 4, 40
 _DISAGREEMENT = 0.45
+_BENEFIT_OF_DOUBT = 16
+"""A few words prove little, so they are left to the network."""
 
 
 def spelling(form: str) -> str:
@@ -93,6 +96,16 @@ class Vocabulary:
         """In a space that English and Dutch share."""
         return np.asarray(self._vectors[rows] * np.float32(1 / STEPS))
 
-    def evidence(self, sentence: Sentence) -> float:
-        """That its words come from a review."""
-        return sum(self._form_evidence(token.form) for token in sentence.tokens)
+    def reviewlike(self, examples: Sequence[Example]) -> Scores:
+        """How much each sentence, with its neighbours, reads like a review. More words make it surer."""
+        sums: dict[int, float] = {}
+        found = []
+        for example in examples:
+            before, after = neighbours(example)
+            window = [*before, example.sentence, *after]
+            for sentence in window:
+                if id(sentence) not in sums:
+                    sums[id(sentence)] = sum(self._form_evidence(token.form) for token in sentence.tokens)
+            evidence = _BENEFIT_OF_DOUBT + sum(sums[id(sentence)] for sentence in window)
+            found.append(evidence / sum(len(sentence.tokens) for sentence in window) ** 0.5)
+        return np.array(found, np.float32)
