@@ -72,7 +72,9 @@ def context(examples: Sequence[Example]) -> None:
     """Whether roles and coreference help to find the main category of given targets."""
     model = load_starter("aspects", "en")
     mains = [label.partition("-")[0] for label in model.settings["labels"]]
-    mains = [_MAIN.get(main, main) if main in ("Service", "Location", "Food", "Drinks") else "" for main in mains]
+    mains = [
+        _MAIN.get(main, main) if main in ("Service", "Location", "Food", "Drinks") else "" for main in mains
+    ]
     read = reading.Reading(examples, "en", AttentiveSteps(model.arrays), Vocabulary(model.arrays))
     marks, usual = Marks(examples, read.batch), reading.UNSURE
     targets, right = marks.targets(), {(aspect.owner, aspect.category) for aspect in marks.aspects}
@@ -117,7 +119,9 @@ def expressions(path: Path, predictor: Predictor) -> None:
                 near = [sign for own, sign in wanted if any(a < item.end and item.start < b for a, b in own)]
                 exact = any(own == item.fragments for own, _ in wanted)
                 counts.update(offered=1, exact=exact, overlapping=bool(near), sign=merged(item.label) in near)
-    exact, overlapping = (2 * counts[key] / (counts["gold"] + counts["offered"]) for key in ("exact", "overlapping"))
+    exact, overlapping = (
+        2 * counts[key] / (counts["gold"] + counts["offered"]) for key in ("exact", "overlapping")
+    )
     print(
         f"{counts['gold']} expressions: F1 {exact:.1%} exact and {overlapping:.1%} overlapping, "
         f"with the right sign in {counts['sign'] / counts['overlapping']:.1%}"
@@ -132,7 +136,9 @@ def calibration(title: str, examples: Sequence[Example], predictor: Predictor) -
             confidence = item.suggestion.confidence
             bands[(confidence > 0.5) + (confidence > 0.8)].append((confidence, _verdict(item) in wanted))
     means = [map(mean, zip(*band, strict=True)) for _, band in sorted(bands.items())]
-    print(f"{title}, confidence and share right:", "; ".join(f"{sure:.2f} {right:.2f}" for sure, right in means))
+    print(
+        f"{title}, confidence and share right:", "; ".join(f"{sure:.2f} {right:.2f}" for sure, right in means)
+    )
 
 
 def _verdict(item: Item) -> tuple[object, str]:
@@ -156,8 +162,13 @@ def noise(data: Path, predictor: Predictor) -> None:
         texts = [text[: _SENTENCES // len(texts)] for text in texts]
         found = cost(f"{predictor.lang} {kind}", texts, predictor)
         alone = predictor.suggest([Example(example.sentence, []) for example in flat(texts, predictor.lang)])
-        rates = (1000 * sum(not item.parent for own in each for item in own) / len(each) for each in (found, alone))
-        print("  {:.0f} targets in 1,000 sentences, or {:.0f} if each stands alone".format(*rates), f"({len(found)})")
+        rates = (
+            1000 * sum(not item.parent for own in each for item in own) / len(each) for each in (found, alone)
+        )
+        print(
+            "  {:.0f} targets in 1,000 sentences, or {:.0f} if each stands alone".format(*rates),
+            f"({len(found)})",
+        )
 
 
 def main(corpora: Path) -> None:

@@ -33,13 +33,17 @@ class _Writer:
         if chance < (0.45 if sign == "-" else 0.15):
             return f"{{{self._one(self._words['negators'])} {self._one(words[sign == '+'])}|{letter} {sign}}}"
         if chance > 0.8:
-            return f"{{{self._one(self._words['strong'])} {self._one(words[sign == '-'])}|{letter} {sign * 2}}}"
+            return (
+                f"{{{self._one(self._words['strong'])} {self._one(words[sign == '-'])}|{letter} {sign * 2}}}"
+            )
         return f"{{{self._one(words[sign == '-'])}|{letter} {sign}}}"
 
     def _subject(self, kind: dict[str, Any], marks: str) -> tuple[str, str]:
         """With its copula."""
         article, term = self._one(kind["terms"]).split(" ", 1)
-        return f"{article} [{term.lstrip('*')}|{marks}]", self._one(self._words["plural" if "*" in term else "singular"])
+        return f"{article} [{term.lstrip('*')}|{marks}]", self._one(
+            self._words["plural" if "*" in term else "singular"]
+        )
 
     def _clause(self, letter: str, sign: str) -> str:
         kind, categories = self._kind()
@@ -56,26 +60,34 @@ class _Writer:
         first, second = self._random.sample(categories, 2)
         subject, copula = self._subject(kind, f"a {first} {one}|b {second} {other}")
         link = self._one(self._words["and" if one == other else "but"])
-        return f"{subject} {copula} {self._opinion(kind[first], 'a', one)} {link} {self._opinion(kind[second], 'b', other)}"
+        opinions = self._opinion(kind[first], "a", one), self._opinion(kind[second], "b", other)
+        return f"{subject} {copula} " + f" {link} ".join(opinions)
 
     def review(self) -> list[str]:
         words, chance, sign, other = self._words, self._random.random(), self._one("+, -"), self._one("+, -")
         if chance < 0.2:
             return [self._clause("a", self._one([sign] * 5 + ["0"]))]
         if chance < 0.4:
-            return [f"{self._clause('a', sign)}{self._one(words['contrasts'])} {self._clause('b', _OPPOSITE[sign])}"]
+            first, link = self._clause("a", sign), self._one(words["contrasts"])
+            return [f"{first}{link} {self._clause('b', _OPPOSITE[sign])}"]
         if chance < 0.52:
-            return [f"{self._clause('a', sign)} {words['and']} {self._clause('b', self._one([sign, sign, other]))}"]
+            first, second = self._clause("a", sign), self._clause("b", self._one([sign, sign, other]))
+            return [f"{first} {words['and']} {second}"]
         if chance < 0.77:
             return [self._two_categories(sign, other)]
         if chance < 0.9:
-            verdict = self._one(words["verdicts"]).replace("~", self._one(words["yes" if sign == "+" else "no"]))
+            verdict = self._one(words["verdicts"]).replace(
+                "~", self._one(words["yes" if sign == "+" else "no"])
+            )
             return [f"[|a RG {sign}]" + verdict.replace("}", f"|a {sign}}}")]
         kind, categories = self._kind("food", "drinks")
         term = self._one([each for each in kind["terms"].split(", ") if "*" not in each])
         category = self._one([*categories, categories[0]])
         opinion = self._opinion(kind[category], "a", sign)
-        return [f"{self._one(words['mention'])} {term}", f"[|a {category} {sign}]{words['pronoun']} was {opinion}"]
+        return [
+            f"{self._one(words['mention'])} {term}",
+            f"[|a {category} {sign}]{words['pronoun']} was {opinion}",
+        ]
 
     def text(self) -> Text:
         lines = [read_markup(line + self._one([".", ".", "!"])) for line in self.review()]

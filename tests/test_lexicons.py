@@ -29,7 +29,12 @@ def scores(lexicon):
     ("name", "text", "lang", "expected"),
     [
         ("pattern.xml", PATTERN, "nl", {"scherp": 0.2, "ramp": -0.9}),
-        ("vader.txt", ":(\t-2.0\t0.5\t[-2, -2]\r\nyum\t3.0\t0.4\t[3, 3]\r\n", "en", {":(": -0.5, "yum": 0.75}),
+        (
+            "vader.txt",
+            ":(\t-2.0\t0.5\t[-2, -2]\r\nyum\t3.0\t0.4\t[3, 3]\r\n",
+            "en",
+            {":(": -0.5, "yum": 0.75},
+        ),
         ("list.txt", "; Opinion Lexicon: Negative\n;\n\nnaïve\nsoggy\n", "en", {"naïve": -1, "soggy": -1}),
         ("flat.tsv", "term\tvalence\tscore\tPOS\nrun_down\tnegative\t-0.25\ta\n", "en", {"run down": -0.25}),
     ],

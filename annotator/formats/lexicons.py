@@ -45,7 +45,7 @@ Entry = tuple[str, str, float]
 def read_lexicon(path: Path) -> Lexicon:
     """Pattern's XML, VADER, Hu and Liu's lists, flat SentiWordNet or a table of words and scores."""
     text, lang, published = _text(path), "en", True
-    if text.lstrip().startswith("<") and re.search(r"<\?xml|</\w+>", text):
+    if re.match(r"\s*<(\?xml|!--|sentiment)", text):
         root = parse_xml(path, re.sub(r"^\s*<\?xml.*?\?>", "", text).encode())
         lang = language_code(root.get("language", "")) or ""
         entries = [
@@ -93,6 +93,10 @@ def _number(cell: str) -> float | None:
     except ValueError:
         return _NAMED.get(cell.lower())
     return number if math.isfinite(number) else None
+
+
+def _is_scorelike(cell: str) -> bool:
+    return cell in _NAMED or bool(re.search(r"\d|^(nan|n/?a|-?inf(inity)?)$", cell))
 
 
 def _score(cell: str, path: Path, line: int | None) -> float:
@@ -143,11 +147,14 @@ def _table(text: str, path: Path) -> tuple[list[Entry], bool]:
             for names in (_WORD_COLUMNS, _SCORE_COLUMNS)
         )
     else:
-        # A title, or headings of the user's own, come before the first row that holds a score.
-        top = next((n for n, head in enumerate(heads) if len({_number(c) is None for c in head if c}) > 1), 0)
-        head, rows = [], rows[top:]
+        # A title, or headings of the user's own, come before the first row that seems to hold a score.
+        scored = (
+            n for n, head in enumerate(heads) if sum(map(bool, head)) > 1 and any(map(_is_scorelike, head))
+        )
+        head, rows = [], rows[next(scored, 0) :]
         first = rows[0][1] if rows else []
         numeric = [column for column, cell in enumerate(first) if _number(cell) is not None]
+        numeric = [column for column in numeric if first[column].lower() not in _NAMED] or numeric[-1:]
         if len(numeric) > 1:
             problem = "several columns could be the score. Put word and score above the right columns."
             raise InputError.at(path, rows[0][0], problem)

@@ -31,7 +31,7 @@ class _Pace(NamedTuple):
 
 
 PACES = {
-    "terms": _Pace(4, 0.07, 0.0001, 0.7),
+    "terms": _Pace(6, 0.045, 0.0001, 0.6),
     "implicit": _Pace(1, 0.15, 0.01),
     "categories": _Pace(1, 0.3, 0.01),
     "several": _Pace(4, 0.15, 0.01),
@@ -39,7 +39,7 @@ PACES = {
     "tags": _Pace(4, 0, 0.003),
     "grades": _Pace(4, 0, 0.01),
 }
-_ITERATIONS = 35
+_ITERATIONS = 45
 
 
 def _matrix(name: str, question: Question) -> csr_matrix:

@@ -11,7 +11,7 @@ from annotator.layers.aspects.network import CONTINUES, OPENS, OUTSIDE, RESUMES
 from annotator.learning.codes import Codes, runs
 from annotator.learning.linear import Scores, rankings
 
-LIKELY_TERM, LIKELY_IMPLICIT = 0.35, 0.5
+LIKELY_TERM, LIKELY_IMPLICIT = 0.4, 0.4
 _LIKELY_SECOND, _LIKELY_WORD, _POSSIBLE_WORD = 0.5, 0.45, 0.25
 
 Expression = tuple[list[int], Ranking]

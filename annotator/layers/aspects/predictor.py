@@ -23,7 +23,7 @@ from annotator.layers.roles.marks import batches
 from annotator.learning.linear import rankings
 from annotator.learning.model import Model
 
-REVIEW = 1.5
+REVIEW = 1.25
 """The least evidence of a review for which a sentence is read at all."""
 _OVERLOOKED = 0.01
 """The share of the user's own sentences with targets that may fall short of a retrained model's least."""

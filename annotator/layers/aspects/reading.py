@@ -14,13 +14,11 @@ from annotator.layers.aspects.vocabulary import Vocabulary
 from annotator.learning.codes import Codes, code, cross, runs, table
 from annotator.learning.linear import Scores
 
-UNSURE = 0.5
+UNSURE = 0.45
 """Roles and coreference are consulted for a target whose likeliest category is less likely than this."""
-TEMPERATURES = {"terms": 1.0, "categories": 1.0, "polarity": 1.0}
-"""The network is surer than it should be on sentences that it has not seen."""
-RELUCTANCE = 0.0
-"""Log odds against the convention of mentions, which is not the scheme's."""
-PLAINLY_REVIEW, DOUBT = 5.0, 1.0
+_PLAINLY_REVIEW = 5.5
+_LEANING = 1.0
+"""Log odds for the convention of mentions beyond the network's own, fitted on held-back MAMS."""
 _HOPELESS = 0.002
 
 
@@ -45,36 +43,32 @@ class Reading:
     def __init__(
         self, examples: Sequence[Example], lang: str, steps: AttentiveSteps, words: Vocabulary
     ) -> None:
-        self._doubt = DOUBT * np.minimum(0, words.reviewlike(examples) - PLAINLY_REVIEW)
+        self._doubt = np.minimum(0, words.reviewlike(examples) - _PLAINLY_REVIEW)
         """Log odds against any target in a sentence that may be of no review."""
         self.examples = examples
         self.batch = Batch([example.sentence for example in examples], lang, words)
         self.network = Network(steps, self.batch)
         self._sentences = self.network.sentences()
-        self._mentions = expit(self._sentences.scores[:, 1] - RELUCTANCE)
+        self._mentions = expit(self._sentences.scores[:, 1] + _LEANING)
         """By sentence, the chance that it is of the kind in which MAMS marks what is only mentioned."""
 
     def implicit(self) -> Question:
         odds, state = self._sentences
-        return Question(
-            _yes_or_no(expit(odds[:, 0] + self._doubt)), lambda: (_constant(len(odds))[:, None], state)
-        )
+        has_words = np.logical_or.reduceat(self.batch.upos != code("PUNCT"), self.batch.firsts)
+        chances = has_words * expit(odds[:, 0] + self._doubt)
+        return Question(_yes_or_no(chances), lambda: (_constant(len(odds))[:, None], state))
 
     def terms(self, terms: Terms) -> Question:
         batch, first, last, head, features = self.batch, terms.first, terms.last, terms.head, terms.features()
         odds, state = self.network.terms(terms, features)
-        homes = batch.sentence[first]
-        chances, mentions = (
-            expit(odds / TEMPERATURES["terms"] + self._doubt[homes, None]),
-            self._mentions[homes],
-        )
-        mixed = mentions * chances[:, MENTIONS] + (1 - mentions) * chances[:, SCHEME]
+        mentions, doubt = self._mentions[batch.sentence[first]], self._doubt[batch.sentence[first]]
+        mixed = mentions * expit(odds[:, MENTIONS]) + (1 - mentions) * expit(odds[:, SCHEME] + doubt)
 
         def evidence() -> tuple[Codes, Scores]:
             # Most candidates are hopeless, and their numbers would only take time.
             rows = np.flatnonzero((mixed > _HOPELESS) | (first == last) & batch.has(batch.upos, "NOUN")[head])
             meanings = self.network.meanings[batch.kind[head[rows]]]
-            known = np.column_stack([state[rows], 3 * meanings, odds[rows].clip(-8, 8)])
+            known = np.column_stack([state[rows], 9 * meanings, 2 * odds[rows].clip(-8, 8)])
             numbers = np.zeros((len(head), known.shape[1]), np.float32)
             numbers[rows] = known
             return np.column_stack([features, terms.particulars(mixed)]), numbers
@@ -97,12 +91,10 @@ class Inquiry:
         """Which is a target's category, and whether it has a second one."""
         batch, network, targets = self._reading.batch, self._reading.network, self._targets
         scores, state = network.categories(self.views, self._seen)
-        several, scores = expit(scores[:, -1]), scores[:, :-1] / TEMPERATURES["categories"]
+        several, scores = expit(scores[:, -1]), scores[:, :-1]
         unsure = np.flatnonzero(softmax(scores, axis=1).max(axis=1) < UNSURE)
         roles, antecedents = encoded(contexts(self._reading.examples, batch, targets, unsure), batch)
-        shares = softmax(
-            scores + network.context(roles, antecedents)[:, :-1] / TEMPERATURES["categories"], axis=1
-        )
+        shares = softmax(scores + network.context(roles, antecedents)[:, :-1], axis=1)
 
         def evidence() -> tuple[Codes, Scores]:
             head, explicit = targets.head, ~targets.implicit
@@ -135,7 +127,7 @@ class Inquiry:
         """For targets under the starter's categories: their polarity, then each word's tag and polarity."""
         batch, views = self._reading.batch, self.views
         tagged, judged = self._reading.network.opinions(views, self._seen, owners, categories)
-        by_convention = softmax(judged.scores / TEMPERATURES["polarity"], axis=2)
+        by_convention = softmax(judged.scores, axis=2)
         mentions = self._mentions[owners, None]
         shares = mentions * by_convention[:, MENTIONS] + (1 - mentions) * by_convention[:, SCHEME]
         tags, grades = (softmax(part, axis=1) for part in np.split(tagged.scores, [len(TAGS)], axis=1))
