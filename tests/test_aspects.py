@@ -84,7 +84,7 @@ def test_each_target_has_its_own_category_polarity_and_expression(lang, text, ex
 
 
 @pytest.mark.parametrize(
-    ("lang", "text"), [("en", "We will never eat here again!"), ("nl", "Hier eten we nooit meer!")]
+    ("lang", "text"), [("en", "We will never eat here again!"), ("nl", "Wij komen hier nooit meer!")]
 )
 def test_an_implicit_target_spans_its_sentence(lang, text):
     (found,) = [item for item in suggested(text, lang) if not item.parent]

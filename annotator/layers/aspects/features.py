@@ -15,6 +15,8 @@ from annotator.learning.linear import Scores
 
 LONGEST_TERM = 7
 Flags = NDArray[np.bool_]
+Run = tuple[int, int, bool]
+"""The first and last word of a target, and whether it is implicit."""
 _CUES = {
     "not": "n't n’t nt never no nothing hardly barely neither nor without niet nooit geen niets niks "
     "nauwelijks amper noch zonder allesbehalve allerminst nergens",
@@ -109,7 +111,7 @@ class Targets(NamedTuple):
     implicit: Flags
 
     @classmethod
-    def of(cls, batch: Batch, places: Sequence[tuple[int, int, bool]]) -> "Targets":
+    def of(cls, batch: Batch, places: Sequence[Run]) -> "Targets":
         first, last, implicit = np.array(places, np.int64).T
         return cls(first, last, batch.heads(first, last), implicit > 0)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.core.documents import Example
 from annotator.core.opinions import MERGED, POLARITIES, is_implicit, merged, polarity
-from annotator.layers.aspects.features import Batch, Flags, Targets, Terms, Views
+from annotator.layers.aspects.features import Batch, Flags, Run, Targets, Terms, Views
 from annotator.layers.aspects.network import CONTINUES, OPENS, OUTSIDE, RESUMES
 from annotator.learning.codes import Codes
 
@@ -32,7 +32,7 @@ def _column(name: str, among: Sequence[str]) -> int:
 class Marks:
     def __init__(self, examples: Sequence[Example], batch: Batch) -> None:
         self._batch = batch
-        self.places: dict[tuple[int, int, bool], int] = {}
+        self.places: dict[Run, int] = {}
         self.aspects: list[Aspect] = []
         for (sentence, items), first in zip(examples, batch.firsts.tolist(), strict=True):
             placed = [

@@ -7,14 +7,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from annotator.core.documents import Example
-from annotator.core.items import Item, Suggestion, suggest
+from annotator.core.items import Item, Ranking, Suggestion, suggest
 from annotator.core.opinions import MERGED
 from annotator.core.progress import Progress, stage
 from annotator.core.vectors import Vector
 from annotator.layers import load_starter
 from annotator.layers.aspects import decoding
 from annotator.layers.aspects.adaptation import Adaptation, category_labels, learn
-from annotator.layers.aspects.features import Targets, Terms
+from annotator.layers.aspects.decoding import Expression, Verdict
+from annotator.layers.aspects.features import Run, Targets, Terms
+from annotator.layers.aspects.isolation import isolated
 from annotator.layers.aspects.network import AttentiveSteps
 from annotator.layers.aspects.reading import Reading
 from annotator.layers.aspects.vectors import NAMES, category_vectors
@@ -76,7 +78,7 @@ class Predictor:
         for some in batches(examples):
             yield from category_vectors(some, self.lang, self._vocabulary())
 
-    def _find_targets(self, reading: Reading) -> dict[tuple[int, int, bool], float]:
+    def _find_targets(self, reading: Reading) -> dict[Run, float]:
         """Places in the order of the text, each with its probability."""
         batch, terms, answer = reading.batch, Terms(reading.batch), self._adaptation.answer
         chances = answer("terms", reading.terms(terms))[:, 1]
@@ -90,48 +92,62 @@ class Predictor:
             found[first, first + int(batch.lengths[row]) - 1, True] = float(chances[row])
         return dict(sorted(found.items()))
 
+    def _judge(self, reading: Reading, places: list[Run]) -> list[list[Verdict]]:
+        """For each target. It has several if its opinion expressions speak of different categories."""
+        answer, labels, rows = self._adaptation.answer, self._adaptation.labels, np.arange(len(places))
+        inquiry = reading.about(Targets.of(reading.batch, places))
+        which, several = inquiry.categories()
+        questions = inquiry.opinions(rows, which.shares.argmax(axis=1))
+        polarity, tags, grades = map(answer, ("polarity", "tags", "grades"), questions)
+        parts = decoding.expressions(tags, grades, inquiry.views)
+        ranked = rankings(answer("categories", which), labels), rankings(polarity, MERGED)
+        verdicts = [[Verdict(*each)] for each in zip(*ranked, parts, strict=True)]
+        possible = np.flatnonzero(answer("several", several)[:, 1] > decoding.POSSIBLE_SECOND).tolist()
+        if mixed := [row for row in possible if len(parts[row]) > 1]:
+            spoken_of = iter(self._spoken_of(reading, [(places[row], parts[row]) for row in mixed]))
+            for row in mixed:
+                each = decoding.divided(parts[row], [next(spoken_of) for _ in parts[row]])
+                if len(each) > 1 and all(verdict.categories[0][0] for verdict in each):
+                    verdicts[row] = each
+        return verdicts
+
+    def _spoken_of(self, reading: Reading, targets: Sequence[tuple[Run, list[Expression]]]) -> list[Ranking]:
+        """The categories of each expression of each target, as if it were the only one."""
+        examples, places, offset = [], [], 0
+        for (first, last, implicit), expressions in targets:
+            home = reading.batch.sentence[first]
+            start = int(reading.batch.firsts[home])
+            term = range(0) if implicit else range(first - start, last + 1 - start)
+            all_words = [word - start for words, _ in expressions for word in words]
+            for words, _ in expressions:
+                example, kept = isolated(
+                    reading.examples[home], term, [word - start for word in words], all_words
+                )
+                low, size = (kept.index(term[0]), len(term)) if term else (0, len(kept))
+                examples.append(example)
+                places.append((offset + low, offset + low + size - 1, implicit))
+                offset += len(kept)
+        again = Reading(examples, self.lang, self._steps, self._words)
+        which, _ = again.about(Targets.of(again.batch, places)).categories()
+        return rankings(self._adaptation.answer("categories", which), self._adaptation.labels)
+
     def _suggest(self, reading: Reading) -> list[list[Item]]:
         found: list[list[Item]] = [[] for _ in reading.examples]
         if not (chances := self._find_targets(reading)):
             return found
-        batch, answer, labels, places = (
-            reading.batch,
-            self._adaptation.answer,
-            self._adaptation.labels,
-            [*chances],
-        )
-        inquiry = reading.about(Targets.of(batch, places))
-        which, several = inquiry.categories()
-        shares = answer("categories", which)
-        none = labels.index("") if "" in labels else None
-        owners, columns = decoding.likely_categories(shares, answer("several", several)[:, 1], none)
-        asked = [
-            self._labels.index(labels[column]) if labels[column] in self._labels else guess
-            for column, guess in zip(columns, which.shares.argmax(axis=1)[owners], strict=True)
-        ]
-        polarity, tags, grades = map(
-            answer, ("polarity", "tags", "grades"), inquiry.opinions(owners, np.array(asked))
-        )
-        parts = decoding.expressions(tags, grades, inquiry.views, owners)
-        for owner, categories, polarities, own in zip(
-            owners.tolist(),
-            decoding.category_rankings(shares, owners, columns, labels),
-            rankings(polarity, MERGED),
-            parts,
-            strict=True,
-        ):
-            first, last, implicit = place = places[owner]
-            values = {"polarity": polarities[0][0]} | ({"implicit": True} if implicit else {})
-            confidence = round(chances[place] * polarities[0][1], 3)
-            target = replace(
-                suggest(batch.fragments(range(first, last + 1)), categories, self.name, values=values),
-                suggestion=Suggestion(self.name, confidence, categories, polarities=polarities),
-            )
-            found[batch.sentence[first]] += [
-                target,
-                *(
+        batch = reading.batch
+        for place, verdicts in zip(chances, self._judge(reading, [*chances]), strict=True):
+            first, last, implicit = place
+            for categories, polarities, expressions in verdicts:
+                values = {"polarity": polarities[0][0]} | ({"implicit": True} if implicit else {})
+                confidence = round(chances[place] * polarities[0][1], 3)
+                target = replace(
+                    suggest(batch.fragments(range(first, last + 1)), categories, self.name, values=values),
+                    suggestion=Suggestion(self.name, confidence, categories, polarities=polarities),
+                )
+                parts = (
                     suggest(batch.fragments(words), ranking, self.name, parent=target.id)
-                    for words, ranking in own
-                ),
-            ]
+                    for words, ranking in expressions
+                )
+                found[batch.sentence[first]] += [target, *parts]
         return found
