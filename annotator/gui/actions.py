@@ -38,6 +38,8 @@ MENUS: dict[str, list[list[Spec]]] = {
         [
             Spec("download_frames", "Download the PropBank frames"),
             Spec("install_frames", "Install the PropBank frames from an archive…"),
+            Spec("lexicon_en", "Install an English sentiment lexicon…"),
+            Spec("lexicon_nl", "Install a Dutch sentiment lexicon…"),
         ],
         [Spec("close", "Close project", ("Ctrl+W",)), Spec("quit", "Quit", ("Ctrl+Q",))],
     ],
@@ -58,6 +60,7 @@ MENUS: dict[str, list[list[Spec]]] = {
             Spec("reject", "Reject or delete", ("Del", "Backspace")),
             Spec("type_label", "Find a label", ("/",)),
             Spec("unsure", "Flag as unsure", ("Ctrl+U",)),
+            Spec("neighbours", "Show the nearest reviewed examples", ("Ctrl+Shift+N",)),
             Spec("note", "Write a note", ("Ctrl+M",)),
         ],
         [

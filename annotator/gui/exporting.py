@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
+from annotator.core.people import GOLD
 from annotator.core.schema import builtin_layers
 from annotator.formats import FORMATS, Format, export_formats
 from annotator.gui.choosing import choose_new_file
@@ -31,14 +32,16 @@ class ExportDialog(QDialog):
         self.format, self.layer, self.person = QComboBox(maxVisibleItems=20), QComboBox(), QComboBox()
         for entry in export_formats():
             self.format.addItem(entry.title, entry.name)
-        people = session.project.annotators()
+        people = [session.annotator] if session.is_blind else session.project.annotators()
         for name in people:
-            self.person.addItem(name, name)
-        self.person.addItem("Everyone", None)
+            self.person.addItem("The gold, and elsewhere whoever did most" if name == GOLD else name, name)
+        if not session.is_blind:
+            self.person.addItem("Everyone", None)
         self.person.setCurrentIndex(
-            people.index(session.annotator) if session.annotator in people else len(people)
+            next((people.index(name) for name in (GOLD, session.annotator) if name in people), len(people))
         )
         self.suggestions = QCheckBox("Also predict and write whatever is unreviewed")
+        self.suggestions.setEnabled(not session.is_blind)
         self.path = configured(
             QLineEdit(str(session.project.path.absolute().with_suffix(""))), accessibleName="File"
         )

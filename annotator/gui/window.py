@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.folders import projects_folder
+from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.formats.frames import open_frames
@@ -139,6 +140,7 @@ class Window(QMainWindow):
             "install_frames": lambda: choose_file(
                 self, "The PropBank frames", "Archives (*.zip *.xz *.gz)", self._install_frames
             ),
+            **{f"lexicon_{lang}": partial(self._choose_lexicon, lang) for lang in LANGUAGES},
             "quit": self.close,
             "keys": self._change_keys,
             "palette": lambda: Palette(self, self.commands).open(),
@@ -284,6 +286,17 @@ class Window(QMainWindow):
             int,
             done,
         )
+
+    def _choose_lexicon(self, lang: str) -> None:
+        def done(count: int) -> None:
+            self.say(f"Installed {counted(count, f'{LANGUAGES[lang]} word')}.")
+            if self.view:
+                self.view.session.outdated.emit()
+
+        def install(source: Path) -> None:
+            Job(self, "Installing the lexicon", messages.InstallLexicon(str(source), lang), int, done)
+
+        choose_file(self, "A sentiment lexicon", "Lexicons (*.xml *.txt *.tsv *.csv *.xz)", install)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

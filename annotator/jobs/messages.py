@@ -69,7 +69,23 @@ class InstallFrames(Request):
     source: str | None
 
 
-AnyRequest = Analyse | Resolve | Import | Export | Train | Compare | Call | InstallPipelines | InstallFrames
+class InstallLexicon(Request):
+    source: str
+    lang: str
+
+
+AnyRequest = (
+    Analyse
+    | Resolve
+    | Import
+    | Export
+    | Train
+    | Compare
+    | Call
+    | InstallPipelines
+    | InstallFrames
+    | InstallLexicon
+)
 
 
 class Progressed(Struct, tag=True):

@@ -34,6 +34,10 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
             from annotator.formats.frames import install_frames
 
             return install_frames(Path(source) if source else None, progress)
+        case messages.InstallLexicon(lexicon, lang):
+            from annotator.formats.lexicons import install_lexicon
+
+            return install_lexicon(lexicon, lang)[1]
     with Project(request.project) as project:
         match request:
             case messages.Resolve(_, uid):

@@ -1,7 +1,8 @@
 """The bar above the text: the document's name and language, and the layers."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QTabBar
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QMenu, QTabBar
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.people import GOLD
@@ -9,6 +10,8 @@ from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.settings import Settings
 from annotator.gui.widgets import Dropdown, Elided, button, column, configured, guarded, row
+
+_ROOM_FOR_NAME = 250
 
 
 class Header(QFrame):
@@ -40,7 +43,11 @@ class Header(QFrame):
         show = button("Show", look="menu")
         show.setMenu(self.shown)
         names = column(None, self.name, self.others, None, spacing=0)
-        self.setLayout(row(names, self.layers, 6, show, self.language, margins=(18, 0, 12, 0), grow=names))
+        self._about = row(names, self.language, margins=(18, 0, 0, 0), grow=names)
+        self._layers = row(self.layers, None, show, margins=(6, 0, 0, 0), spacing=6)
+        self._rows = row(self._about, self._layers, margins=(0, 0, 12, 0), spacing=0, grow=self._about)
+        self._rows.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._rows)
         self.setFixedHeight(44)
         self.layers.currentChanged.connect(
             lambda index: self.layer_chosen.emit(list(builtin_layers())[index])
@@ -48,6 +55,16 @@ class Header(QFrame):
         self.language.activated.connect(self._change_language)
         editor.session.sheet_changed.connect(self.refresh)
         editor.session.reloaded.connect(self.refresh)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._layers.sizeHint().width() + 12, 44)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The layers go under the name where they would squeeze it out."""
+        is_narrow = self.width() < self._layers.sizeHint().width() + _ROOM_FOR_NAME
+        directions = QBoxLayout.Direction
+        self._rows.setDirection(directions.TopToBottom if is_narrow else directions.LeftToRight)
+        self.setFixedHeight(80 if is_narrow else 44)
 
     def _toggle(self, layer: str) -> None:
         self._settings.hidden_layers ^= {layer}
