@@ -87,6 +87,10 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         """Whether spans hang from other spans: arguments from predicates, or expressions from targets."""
         return self.shape in ("predicate", "opinion")
 
+    @property
+    def nests(self) -> bool:
+        return not (self.flat or self.has_parts)
+
     def polarity(self, name: str) -> Polarity | None:
         return next((each for each in self.polarities if each.name == name), None)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QApplication
 
 from annotator.core.items import Item
-from annotator.core.schema import builtin_layers, has_chains
+from annotator.core.schema import builtin_layers
 from annotator.core.spans import Fragments, overlaps, touch
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
@@ -57,11 +57,11 @@ class Canvas(Pages):
 
     def decorate(self, index: int, layout: PassageLayout) -> None:
         editor, layer = self._editor, self._editor.layer
-        # Mentions would underline half the text, so they show only on their own layer.
+        # Mentions and clauses would underline half the text, so they show only on their own layer.
         views = {
             name: editor.sheet.items(name, index)
-            for name in builtin_layers()
-            if name not in self._settings.hidden_layers and (name == layer.name or not has_chains(name))
+            for name, each in builtin_layers().items()
+            if name not in self._settings.hidden_layers and (name == layer.name or not each.nests)
         }
         predicate = editor.focus.predicate
         is_here = (

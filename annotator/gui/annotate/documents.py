@@ -5,10 +5,10 @@ from PySide6.QtCore import (
     QRectF,
     Qt,
 )
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers, get_layer
+from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.annotate.tally import Tally
 from annotator.gui.rows import RowList, write
@@ -16,6 +16,8 @@ from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import ask_for_text, ask_to_confirm, guarded
 from annotator.store.project import Entry
+
+_GAP = 6
 
 
 class DocumentList(RowList[Entry]):
@@ -46,13 +48,17 @@ class DocumentList(RowList[Entry]):
             font(12),
             "muted",
         )
-        shares, room = self.tally.shares(row.uid), (line.width() + 6) / len(self._session.layers)
-        for number, layer in enumerate(map(get_layer, self._session.layers)):
-            share, cell = (
-                shares.get(layer.name, 0),
-                QRectF(line.left() + number * room, box.top() + 43, room - 6, 20),
-            )
-            write(painter, cell, layer.title if len(layer.title) < 8 else layer.title[:5], font(11), "muted")
+        shares, x = self.tally.shares(row.uid), line.left()
+        titles = {
+            name: each.title if len(each.title) < 8 else each.title[:5]
+            for name, each in builtin_layers().items()
+        }
+        widths = {name: QFontMetricsF(font(11)).horizontalAdvance(title) for name, title in titles.items()}
+        scale = (line.width() - _GAP * (len(titles) - 1)) / sum(widths.values())
+        for name, title in titles.items():
+            share, cell = shares.get(name, 0), QRectF(x, box.top() + 43, widths[name] * scale, 20)
+            x = cell.right() + _GAP
+            write(painter, cell.adjusted(0, 0, _GAP, 0), title, font(11), "muted")
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width(), 3), colour("muted", 50))
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width() * share, 3), colour("green"))
 

@@ -84,7 +84,8 @@ class Mark(NamedTuple):
     text: str
     hue: str
     level: int = 0
-    """How many underlines of the mentions that it holds lie above its own."""
+    """How many underlines of the spans that it holds lie above its own."""
+    nests: bool = False
     is_mention: bool = False
     points_at_parent: bool = False
 

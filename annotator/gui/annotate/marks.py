@@ -33,6 +33,17 @@ def _flags(item: Item) -> str:
     return "".join(f" [{flag}]" for flag in item.values.get("flags", ()))
 
 
+def _levels(drawn: Sequence[Item]) -> list[int]:
+    """How many underlines of the spans that each holds lie above its own."""
+    levels = [0] * len(drawn)
+    for outer in reversed(range(len(drawn))):  # In reading order, what a span holds comes right after it.
+        for inner in range(outer + 1, len(drawn)):
+            if drawn[inner].start >= drawn[outer].end:
+                break
+            levels[outer] = min(_DEEPEST, max(levels[outer], levels[inner] + 1))
+    return levels
+
+
 def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
     """For a layer that is not being worked on."""
     accepted = (item for item in items if item.status == "accepted")
@@ -41,9 +52,11 @@ def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
 
 def label_marks(items: Sequence[Item], layer: Layer, predicate: str) -> Iterator[Mark]:
     """Of arguments, only those of the predicate in focus."""
-    for item in filter(_is_drawn, items):
-        if item.parent in ("", predicate):
-            yield Mark(item, (_cut(item.label) or "?") + _remark(item), layer.hue(item.label))
+    drawn = [item for item in items if _is_drawn(item) and item.parent in ("", predicate)]
+    for item, level in zip(drawn, _levels(drawn) if layer.nests else [0] * len(drawn), strict=True):
+        yield Mark(
+            item, (_cut(item.label) or "?") + _remark(item), layer.hue(item.label), level, nests=layer.nests
+        )
 
 
 def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[Mark]:
@@ -65,15 +78,9 @@ def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[
 def mention_marks(items: Sequence[Item], layer: Layer, chaining: Chaining) -> Iterator[Mark]:
     entities, drawn = chaining.entities, list(filter(_is_drawn, items))
     names = {entity: short(chaining.name(entity)) for entity in {item.label for item in drawn}}
-    levels = [0] * len(drawn)
-    for outer in reversed(range(len(drawn))):  # In reading order, what a mention holds comes right after it.
-        for inner in range(outer + 1, len(drawn)):
-            if drawn[inner].start >= drawn[outer].end:
-                break
-            levels[outer] = min(_DEEPEST, max(levels[outer], levels[inner] + 1))
-    for item, level in zip(drawn, levels, strict=True):
+    for item, level in zip(drawn, _levels(drawn), strict=True):
         text = (names[item.label] or "mention") + _flags(item) + _remark(item)
-        yield Mark(item, text, chaining.hue(item.label), level=level, is_mention=True)
+        yield Mark(item, text, chaining.hue(item.label), level, nests=True, is_mention=True)
         for link in entities.standing_links(item.id) if item.status != "rejected" else ():
             text = f"{link.label}: {short(chaining.words(entities.own[link.target].fragments))}{_flags(link)}"
             yield Mark(replace(link, parent="", fragments=item.fragments), text, layer.hue(link.label))

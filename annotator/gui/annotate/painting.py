@@ -99,7 +99,7 @@ def paint_passage(
         if antecedent := layout.tags.get(tag.mark.item.target):
             _paint_arc(painter, layout, tag, antecedent, False)
     for line in lines:
-        for tag in line.tags:
+        for tag in line.tags[::-1]:  # The upper row first: its leaders pass behind the lower one.
             _paint_tag(painter, layout, line, tag, tag.mark.item.id == emphasis.item)
     if grips := handles(layout, emphasis.fragments):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -142,11 +142,11 @@ def _paint_stroke(
                 colour(mark.hue),
             )
         return
-    # Mentions nest and cover much of the text, so only those of the entity in focus are tinted.
+    # Spans that nest cover much of the text, so only the item or the entity in focus is tinted.
     is_tinted = (
         mark.item.label == emphasis.entity and status != "rejected"
         if mark.is_mention
-        else status == "accepted"
+        else status == "accepted" and not mark.nests
     )
     if mark.item.id == emphasis.item or is_tinted:
         painter.fillRect(
