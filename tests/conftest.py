@@ -7,7 +7,7 @@ from driver import User
 from hypothesis import settings
 
 import annotator
-from annotator.cli import front
+from annotator.cli.commands import front
 from annotator.gui.window import Window
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

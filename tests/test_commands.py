@@ -15,7 +15,7 @@ import pytest
 from driver import mark, read_jsonl, write_jsonl
 
 import annotator
-from annotator.cli.commands import commands
+from annotator.cli.commands import COMMANDS
 from annotator.gui.actions import SPECS
 from annotator.jobs.engine import predictor
 from annotator.syntax.parser import pipeline
@@ -306,8 +306,8 @@ def test_a_download_with_the_wrong_checksum_is_not_installed(command, tmp_path, 
 
 def test_the_manual_covers_every_command_and_key():
     manual = (DOCS / "commands.md").read_text("utf-8")
-    for name, each in commands.commands.items():
-        assert f"annotator {name}" in manual
+    for each in COMMANDS:
+        assert f"annotator {each.name}" in manual
         assert all(
             parameter.opts[0] in manual for parameter in each.params if parameter.opts[0].startswith("-")
         )

@@ -49,4 +49,5 @@ def run(paths: Sequence[Path]) -> int:
     application = create_application()
     window = Window()
     window.start(paths)
+    gc.enable()
     return application.exec()
