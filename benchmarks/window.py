@@ -128,7 +128,7 @@ def time_interaction(project: Path) -> None:
     time_keys("signs: undo and redo", ["Ctrl+Z"] * 20 + ["Ctrl+Shift+Z"] * 20, 120)
     time_keys("signs: scroll a page", paging, 100)
     window.commands["models"].trigger()
-    card = view.pages["models"].cards["signs", "en"]
+    card = view.pages["models"].page.card
     window.commands["annotate"].trigger()
 
     def keep_training() -> None:

@@ -183,7 +183,9 @@ class User:
 
     def retrain(self, layer="signs", lang="en"):
         self.press("Ctrl+3")
-        card = self.window.view.pages["models"].cards[layer, lang]
+        page = self.window.view.pages["models"].page
+        self.click_row(page.subjects, [row.subject for row in page.subjects.rows].index((layer, lang)))
+        card = page.card
         self.push(card.retrain)
         return card
 

@@ -250,7 +250,8 @@ def test_nested_clauses_are_corrected_and_resized_in_the_window(user):
 
 
 def test_retraining_in_the_window_changes_the_suggestions(user):
-    lessons = map(document, variations("{} said [that she {}|complement]."))
+    other = "[Nadia, who lives in Truro|complex-NP], sells fruit."
+    lessons = map(document, [*variations("{} said [that she {}|complement]."), other])
     user.open("The mayor said that the bridge was safe.", *lessons, layer="clauses")
     assert user.labelled() == [("said that the bridge was safe", "verbal")]
     card = user.retrain("clauses")

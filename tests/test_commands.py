@@ -144,7 +144,7 @@ def test_only_the_reviewed_half_of_an_import_counts(command, tmp_path):
     assert document["reviewed"] == {"signs": [[0, 44]]}
     command("export", "work.annotator", "--format", "timbl", "-o", "rows")
     assert [line.split("\t")[-1] for line in (tmp_path / "rows").read_text().splitlines()] == ["CEV"]
-    assert "on 1 sentence," in command("train", "work.annotator", "--layer", "signs")
+    assert "one label only, “CEV”" in command("train", "work.annotator", "--layer", "signs", fails=True)
 
 
 def test_a_retrained_model_serves_predict_and_evaluate(command, tmp_path):
@@ -152,7 +152,8 @@ def test_a_retrained_model_serves_predict_and_evaluate(command, tmp_path):
         texts = [f"We counted {one} and {other}." for one in nouns for other in nouns if one != other]
         return [{"text": text, "layers": {"signs": [mark(text, "and", "HOUSE-STYLE", 10)]}} for text in texts]
 
-    write_jsonl(tmp_path / "train.jsonl", *documents(["owls", "rats", "bats", "eels", "cows", "hens"]))
+    other = {"text": TEXT[:44], "layers": {"signs": [mark(TEXT, ", and", "CEV")]}}
+    write_jsonl(tmp_path / "train.jsonl", other, *documents(["owls", "rats", "bats", "eels", "cows", "hens"]))
     write_jsonl(tmp_path / "test.jsonl", *documents(["pigs", "foxes"]))
     command("import", "work.annotator", "train.jsonl")
     assert "0.0% before (starter model), 100.0% after" in command(

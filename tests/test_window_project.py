@@ -7,7 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from driver import mark, write_jsonl
+from driver import write_jsonl
+from learning_samples import convention
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
@@ -179,33 +180,6 @@ def test_both_themes_and_zoom_reach_the_canvas(user):
     width = user.at("pepper").x() - user.at("Salt").x()
     user.press("Ctrl+=")
     assert user.at("pepper").x() - user.at("Salt").x() > width
-
-
-def convention(count):
-    """Sentences in which this project calls `or` between nouns COMBINATORY."""
-    nouns = ["tea", "rice", "wool", "salt", "coal", "wine", "jam", "silk", "tin", "rope", "soap"]
-    texts = [
-        f"They sold {nouns[number % 11]} or {nouns[number % 7]} in {1900 + number}."
-        for number in range(count)
-    ]
-    return [{"text": text, "layers": {"signs": [mark(text, "or", "COMBINATORY", 10)]}} for text in texts]
-
-
-def test_retraining_shows_its_gain_changes_suggestions_and_can_be_rolled_back(user):
-    user.open("We bought bread or cheese.", *convention(40))
-    assert user.labelled() != [("or", "COMBINATORY")]
-    card = user.retrain()
-    user.push(card.cancel)
-    assert "unchanged" in card.remark.text()
-    user.push(card.retrain)
-    user.wait(lambda: card.score.isVisible())
-    assert card.score.text() == "0.0%  →  100.0%"
-    assert "8 held-back sentences of 40" in card.remark.text()
-    user.settle()
-    assert user.labelled() == [("or", "COMBINATORY")]
-    user.push(card.starter)
-    user.settle()
-    assert user.labelled() != [("or", "COMBINATORY")]
 
 
 def test_edits_made_while_a_model_trains_survive_a_kill(tmp_path):

@@ -127,7 +127,7 @@ def test_installed_frames_say_what_each_role_means(user, monkeypatch):
 
 
 def test_a_rejected_sign_and_role_stay_gone_after_retraining_and_a_restart(user):
-    user.open(TEXT + " Nobody came or called.", "Dogs bark, and cats hiss.")
+    user.open(TEXT + " Nobody came or called.", "Tom wrote a letter, and she read it or burnt it.")
     user.press("Del")
     user.workspace.use_layer("roles")
     user.press("Ctrl+Up")
@@ -137,7 +137,8 @@ def test_a_rejected_sign_and_role_stay_gone_after_retraining_and_a_restart(user)
     user.press("Space")
     for layer in ("signs", "roles"):
         card = user.retrain(layer)
-        user.wait(lambda card=card: "retrained" in card.in_use.text())
+        user.wait(lambda card=card: not card.worker.is_busy)
+        assert "retrained" in card.in_use.text(), card.remark.text()
     user.press("Ctrl+1", "Ctrl+PgUp")
     user.restart()
     assert user.words("suggested") == ["or"]

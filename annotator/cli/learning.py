@@ -5,32 +5,44 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import click
+from msgspec.structs import asdict
 
 import annotator as api
 from annotator.cli.options import (
+    PATH,
     inputs_argument,
     jobs_option,
     json_option,
     lang_option,
     layer_option,
     models_option,
+    one_layer_option,
+    output_option,
     project_argument,
     read_inputs,
+    report_written,
 )
 from annotator.cli.terminal import print_table, progress_bar
+from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
+from annotator.core.schema import get_layer
 from annotator.core.wording import percent
+from annotator.store.models import activate, active_model, trainings
+
+model_lang_option = click.option(
+    "--lang", type=click.Choice(list(LANGUAGES), False), help="Only this language's model."
+)
 
 
 @click.command()
 @project_argument
 @layer_option
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="Only this language's model.")
+@model_lang_option
 def train(project: Path, layer: str, lang: str | None) -> None:
     """Retrain a layer's models from the reviewed sentences."""
     with api.Project(project) as opened, progress_bar() as progress:
-        trainings = api.train(opened, layer, lang, progress)
-    for training in trainings:
+        reports = api.train(opened, layer, lang, progress)
+    for training in reports:
         click.echo(training.summary())
 
 
@@ -79,4 +91,87 @@ def _shares(*shares: float | None) -> list[str]:
     return ["-" if share is None else percent(share) for share in shares]
 
 
-COMMANDS = (train, evaluate)
+@click.group()
+def model() -> None:
+    """List a project's retrained models, roll back, or pass one on as a file."""
+
+
+@model.command("list")
+@project_argument
+@one_layer_option
+@json_option
+def list_models(project: Path, layer: str | None, as_json: bool) -> None:
+    """List the retrainings, newest first, with their F1 on held-back work."""
+    with api.Project(project) as opened:
+        history = trainings(opened, layer and get_layer(layer).name)
+        in_use = {active_model(opened, each.layer, each.lang) for each in history}
+    if as_json:
+        click.echo(json.dumps({"models": [asdict(each) | {"in_use": each.id in in_use} for each in history]}))
+    elif history:
+        rows = [
+            (
+                *(each.id[:6], each.layer, each.lang, each.time[:16].replace("T", " "), each.origin),
+                *(f"{each.sentences:,}", *_shares(each.starter, each.before, each.after)),
+                "in use" if each.id in in_use else "",
+            )
+            for each in history
+        ]
+        print_table(
+            [("id", "layer", "lang", "UTC", "origin", "sentences", "starter", "before", "after", ""), *rows]
+        )
+    else:
+        click.echo("Nothing has been retrained yet; the starter models are in use.")
+
+
+@model.command("use")
+@project_argument
+@click.argument("name", metavar="ID|starter")
+@one_layer_option
+@model_lang_option
+def use_model(project: Path, name: str, layer: str | None, lang: str | None) -> None:
+    """Go back to an earlier model, or to the starter model of --layer."""
+    layer = layer and get_layer(layer).name
+    with api.Project(project) as opened:
+        named = [each for each in trainings(opened, layer, lang) if each.id.startswith(name)]
+        if name == "starter" and layer:
+            for code in [lang] if lang else LANGUAGES:
+                activate(opened, layer, code, "")
+            click.echo(f"The starter model is in use for {layer}.")
+        elif len(named) == 1:
+            activate(opened, named[0].layer, named[0].lang, named[0].id)
+            click.echo(
+                f"The model {named[0].id[:6]} is in use for {LANGUAGES[named[0].lang]} {named[0].layer}."
+            )
+        else:
+            raise AnnotatorError(
+                f"{name!r} is not one model of {project}. Give an id from `annotator model list`, "
+                "or `starter` with --layer."
+            )
+
+
+@model.command("export")
+@project_argument
+@layer_option
+@model_lang_option
+@output_option
+def export_model(project: Path, layer: str, lang: str | None, output: Path) -> None:
+    """Write the retrained model in use to a file."""
+    from annotator.jobs import model_files
+
+    with api.Project(project) as opened:
+        model_files.export_model(opened, str(output), layer, lang)
+    report_written(output, [])
+
+
+@model.command("import")
+@project_argument
+@click.argument("file", type=PATH)
+def import_model(project: Path, file: Path) -> None:
+    """Put the model in a file to use."""
+    from annotator.jobs import model_files
+
+    with api.Project(project) as opened:
+        click.echo(model_files.import_model(opened, str(file)).summary())
+
+
+COMMANDS = (train, evaluate, model)

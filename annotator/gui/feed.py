@@ -1,7 +1,10 @@
-"""Keeps the worker supplied with passages: those on screen first, then the document, then the project."""
+"""Keeps the worker supplied with passages: those on screen first, then the document, then the project.
+
+A new model never changes suggestions that are in sight: the next key may already be on its way.
+"""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import chain
 
@@ -12,7 +15,7 @@ from annotator.core.schema import builtin_layers, has_chains
 from annotator.gui.session import Session
 from annotator.gui.worker import DIED, Worker
 from annotator.jobs import messages
-from annotator.jobs.tasks import Result, Task, due_chains, due_passages, save_result, sheet_task
+from annotator.jobs.tasks import Result, Task, due_chains, due_passages, is_suggested, save_result, sheet_task
 from annotator.store import cache
 from annotator.store.sheet import Sheet
 
@@ -37,12 +40,20 @@ class Feed(QObject):
         self._is_held = self._is_waiting = False
         self._work: Iterator[Work | Sheet | None] = iter(())
         self._round = self._deaths = self._corrections = 0
+        self.is_watched: Callable[[], bool] = bool
+        self.in_sight: Callable[[], Collection[int]] = tuple
+        """The passages that the user can see or has in focus, and `cache.WHOLE` if there are any."""
+        self._spared: set[int] = set()
+        self._is_catching_up = False
+        """With a change that was made while the text was hidden, and that the user expects to find there."""
         self._timer = QTimer(self, singleShot=True, interval=5)
         self._timer.timeout.connect(self._pump)
         for signal in (session.sheet_changed, session.reloaded, session.outdated, session.unlocked):
             signal.connect(self.survey)
         for signal in (session.reloaded, session.outdated):
             signal.connect(self._note_correction)
+        session.decided.connect(self._stop_catching_up)
+        session.leaving.connect(self._look_again)
 
     @property
     def is_idle(self) -> bool:
@@ -52,12 +63,24 @@ class Feed(QObject):
         sheet = self._session.sheet
         if self._is_held or self.is_idle or not sheet:
             return False
+        if not self._is_catching_up and is_suggested(
+            sheet, layer, cache.WHOLE if has_chains(layer) else index
+        ):
+            return False
         if has_chains(layer):
             return bool(due_chains(sheet, [layer]))
         return layer in due_passages(sheet, [layer], range(index, index + 1)).get(index, ())
 
     def look_at(self, index: int) -> None:
         self._first_visible = index
+        self._look_again()
+
+    def _look_again(self) -> None:
+        if self._spared and not self._timer.isActive():
+            self._timer.start()
+
+    def _stop_catching_up(self) -> None:
+        self._is_catching_up = False
 
     def hold(self) -> None:
         """Ignore answers and ask nothing more, until `resume`."""
@@ -71,23 +94,28 @@ class Feed(QObject):
     def survey(self) -> None:
         """Work out afresh what is due. An answer that is under way may be stale, and is dropped."""
         self._round += 1
+        self._is_catching_up = not self.is_watched()
         self._work = self._everything()
         self._timer.start()
 
     def _everything(self) -> Iterator[Work | Sheet | None]:
         session, self._started_from = self._session, self._first_visible
+        self._spared.clear()
         if sheet := session.sheet:
-            yield from _due(sheet, self._first_visible)
+            yield from self._due(sheet, self._first_visible)
             uids = list(session.entries)
             here = uids.index(sheet.entry.uid)
             for uid in uids[here + 1 :] + uids[:here]:
-                yield from _due(Sheet(session.project, session.entries[uid], ""), 0)
+                yield from self._due(Sheet(session.project, session.entries[uid], ""), 0)
 
     def _next_batch(self) -> list[Work] | Sheet | None:
         """None when all is done; empty if the time ran out before anything was found."""
         sheet, first = self._session.sheet, self._first_visible
-        if sheet and first != self._started_from and next(_due(sheet, first)):
+        if sheet and first != self._started_from and next(self._due(sheet, first)):
             self._work = self._everything()
+        elif sheet and self._spared and (left := self._spared.difference(self.in_sight())):
+            self._spared -= left
+            self._work = chain(self._due(sheet, max(0, min(left))), self._work)
         batch, size, deadline = list[Work](), 0, time.perf_counter() + _SLICE
         for work in self._work:
             if isinstance(work, Sheet):
@@ -112,7 +140,12 @@ class Feed(QObject):
         if isinstance(batch, Sheet):
             self._is_waiting = True
             resolve = messages.Resolve(str(self._session.project.path.absolute()), batch.entry.uid)
-            self._worker.ask(resolve, None, partial(self._resolved, self._round, batch), self._failed)
+            is_renewal = all(
+                is_suggested(batch, name, cache.WHOLE) for name in due_chains(batch, builtin_layers())
+            )
+            self._worker.ask(
+                resolve, None, partial(self._resolved, self._round, batch, is_renewal), self._failed
+            )
             self.progressed.emit(
                 "Finding chains…" if batch is self._session.sheet else "Suggesting in other documents…"
             )
@@ -126,11 +159,12 @@ class Feed(QObject):
                 "Suggesting…" if batch[0][0] is self._session.sheet else "Suggesting in other documents…"
             )
         elif batch is None:
+            self._stop_catching_up()
             self.progressed.emit("")
         else:
             self._timer.start()
 
-    def _resolved(self, round: int, sheet: Sheet, _: None) -> None:
+    def _resolved(self, round: int, sheet: Sheet, is_renewal: bool, _: None) -> None:
         """The worker has stored these itself: a novel's chains are too many to pass through the window."""
         self._is_waiting, self._deaths = False, 0
         if self._is_held or self._session.is_locked:
@@ -139,6 +173,8 @@ class Feed(QObject):
         if self._corrections > round:  # A tree may have changed under it.
             cache.outdate(sheet.project, sheet.entry.uid, cache.WHOLE)
         if (shown := self._session.sheet) and shown.entry.uid == sheet.entry.uid:
+            if is_renewal and self.is_watched() and not self._is_catching_up:
+                return  # It came into sight meanwhile, and the sheet keeps the chains that it shows.
             for layer in filter(has_chains, builtin_layers()):
                 shown.forget_chains(layer)
         self._session.document_changed.emit(sheet.entry.uid)
@@ -156,6 +192,8 @@ class Feed(QObject):
         try:
             with self._session.project.db.transaction():
                 for (sheet, index, task), result in zip(batch, results, strict=True):
+                    for layer in [name for name in result.suggestions if self._is_spared(sheet, name, index)]:
+                        del result.suggestions[layer]
                     save_result(sheet, index, task, result)
         except AnnotatorError as error:
             self._stall(messages.Failed(str(error)))
@@ -178,16 +216,29 @@ class Feed(QObject):
         self.progressed.emit("")
         self.stalled.emit(failure)
 
+    def _is_spared(self, sheet: Sheet, layer: str, index: int) -> bool:
+        """Whether these suggestions are before the user's eyes, so that a new model must wait its turn."""
+        shown = self._session.sheet
+        if self._is_catching_up or not shown or shown.entry.uid != sheet.entry.uid:
+            return False
+        if is_spared := is_suggested(sheet, layer, index) and index in self.in_sight():
+            self._spared.add(index)
+        return is_spared
 
-def _due(sheet: Sheet, first: int) -> Iterator[Work | Sheet | None]:
-    """From passage `first` on and then from the top, with a None after each look: a moment to pause.
+    def _due(self, sheet: Sheet, first: int) -> Iterator[Work | Sheet | None]:
+        """From passage `first` on and then from the top, with a None after each look: a moment to pause.
 
-    Last comes the sheet itself, if its chains are due.
-    """
-    for start, stop in ((first, len(sheet.passages)), (0, min(first, len(sheet.passages)))):
-        for chunk in range(start, stop, _LOOK):
-            due = due_passages(sheet, builtin_layers(), range(chunk, min(chunk + _LOOK, stop)))
-            yield from ((sheet, index, sheet_task(sheet, index, models)) for index, models in due.items())
-            yield None
-    if due_chains(sheet, builtin_layers()):
-        yield sheet
+        Last comes the sheet itself, if its chains are due.
+        """
+        for start, stop in ((first, len(sheet.passages)), (0, min(first, len(sheet.passages)))):
+            for chunk in range(start, stop, _LOOK):
+                due = due_passages(sheet, builtin_layers(), range(chunk, min(chunk + _LOOK, stop)))
+                for index, models in due.items():
+                    wanted = {
+                        name: each for name, each in models.items() if not self._is_spared(sheet, name, index)
+                    }
+                    if wanted or not models:
+                        yield sheet, index, sheet_task(sheet, index, wanted)
+                yield None
+        if any(not self._is_spared(sheet, name, cache.WHOLE) for name in due_chains(sheet, builtin_layers())):
+            yield sheet

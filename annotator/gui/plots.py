@@ -67,7 +67,7 @@ class LineChart(QWidget):
         return QSize(440, 260)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(240, 150)
+        return QSize(240, 130)
 
     def show_series(self, series: Sequence[Series], when_empty: str = "") -> None:
         self.series, self._when_empty = [each for each in series if each.points], when_empty

@@ -30,7 +30,7 @@ from annotator.learning.chain_scores import ChainScores
 from annotator.learning.metrics import Scores
 from annotator.learning.model import Model
 from annotator.store.project import Project
-from annotator.store.reading import pooled_document
+from annotator.store.reading import as_document, pooled_document
 from annotator.store.sheet import Sheet
 
 Tallies = NDArray[np.float64]
@@ -43,6 +43,8 @@ class Unit:
 
     document: Document
     work: Example | Excerpt
+    uid: str = ""
+    """The document's, if it is in a project."""
 
     @property
     def genre(self) -> str:
@@ -58,7 +60,7 @@ class Unit:
 
     def part(self, first: int, last: int | None = None) -> "Unit":
         """A run of a document's sentences, with what its chains have there."""
-        return Unit(self.document, excerpt_of(self.sentences[first:last], self.items))
+        return Unit(self.document, excerpt_of(self.sentences[first:last], self.items), self.uid)
 
 
 def size(units: Iterable[Unit]) -> int:
@@ -129,17 +131,27 @@ def units_of(documents: Iterable[Document], layer: Layer) -> list[Unit]:
 
 
 def reviewed_units(
-    project: Project, layer: Layer, lang: str | None = None, progress: Progress = silent
+    project: Project, layer: Layer, lang: str | None = None, progress: Progress = silent, annotator: str = ""
 ) -> dict[str, list[Unit]]:
-    """By language, everyone's reviewed work, parsed if it was not. To have none is an error."""
+    """By language, everyone's reviewed work or one person's, parsed. To have none is an error."""
     progress("Gathering reviewed sentences", 0)
     entries = [
         entry
         for entry in project.entries()
         if lang in (None, entry.lang)
-        and any(name == layer.name for name, _ in project.contributions(entry.uid))
+        and any(
+            name == layer.name and annotator in ("", who) for name, who in project.contributions(entry.uid)
+        )
     ]
-    pairs = [(Sheet(project, entry, ""), pooled_document(project, entry, [layer.name])) for entry in entries]
+    pairs = [
+        (
+            sheet,
+            as_document(sheet, [layer.name])
+            if annotator
+            else pooled_document(project, sheet.entry, [layer.name]),
+        )
+        for sheet in (Sheet(project, entry, annotator) for entry in entries)
+    ]
     needed = dict.fromkeys(
         (sheet, index)
         for sheet, document in pairs
@@ -150,8 +162,9 @@ def reviewed_units(
         project, [(sheet, index, {}) for sheet, index in needed if sheet.sentences(index) is None], progress
     )
     found: dict[str, list[Unit]] = {}
-    for unit in units_of((replace(each, sentences=sheet.known_sentences()) for sheet, each in pairs), layer):
-        found.setdefault(unit.document.lang, []).append(unit)
+    for sheet, document in pairs:
+        for unit in units_of([replace(document, sentences=sheet.known_sentences())], layer):
+            found.setdefault(document.lang, []).append(Unit(unit.document, unit.work, sheet.entry.uid))
     if annotated := {code: found[code] for code in sorted(found) if any(unit.items for unit in found[code])}:
         return annotated
     language = f"{LANGUAGES[lang]} " if lang else ""

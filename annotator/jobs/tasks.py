@@ -9,8 +9,8 @@ from msgspec import Struct
 from annotator.core.items import Item
 from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.sentences import Sentence, uncovered
-from annotator.core.version import VERSION
 from annotator.store import cache
+from annotator.store.cache import stamp
 from annotator.store.models import active_model
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
@@ -37,11 +37,6 @@ class Task(Struct):
 class Result(Struct):
     sentences: list[Sentence]
     suggestions: dict[str, list[Item]]
-
-
-def stamp(lang: str, model: str) -> str:
-    """Starter models change with the program's version."""
-    return f"{VERSION}/{lang}/{model}"
 
 
 def active_models(project: Project, lang: str, layers: Iterable[str]) -> dict[str, str]:
@@ -77,6 +72,13 @@ def due_chains(sheet: Sheet, layers: Iterable[str]) -> dict[str, str]:
         if cache.stamps(project, entry.uid, layer, (whole, whole)).get(whole)
         not in (stamp(entry.lang, model), cache.IMPORTED)
     }
+
+
+def is_suggested(sheet: Sheet, layer: str, index: int) -> bool:
+    """Whether a passage, or the whole, has suggestions that lack nothing, except perhaps the latest model."""
+    at = index if index == cache.WHOLE else sheet.passages[index][0]
+    made_by = cache.stamps(sheet.project, sheet.entry.uid, layer, (at, at)).get(at, "")
+    return made_by.startswith(stamp(sheet.entry.lang, ""))
 
 
 def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:

@@ -1,32 +1,45 @@
 """Retraining a layer's model from reviewed sentences."""
 
-import hashlib
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
 
+import msgspec
+from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
+from annotator.core.errors import AnnotatorError, InputWarning
 from annotator.core.items import new_id, now
+from annotator.core.languages import LANGUAGES
+from annotator.core.opinions import merged, polarity
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import get_layer
-from annotator.jobs.courses import Course, Unit, reviewed_units, score, size
+from annotator.core.schema import Layer, get_layer
+from annotator.jobs.courses import Course, Unit, reviewed_units, score, size, tally
+from annotator.jobs.holding import hold_back, sample, twin_of, with_twin
+from annotator.jobs.reports import describe, verdicts_on
+from annotator.learning.calibration import Calibration
 from annotator.learning.model import Model
-from annotator.store.models import Training, save_model
+from annotator.learning.reuse import reusing
+from annotator.store.models import (
+    Details,
+    Training,
+    active_model,
+    details_of,
+    model_file,
+    save_details,
+    save_model,
+)
 from annotator.store.project import Project
 
-HOLD_BACK_ONE_IN = 5
-_ENOUGH_DOCUMENTS = 20
+FEWEST_UNASKED = 25
+"""Sentences. With fewer, too few are held back to let a model take over unasked."""
+_CURVE = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
 
 
-def _split(course: Course, units: list[Unit]) -> tuple[list[Unit], list[Unit]]:
-    """Keyed on the text, so that the choice is the same each time and copies fall on one side."""
-    whole = course.by_document or len({id(unit.document) for unit in units}) >= _ENOUGH_DOCUMENTS
-    keys = [unit.document.text[slice(None) if whole else slice(*unit.sentences[0].span)] for unit in units]
-    order = sorted(set(keys), key=lambda key: hashlib.sha256(key.encode()).digest())
-    held = set(order[: len(order) // HOLD_BACK_ONE_IN])
-    if course.by_document and not held:  # Chains need running text, so each document gives up its end.
-        cuts = [(each, size([each]) - size([each]) // HOLD_BACK_ONE_IN) for each in units]
-        return [each.part(0, cut) for each, cut in cuts], [e.part(cut) for e, cut in cuts if cut < size([e])]
-    keyed = list(zip(keys, units, strict=True))
-    return [unit for key, unit in keyed if key not in held], [unit for key, unit in keyed if key in held]
+class Retrained(NamedTuple):
+    training: Training
+    details: Details
+    model: Model
 
 
 def train(
@@ -34,30 +47,103 @@ def train(
 ) -> list[Training]:
     """Adapt the starter model of each language that has reviewed sentences.
 
-    The new model is put to use unless it scores below the starter model on held-back sentences.
+    The new model is put to use unless it scores below the model in use on held-back sentences.
     """
     schema = get_layer(layer)
     project.db.require_writable()
-    material = reviewed_units(project, schema, lang, stage(progress, 0, 0.3))
-    trainings, share = list[Training](), 0.7 / len(material)
+    material = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))
+    refusals = {code: why for code, units in material.items() if (why := _refusal(schema, code, units))}
+    if len(refusals) == len(material):
+        raise AnnotatorError(" ".join(refusals.values()))
+    for code, why in refusals.items():
+        warnings.warn(why, InputWarning, stacklevel=2)
+        del material[code]
+    trainings, share = list[Training](), 0.8 / len(material)
     for number, (code, units) in enumerate(material.items()):
-        part = stage(progress, 0.3 + number * share, 0.3 + (number + 1) * share)
-        with threadpool_limits(1):
-            training, model = _train(Course(schema, code), units, part)
-        save_model(project, training, model.to_bytes())
-        trainings.append(training)
+        part = stage(progress, 0.2 + number * share, 0.2 + (number + 1) * share)
+        training, details, model = _retrain_for(project, Course(schema, code), units, part)
+        trainings.append(save_model(project, training, details, model.to_bytes()))
     return trainings
 
 
-def _train(course: Course, units: list[Unit], progress: Progress) -> tuple[Training, Model]:
-    model_id, layer, lang = new_id(), course.layer.name, course.lang
-    name, before, after = f"{layer}-{lang}-retrained-{model_id[:6]}", None, None
-    learnt, held = _split(course, units)
-    if any(unit.items for unit in held) and any(unit.items for unit in learnt):
-        trial = course.adapt(learnt, name, stage(progress, 0, 0.45))
-        progress("Scoring", 0.45)
-        before, after = score(course.counts(held)), score(course.counts(held, trial))
-    # Once scored, the held-back sentences are learnt too: no correction goes unused.
-    model = course.adapt(units, name, stage(progress, 0.5, 1))
-    held_back = 0 if before is None else size(held)
-    return Training(model_id, layer, lang, now(), size(units), held_back, before, after), model
+def train_unasked(project: Project, layer: str, lang: str, progress: Progress = silent) -> list[Training]:
+    """As `train`, but it does nothing unless there is enough work for a score."""
+    schema = get_layer(layer)
+    units = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))[lang]
+    if size(units) < FEWEST_UNASKED or _refusal(schema, lang, units):
+        return []
+    training, details, model = _retrain_for(project, Course(schema, lang), units, stage(progress, 0.2, 1))
+    if not training.held_back:
+        return []
+    return [save_model(project, replace(training, origin="background"), details, model.to_bytes())]
+
+
+def _refusal(layer: Layer, lang: str, units: Sequence[Unit]) -> str:
+    """From one label, a model would learn to give it to everything, and score perfectly."""
+    items = [item for unit in units for item in unit.items]
+    if layer.shape == "opinion":
+        labels = {f"{item.label} {merged(polarity(item))}".strip() for item in items if not item.parent}
+    else:
+        labels = {item.label for item in items if item.parent} or {item.label for item in items}
+    if layer.shape == "chain" or len(labels) > 1 or not any(labels):
+        return ""
+    return (
+        f"All reviewed {LANGUAGES[lang]} {layer.name} have one label only, “{labels.pop()}”, which a "
+        "model would learn to give to everything. The model in use stays. "
+        "Review sentences with other labels, and try again."
+    )
+
+
+def _retrain_for(project: Project, course: Course, units: list[Unit], progress: Progress) -> Retrained:
+    rival = active_model(project, course.layer.name, course.lang)
+    try:
+        in_use = Model.from_bytes(model_file(project, rival)) if rival else None
+    except AnnotatorError:  # Retraining is the cure for a damaged model.
+        in_use = None
+    training, details, model = retrain(course, units, in_use, progress)
+    return Retrained(replace(training, rival=rival), details, model)
+
+
+def retrain(
+    course: Course, units: Sequence[Unit], in_use: Model | None, progress: Progress = silent
+) -> Retrained:
+    """A calibrated model, with its score against the one in use. Nothing is stored."""
+    layer = course.layer
+    training = Training(new_id(), layer.name, course.lang, now(), size(units))
+    name = f"{layer.name}-{course.lang}-retrained-{training.id[:6]}"
+    rival, seen = twin_of(in_use)
+    learnt, held = hold_back(course, units, seen)
+    with threadpool_limits(1), reusing():
+        if not (any(unit.items for unit in held) and any(unit.items for unit in learnt)):
+            model = course.adapt(units, name, progress)
+            return Retrained(training, Details(), with_twin(course, model, model, units))
+        twin = course.adapt(learnt, name, stage(progress, 0, 0.4))
+        progress("Scoring", 0.4)
+        suggested, by_starter = course.suggest(held, twin), course.suggest(held)
+        by_rival = course.suggest(held, rival) if rival else by_starter
+        # Once scored, the held-back sentences are learnt too: no correction goes unused.
+        model = course.adapt(units if course.by_document else learnt + held, name, stage(progress, 0.6, 1))
+    starter, before, after = (score(tally(layer, held, each)) for each in (by_starter, by_rival, suggested))
+    calibration = Calibration.fit([verdict for _, verdict in verdicts_on(layer, held, suggested)])
+    model.settings["calibration"] = msgspec.to_builtins(calibration)
+    return Retrained(
+        replace(training, held_back=size(held), starter=starter, before=before, after=after),
+        describe(layer, held, [calibration.apply(items) for items in suggested], by_starter),
+        with_twin(course, model, twin, learnt),
+    )
+
+
+def measure_curve(project: Project, layer: str, lang: str, model: str, progress: Progress = silent) -> None:
+    """Add to a model's report how F1 on held-back work grows with the share of the rest that is learnt."""
+    schema = get_layer(layer)
+    units = reviewed_units(project, schema, lang, stage(progress, 0, 0.1))[lang]
+    course = Course(schema, lang)
+    learnt, held = hold_back(course, units, twin_of(Model.from_bytes(model_file(project, model)))[1])
+    curve = []
+    with threadpool_limits(1), reusing():
+        for count in sorted({0, *(round(share * size(learnt)) for share in _CURVE)}):
+            progress("Measuring the learning curve", 0.1 + 0.9 * count / (1 + size(learnt)))
+            trial = course.adapt(sample(learnt, count)) if count else None
+            curve.append((count, score(course.counts(held, trial)) or 0))
+    details = replace(details_of(project, model), curve=curve, curve_held_back=size(held))
+    save_details(project, model, details)

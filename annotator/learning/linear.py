@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
-from scipy.special import log_softmax
 
 from annotator.core.items import Ranking
 from annotator.core.progress import Progress, silent
+from annotator.learning.descent import descend
 from annotator.learning.features import frequent, restrict
 from annotator.learning.model import Arrays
 
 Scores = NDArray[np.float32]
+_GRAIN = 512
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,24 @@ class Linear:
     vocabulary: NDArray[np.int32]
     weights: Scores
     """A row for each feature and a column for each label."""
+    dense: Scores | None = None
+    """The same for numeric features, if it has any."""
 
-    def scores(self, hashed: csr_matrix) -> Scores:
-        return np.asarray(restrict(hashed, self.vocabulary) @ self.weights)
+    def scores(self, hashed: csr_matrix, numbers: Scores | None = None) -> Scores:
+        scores = np.asarray(restrict(hashed, self.vocabulary) @ self.weights)
+        return scores if self.dense is None or numbers is None else scores + numbers @ self.dense
 
     def to_arrays(self, name: str) -> Arrays:
-        return {f"{name}.vocabulary": self.vocabulary, f"{name}.weights": self.weights.astype(np.float16)}
+        """Most weights are next to nothing, and compress well once they are rounded."""
+        weights = (np.round(self.weights * _GRAIN) / _GRAIN + 0.0).astype(np.float16)
+        used = weights.any(axis=1)
+        dense = {} if self.dense is None else {f"{name}.dense": self.dense}
+        return {f"{name}.vocabulary": self.vocabulary[used], f"{name}.weights": weights[used], **dense}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, name: str) -> "Linear":
-        return cls(arrays[f"{name}.vocabulary"], arrays[f"{name}.weights"].astype(np.float32))
+        weights = arrays[f"{name}.weights"].astype(np.float32)
+        return cls(arrays[f"{name}.vocabulary"], weights, arrays.get(f"{name}.dense"))
 
 
 def fit_linear(
@@ -43,6 +51,7 @@ def fit_linear(
     targets: Sequence[int] | NDArray[np.int_],
     start: Scores,
     *,
+    numbers: Scores | None = None,
     penalty: float = 1.0,
     min_count: int = 1,
     iterations: int = 60,
@@ -50,27 +59,28 @@ def fit_linear(
 ) -> Linear:
     """Weights whose scores, added to `start` (instances by labels), predict `targets`."""
     vocabulary = frequent(hashed, min_count)
-    matrix = restrict(hashed, vocabulary)
-    transposed, rows = matrix.T.tocsr(), np.arange(len(targets))
-    shape = (len(vocabulary), start.shape[1])
-    steps = iter(range(iterations + 1))
+    matrix, rows = restrict(hashed, vocabulary).astype(np.float32), np.arange(len(targets))
+    size, transposed = len(vocabulary), matrix.T.tocsr()
+    shape = size + (0 if numbers is None else numbers.shape[1]), start.shape[1]
 
-    def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        logs = log_softmax(start + matrix @ flat.reshape(shape).astype(np.float32), axis=1)
-        errors = np.exp(logs)
+    def loss(flat: Scores) -> tuple[float, Scores]:
+        weights = flat.reshape(shape)
+        scores = matrix @ weights[:size]
+        scores += start if numbers is None else start + numbers @ weights[size:]
+        scores -= scores.max(axis=1, keepdims=True)
+        right, errors = scores[rows, targets], np.exp(scores, out=scores)
+        totals = errors.sum(axis=1)
+        errors /= totals[:, None]
         errors[rows, targets] -= 1
-        value = penalty / 2 * flat @ flat - logs[rows, targets].sum(dtype=np.float64)
-        return value, (transposed @ errors).ravel() + penalty * flat
+        value = penalty / 2 * float(flat @ flat) + float((np.log(totals) - right).sum(dtype=np.float64))
+        gradient = np.float32(penalty) * weights
+        gradient[:size] += transposed @ errors
+        if numbers is not None:
+            gradient[size:] += numbers.T @ errors
+        return value, gradient.ravel()
 
-    found = minimize(
-        loss,
-        np.zeros(shape).ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        callback=lambda _: progress("Learning", next(steps) / iterations),
-        options={"maxiter": iterations, "maxcor": 5, "ftol": 1e-5},
-    )
-    return Linear(vocabulary, found.x.reshape(shape).astype(np.float32))
+    found = descend(loss, shape[0] * shape[1], iterations, progress).reshape(shape)
+    return Linear(vocabulary, found[:size], None if numbers is None else found[size:])
 
 
 def rankings(probabilities: Scores, labels: Sequence[str], size: int = 5) -> list[Ranking]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from annotator.core.progress import Progress, silent
 from annotator.learning.codes import Codes, as_hashed, normalise_runs
+from annotator.learning.descent import descend
 from annotator.learning.features import frequent, restrict
 from annotator.learning.linear import Linear, Scores
 
@@ -39,21 +39,14 @@ def fit_ranker(batches: Sequence[Choices], penalty: float, progress: Progress = 
     hashed = as_hashed(features)
     codes = frequent(hashed)
     matrix = restrict(hashed, codes)
-    steps = iter(range(_ITERATIONS + 1))
 
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        logs = normalise_runs(start + matrix @ weights.astype(np.float32), lengths)
+    def loss(weights: Scores) -> tuple[float, Scores]:
+        logs = normalise_runs(start + matrix @ weights, lengths)
         wanted = normalise_runs(np.where(right, logs, np.float32(_HOPELESS)), lengths)
         shares = np.exp(wanted)
-        value = penalty / 2 * weights @ weights - (shares * (logs - wanted)).sum(dtype=np.float64)
-        return value, matrix.T @ (np.exp(logs) - shares) + penalty * weights
+        value = penalty / 2 * float(weights @ weights) - float(
+            (shares * (logs - wanted)).sum(dtype=np.float64)
+        )
+        return value, (matrix.T @ (np.exp(logs) - shares) + penalty * weights).astype(np.float32)
 
-    found = minimize(
-        loss,
-        np.zeros(len(codes)),
-        jac=True,
-        method="L-BFGS-B",
-        callback=lambda _: progress("Learning", next(steps) / _ITERATIONS),
-        options={"maxiter": _ITERATIONS, "maxcor": 5, "ftol": 1e-5},
-    )
-    return Linear(codes, found.x[:, None].astype(np.float32))
+    return Linear(codes, descend(loss, len(codes), _ITERATIONS, progress)[:, None])

@@ -7,12 +7,18 @@ import msgspec
 
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence
+from annotator.core.version import VERSION
 from annotator.store.project import Entry, Project
 
 WHOLE = -1
 """In place of a passage: the suggestions are for the whole document."""
 IMPORTED = "imported"
-"""The stamp of suggestions that came from a file. They stay until a retraining or a corrected tree."""
+"""The stamp of suggestions that came from a file. They stay until someone changes the model or a tree."""
+
+
+def stamp(lang: str, model: str) -> str:
+    """Starter models change with the program's version."""
+    return f"{VERSION}/{lang}/{model}"
 
 
 def _packed(value: object) -> bytes:

@@ -1,62 +1,155 @@
 """The project's retrained models, as opaque files with their reports."""
 
+from typing import Literal
+
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
+from annotator.core.errors import AnnotatorError
+from annotator.core.items import Place
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted, percent
+from annotator.store import cache
 from annotator.store.project import Project
+
+MODEL_SUFFIX = ".model"
+KEPT_FROM_THE_BACKGROUND = 12
+"""For a layer and language. Older ones go, unless in use; what people asked for always stays."""
 
 
 class Training(Struct, frozen=True):
-    """The report of one retraining."""
+    """The report of one retraining. Scores are F1 on held-back work that none of the three has learnt."""
 
     id: str
     layer: str
     lang: str
     time: str
     sentences: int
-    held_back: int
-    before: float | None
-    """The starter model's F1 on the held-back sentences; None if there were too few to hold any back."""
-    after: float | None
-    """The same for a model retrained without them."""
+    held_back: int = 0
+    starter: float | None = None
+    """None, like the other scores, if there were too few sentences to hold any back."""
+    before: float | None = None
+    """Of the model that was in use."""
+    after: float | None = None
+    rival: str = ""
+    """The id of the model that was in use; "" is the starter model."""
+    origin: Literal["asked", "background", "imported"] = "asked"
+    adopted: bool = False
+    """Whether it was put to use at the time."""
 
     @property
     def is_worse(self) -> bool:
         return self.before is not None and self.after is not None and self.after < self.before
 
     def summary(self) -> str:
-        learnt = f"Retrained {LANGUAGES[self.lang]} {self.layer} on {counted(self.sentences, 'sentence')}"
-        if self.before is None:
-            return f"{learnt}, too few to hold any back for a score. The new model is in use."
-        outcome = "That is worse, so the model in use stays." if self.is_worse else "The new model is in use."
+        name, size = f"{LANGUAGES[self.lang]} {self.layer}", counted(self.sentences, "sentence")
+        if self.origin == "imported":
+            return f"Imported a model of {name}, retrained on {size}. It is in use."
+        outcome = (
+            "The new model is in use."
+            if self.adopted
+            else "That is worse, so the model in use stays."
+            if self.is_worse
+            else "Another model was chosen meanwhile, and stays in use."
+        )
+        if not self.held_back:
+            return f"Retrained {name} on {size}, too few to hold any back for a score. {outcome}"
         return (
-            f"{learnt}. F1 on {self.held_back:,} held back: {percent(self.before)} before (starter model), "
-            f"{percent(self.after)} after. {outcome}"
+            f"Retrained {name} on {size}. F1 on {self.held_back:,} held back: {percent(self.before)} before "
+            f"({'earlier' if self.rival else 'starter'} model), {percent(self.after)} after. {outcome}"
         )
 
 
-def save_model(project: Project, training: Training, body: bytes) -> None:
-    report = msgspec.json.encode(training).decode()
+class LabelScore(Struct, frozen=True, array_like=True):
+    label: str
+    gold: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    starter: float | None
+    """The starter model's F1."""
+
+
+class Case(Struct, frozen=True, array_like=True):
+    document: str
+    place: Place
+    wanted: str
+    offered: str
+
+
+class Confusion(Struct, frozen=True, array_like=True):
+    wanted: str
+    offered: str
+    count: int
+    cases: list[Case]
+    """The first of them."""
+
+
+class Question(Struct, frozen=True):
+    """One thing that a model decides, such as the roles of arguments."""
+
+    title: str
+    labels: list[LabelScore]
+    confusions: list[Confusion]
+
+
+class Band(Struct, frozen=True, array_like=True):
+    """The suggestions with one confidence."""
+
+    percent: int
+    """Rounded up."""
+    count: int
+    wrong: int
+
+
+class Details(Struct, frozen=True):
+    """How a retrained model did on the held-back work."""
+
+    questions: list[Question] = []
+    outcomes: list[Band] = []
+    starter_outcomes: list[Band] = []
+    curve: list[tuple[int, float]] = []
+    """F1 by the number of sentences learnt. It is measured when first wanted."""
+    curve_held_back: int = 0
+
+
+def save_model(project: Project, training: Training, details: Details, body: bytes) -> Training:
+    """It is put to use unless it is worse, or someone has chosen another model since it was compared."""
+    layer, lang = training.layer, training.lang
     with project.db.transaction():
-        row = (training.id, training.layer, training.lang, report, body)
-        project.db.query("INSERT INTO models VALUES (?, ?, ?, 0, ?, ?)", *row)
-        if not training.is_worse:
-            activate(project, training.layer, training.lang, training.id)
+        is_current = training.origin == "imported" or active_model(project, layer, lang) == training.rival
+        training = replace(training, adopted=is_current and not training.is_worse)
+        report = _json(asdict(training) | {"details": details})
+        project.db.query(
+            "INSERT INTO models VALUES (?, ?, ?, 0, ?, ?)", training.id, layer, lang, report, body
+        )
+        if training.adopted:
+            activate(project, layer, lang, training.id, keeps_imported=training.origin == "background")
+        project.db.query(
+            """DELETE FROM models WHERE NOT active AND id IN (SELECT id FROM models WHERE layer = ?
+            AND lang = ? AND json_extract(report, '$.origin') = 'background'
+            ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+            *(layer, lang, KEPT_FROM_THE_BACKGROUND),
+        )
+    return training
 
 
-def activate(project: Project, layer: str, lang: str, model: str) -> None:
-    """Use this model from now on; "" is the starter model."""
+def activate(project: Project, layer: str, lang: str, model: str, *, keeps_imported: bool = False) -> None:
+    """Use this model from now on; "" is the starter model. Imported suggestions give way to it."""
     with project.db.transaction():
+        if model:
+            _stored(project, "1", model)
         project.db.query(
-            "UPDATE models SET active = (id = ?) WHERE layer = ? AND lang = ?", model, layer, lang
+            "UPDATE models SET active = (id = ?1) WHERE layer = ?2 AND lang = ?3 AND active != (id = ?1)",
+            *(model, layer, lang),
         )
-        project.db.query(
-            """UPDATE suggestions SET stamp = '' WHERE layer = ? AND stamp = 'imported' AND document IN
-            (SELECT id FROM records WHERE kind = 'document' AND json_extract(body, '$.lang') = ?)""",
-            *(layer, lang),
-        )
+        if not keeps_imported:
+            project.db.query(
+                """UPDATE suggestions SET stamp = ? WHERE layer = ? AND stamp = ? AND document IN
+                (SELECT id FROM records WHERE kind = 'document' AND json_extract(body, '$.lang') = ?)""",
+                *(cache.stamp(lang, cache.IMPORTED), layer, cache.IMPORTED, lang),
+            )
 
 
 def active_model(project: Project, layer: str, lang: str) -> str:
@@ -65,11 +158,61 @@ def active_model(project: Project, layer: str, lang: str) -> str:
     )
 
 
+def _stored(project: Project, column: str, model: str) -> str | bytes:
+    found: str | bytes | None = project.db.value(f"SELECT {column} FROM models WHERE id = ?", model)
+    if found is None:
+        raise AnnotatorError(f"{project.path} no longer holds the model {model[:6]}. Choose another.")
+    return found
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def model_file(project: Project, model: str) -> bytes:
-    return bytes(project.db.value("SELECT body FROM models WHERE id = ?", model))
+    body = _stored(project, "body", model)
+    if not isinstance(body, bytes):
+        raise project.db.damaged()
+    return body
 
 
-def trainings(project: Project, layer: str) -> list[Training]:
+def trainings(
+    project: Project, layer: str | None = None, lang: str | None = None, most: int = -1
+) -> list[Training]:
     """Newest first."""
-    rows = project.db.query("SELECT report FROM models WHERE layer = ? ORDER BY rowid DESC", layer)
+    rows = project.db.query(
+        """SELECT report FROM models WHERE layer = coalesce(?, layer) AND lang = coalesce(?, lang)
+        ORDER BY rowid DESC LIMIT ?""",
+        *(layer, lang, most),
+    )
     return [project.decode(report, Training) for (report,) in rows]
+
+
+def details_of(project: Project, model: str) -> Details:
+    return project.decode(_stored(project, "json_extract(report, '$.details')", model), Details)
+
+
+def outcomes_in_use(project: Project, layer: str, lang: str) -> list[Band]:
+    """How the model in use did when it was last tried on this project's held-back work, if it ever was."""
+    active = active_model(project, layer, lang)
+    for training in trainings(project, layer, lang):
+        if training.held_back and training.origin != "imported" and active in ("", training.id):
+            details = details_of(project, training.id)
+            return details.outcomes if active else details.starter_outcomes
+    return []
+
+
+def save_details(project: Project, model: str, details: Details) -> None:
+    project.db.query(
+        "UPDATE models SET report = json_set(report, '$.details', json(?)) WHERE id = ?",
+        _json(details),
+        model,
+    )
+
+
+def decisions_since(project: Project, layer: str, lang: str, time: str, about: int) -> int:
+    """Everyone's. Only the latest commands are read: enough to find `about` that many among other work."""
+    query = """SELECT count(*) FROM commands JOIN records ON records.id = json_extract(command, '$.document')
+    WHERE commands.id > (SELECT max(id) FROM commands) - ? AND time > ? AND NOT undone
+    AND json_extract(command, '$.layer') = ? AND json_extract(body, '$.lang') = ?"""
+    return int(project.db.value(query, 3 * about, time, layer, lang))

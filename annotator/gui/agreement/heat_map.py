@@ -85,14 +85,18 @@ class HeatMap(QTableWidget):
         return [self.labels[index] for index in (self.currentRow(), self.currentColumn()) if index >= 0]
 
     def show_comparison(self, report: Agreement, comparison: Comparison) -> None:
+        self.show_grid(comparison.labels, report.grid(comparison))
+
+    def show_grid(self, names: list[str], grid: dict[tuple[int, int], Cell]) -> None:
+        """`grid` has the cells by the numbers of their row's and their column's name."""
         self.clear()
-        self._grid = report.grid(comparison)
-        self.labels = labels = comparison.labels[:LARGEST_MAP]
-        self.opacity = heat(comparison.cells)
+        self._grid = grid
+        self.labels = labels = names[:LARGEST_MAP]
+        self.opacity = heat(grid.values())
         configured(self, rowCount=len(labels), columnCount=len(labels))
         configured(self, horizontalHeaderLabels=labels, verticalHeaderLabels=labels)
         widest = max(map(QFontMetrics(font(12, bold=True)).horizontalAdvance, labels)) + 14
-        width = max(34, 14 + 8 * len(f"{comparison.cells[0].count:,}"))
+        width = max(34, 14 + 8 * len(f"{max(cell.count for cell in grid.values()):,}"))
         self._header.is_upright = widest > width and widest * len(labels) > 520
         self._header.setFixedHeight(min(widest, 96) if self._header.is_upright else 26)
         self._header.setDefaultSectionSize(width if self._header.is_upright else max(width, widest))

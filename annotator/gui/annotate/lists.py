@@ -1,14 +1,19 @@
-"""Lists beside the text that lead back into it: unsure items, and the Dutch verb list."""
+"""Lists beside the text that lead back into it: what is worth a look, and the Dutch verb list."""
+
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStackedWidget, QTreeWidgetItem, QWidget
 
 from annotator.core.schema import DUMMY, builtin_layers
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.queues import DoubtList, ReviewQueue, go_to_row
 from annotator.gui.cases import CaseList, Lead
+from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.theme import colour
-from annotator.gui.widgets import RIGHT, column, configured, guarded, label, table
+from annotator.gui.widgets import RIGHT, button, column, configured, frame, guarded, label, row, table
 from annotator.store.project import Found
 
 _MOST_VERBS = 300
@@ -55,6 +60,47 @@ class UnsureList(_LiveList):
                 if found.layer in builtin_layers()
             ]
         )
+
+    def step(self) -> None:
+        go_to_row(self.cases, self.cases.currentIndex().row() + 1)
+
+
+Worklist = ReviewQueue | DoubtList | UnsureList
+
+
+class Worklists(QWidget):
+    """One tab for three lists, since the panel is narrow. Whoever works blind has only Unsure."""
+
+    def __init__(self, editor: Editor, feed: Feed) -> None:
+        super().__init__()
+        self._session = editor.session
+        self.queue, self.doubts, self.unsure = (
+            ReviewQueue(editor, feed),
+            DoubtList(editor),
+            UnsureList(editor.session),
+        )
+        self._stack = QStackedWidget()
+        pages: dict[str, Worklist] = {"Queue": self.queue, "Doubts": self.doubts, "Unsure": self.unsure}
+        self.buttons = {
+            page: configured(button(title, partial(self.show_list, page), "quiet"), checkable=True)
+            for title, page in pages.items()
+        }
+        for page in pages.values():
+            self._stack.addWidget(page)
+        self._switch = frame(row(*self.buttons.values(), margins=(8, 8, 8, 0), spacing=2))
+        self.setLayout(column(self._switch, self._stack, spacing=6, grow=self._stack))
+        self.show_list(self.queue)
+        self.follow_blindness()
+
+    def show_list(self, page: Worklist) -> None:
+        self._stack.setCurrentWidget(page)
+        for each, switch in self.buttons.items():
+            switch.setChecked(each is page)
+
+    def follow_blindness(self) -> None:
+        self._switch.setVisible(not self._session.is_blind)
+        if self._session.is_blind:
+            self.show_list(self.unsure)
 
 
 class VerbList(_LiveList):

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
-    QInputDialog,
     QMenu,
     QSplitter,
     QStackedWidget,
@@ -29,7 +28,7 @@ from annotator.gui.annotate.entity_panel import EntityPanel
 from annotator.gui.annotate.find import FindBar
 from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
-from annotator.gui.annotate.lists import UnsureList, VerbList
+from annotator.gui.annotate.lists import VerbList, Worklist, Worklists
 from annotator.gui.annotate.opinion_choices import OpinionChooser
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
@@ -38,7 +37,9 @@ from annotator.gui.categories import CategoriesDialog
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
+from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import button, column, configured, frame, guarded, label, literal, row
+from annotator.store.cache import WHOLE
 
 _SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
 _NORMAL = _SIZES.index(19)
@@ -63,18 +64,20 @@ class AnnotateWorkspace(QSplitter):
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
         self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
         self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
-        self.documents, self.unsure, self.verbs = (
+        self.documents, self.worklists, self.verbs = (
             DocumentList(session),
-            UnsureList(session),
+            Worklists(editor, feed),
             VerbList(session),
         )
+        self.unsure, self._trainer = self.worklists.unsure, Trainer.of(session)
+        feed.is_watched, feed.in_sight = canvas.isVisible, self._in_sight
         self.sentence_panel = SentencePanel(editor, settings)
 
         self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=232)
         self.side.tabBar().setDrawBase(False)
         for title, page in (
             ("Documents", self.documents),
-            ("Unsure", self.unsure),
+            ("Review", self.worklists),
             ("Verbs", self.verbs),
             ("Entities", self.entity_panel),
         ):
@@ -116,6 +119,10 @@ class AnnotateWorkspace(QSplitter):
         self.header.hidden_changed.connect(self._show_layers)
         session.sheet_changed.connect(self._show_sheet)
         session.going_to.connect(self._go_to)
+        session.decided.connect(self._note_decision)
+        session.sheet_changed.connect(self.worklists.follow_blindness)
+        self.layer_changed.connect(self.worklists.queue.keep_up)
+        self.layer_changed.connect(self.worklists.doubts.keep_up)
         self.bookmarks = Bookmarks(editor, canvas, self.use_layer)
 
     def chooser(self) -> Chooser:
@@ -141,7 +148,7 @@ class AnnotateWorkspace(QSplitter):
         own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
         for index in range(2, self.side.count()):
             self.side.setTabVisible(index, self.side.widget(index) is own)
-        if editor.has_chains or shown not in (self.documents, self.unsure, own):
+        if editor.has_chains or shown not in (self.documents, self.worklists, own):
             self.side.setCurrentWidget(self.entity_panel if editor.has_chains else self.documents)
 
     def _show_summary(self) -> None:
@@ -274,6 +281,7 @@ class AnnotateWorkspace(QSplitter):
     def _typed(self, text: str) -> None:
         if self._is_ready() and not self._press(text.lower()) and not text.isdigit():
             self.inspector.start_typing(text)
+        self.worklists.queue.lead_on()
 
     def _is_ready(self) -> bool:
         """Nothing is decided unseen: the first key on a hidden layer only brings it back."""
@@ -303,14 +311,9 @@ class AnnotateWorkspace(QSplitter):
         menu.popup(self.canvas.viewport().mapToGlobal(point))
 
     def _ask_threshold(self) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Accept confident suggestions")
-        dialog.setLabelText("Accept this document's suggestions with a confidence above (%)")
-        dialog.setIntRange(0, 99)
-        dialog.setIntValue(90)
-        dialog.intValueSelected.connect(lambda value: guarded(self.editor.accept_above)(value / 100))
-        dialog.open()
+        from annotator.gui.annotate.threshold import ThresholdDialog
+
+        ThresholdDialog(self, self.editor).open()
 
     def _copy(self) -> None:
         if fragments := self.editor.focus.fragments:
@@ -318,9 +321,29 @@ class AnnotateWorkspace(QSplitter):
                 " ".join(self.editor.sheet.text[start:end] for start, end in fragments)
             )
 
-    def _list(self, page: UnsureList | VerbList) -> None:
-        self.side.setCurrentWidget(page)
-        (page.cases if isinstance(page, UnsureList) else page.verbs).setFocus()
+    def _list(self, page: Worklist) -> None:
+        """The key that shows a list also steps through it; the queue's goes to its first sentence at once."""
+        was_shown = page.isVisible()
+        self.worklists.show_list(page)
+        self.side.setCurrentWidget(self.worklists)
+        if was_shown or page is self.worklists.queue:
+            page.step()
+        else:
+            page.cases.setFocus()
+
+    def _list_verbs(self) -> None:
+        self.side.setCurrentWidget(self.verbs)
+        self.verbs.verbs.setFocus()
+
+    def _in_sight(self) -> set[int]:
+        if not (self.session.sheet and self.canvas.isVisible()):
+            return set()
+        focused = self.session.sheet.passage_at(self.editor.focus.position)
+        return {WHOLE, focused, *(index for index, _, _ in self.canvas.visible())}
+
+    def _note_decision(self) -> None:
+        if self.session.sheet and not self.session.is_blind:
+            self._trainer.note_decision(Subject(self.editor.layer.name, self.session.sheet.entry.lang))
 
     def _next_panel(self) -> None:
         stops = [self.canvas, self.inspector.filter, self.side.tabBar()]
@@ -349,7 +372,6 @@ class AnnotateWorkspace(QSplitter):
             "note": self.inspector.note.setFocus,
             "confirm": editor.confirm_sentence,
             "reopen": editor.reopen_sentence,
-            "accept_above": self._ask_threshold,
             "end_right": partial(selector.move_boundary, end=True, direction=1),
             "end_left": partial(selector.move_boundary, end=True, direction=-1),
             "start_left": partial(selector.move_boundary, end=False, direction=-1),
@@ -382,7 +404,7 @@ class AnnotateWorkspace(QSplitter):
             "next_document": partial(self.session.show_neighbour, 1),
             "previous_document": partial(self.session.show_neighbour, -1),
             "list_unsure": partial(self._list, self.unsure),
-            "list_verbs": partial(self._list, self.verbs),
+            "list_verbs": self._list_verbs,
             "next_panel": self._next_panel,
             "next_layer": self._next_layer,
             "hide_layer": self._hide_layer,
@@ -391,12 +413,18 @@ class AnnotateWorkspace(QSplitter):
             "zoom_out": partial(self._zoom, -1),
             "zoom_reset": partial(self._zoom, None),
         }
+        if not self.session.is_blind:
+            on_the_layer["accept_above"] = self._ask_threshold
+            on_the_text["list_queue"] = partial(self._list, self.worklists.queue)
+            on_the_text["list_doubts"] = partial(self._list, self.worklists.doubts)
 
-        def when_ready(handler: Callable[[], object]) -> Callable[[], object]:
-            return lambda: self._is_ready() and handler()
+        def run_if_ready(handler: Callable[[], object]) -> None:
+            if self._is_ready():
+                handler()
+                self.worklists.queue.lead_on()
 
         return (
-            on_the_text | {name: when_ready(handler) for name, handler in on_the_layer.items()}
+            on_the_text | {name: partial(run_if_ready, handler) for name, handler in on_the_layer.items()}
             if self.session.sheet
             else {}
         )

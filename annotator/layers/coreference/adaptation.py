@@ -1,6 +1,7 @@
 """Linear corrections to the starter model's scores for links and for boundaries."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from annotator.layers.coreference.edges import Edges
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.network import Network
 from annotator.layers.coreference.pairs import Pairs, conventions
-from annotator.layers.coreference.reading import Answers, Reading, Scores
-from annotator.layers.coreference.words import Words
+from annotator.layers.coreference.reading import Answers, Scores, read
 from annotator.learning.linear import Linear
 from annotator.learning.model import Model
 from annotator.learning.ranking import Choices, fit_ranker, rank_scores
+from annotator.learning.reuse import reused
 
 _PENALTIES = {"links": 4.0, "edges": 2.0}
 
@@ -31,23 +32,32 @@ class Adaptation:
         return rank_scores(self._rankers["edges"], edges.features) if self._rankers else 0.0
 
 
+def _choices(networks: Sequence[Network], lang: str, document: Excerpt) -> dict[str, list[Choices]]:
+    if (reading := read(networks, document.sentences, lang)) is None:
+        return {}
+    mentions = reading.mentions
+    answers = Answers.of(mentions, clusters(document.items))
+    return {
+        "links": [
+            Choices(conventions(mentions, pairs), scores, answers.links(pairs), pairs.lengths)
+            for pairs, scores in reading.links()
+        ],
+        "edges": [
+            Choices(edges.features, scores, answers.edges(edges), edges.lengths)
+            for edges, scores in reading.edges(np.flatnonzero(answers.chain >= 0))
+        ],
+    }
+
+
 def learn(
     networks: Sequence[Network], lang: str, documents: Sequence[Excerpt], name: str, progress: Progress
 ) -> Model:
-    choices: dict[str, list[Choices]] = {"links": [], "edges": []}
+    found = []
     for done, document in enumerate(documents):
         progress("Reading", done / len(documents) / 2)
-        mentions = Mentions(Words(document.sentences, lang))
-        if not len(mentions):
-            continue
-        reading, answers = Reading(networks, mentions), Answers.of(mentions, clusters(document.items))
-        for pairs, scores in reading.links():
-            features = conventions(mentions, pairs)
-            choices["links"].append(Choices(features, scores, answers.links(pairs), pairs.lengths))
-        for edges, scores in reading.edges(np.flatnonzero(answers.chain >= 0)):
-            choices["edges"].append(Choices(edges.features, scores, answers.edges(edges), edges.lengths))
+        found.append(reused("choices", [document], partial(_choices, networks, lang, document)))
     model = Model(name)
     for part, first, last in (("links", 0.5, 0.9), ("edges", 0.9, 1)):
-        ranker = fit_ranker(choices[part], _PENALTIES[part], stage(progress, first, last))
-        model.arrays |= ranker.to_arrays(part)
+        choices = [each for own in found for each in own.get(part, ())]
+        model.arrays |= fit_ranker(choices, _PENALTIES[part], stage(progress, first, last)).to_arrays(part)
     return model

@@ -1,18 +1,22 @@
 """One document as the starter model sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments
 from annotator.layers.coreference.edges import Edges
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.network import Network
 from annotator.layers.coreference.pairs import Pairing, Pairs
 from annotator.layers.coreference.rules import floors
+from annotator.layers.coreference.words import Words
 from annotator.learning.codes import Codes, table
+from annotator.learning.reuse import reused
 
 Scores = NDArray[np.float32]
 _WORDS, _ANAPHORS = 4000, 160
@@ -40,8 +44,11 @@ class Reading:
         pairing, count = Pairing(self.mentions), len(self.mentions)
         for first in range(0, count, _ANAPHORS):
             pairs = pairing.pairs(np.arange(first, min(first + _ANAPHORS, count)))
-            scores = [each.links(own, pairs) for each, own in zip(self._networks, self._states, strict=True)]
-            yield pairs, np.maximum(np.mean(scores, axis=0), floors(self.mentions, pairs))
+            yield pairs, reused(("links", first), [self], partial(self._score, pairs))
+
+    def _score(self, pairs: Pairs) -> Scores:
+        scores = [each.links(own, pairs) for each, own in zip(self._networks, self._states, strict=True)]
+        return np.asarray(np.maximum(np.mean(scores, axis=0), floors(self.mentions, pairs)))
 
     def edges(self, chosen: Codes) -> Iterator[tuple[Edges, Scores]]:
         """For these candidates, in rising order."""
@@ -50,6 +57,16 @@ class Reading:
             if first < last:
                 edges = Edges(self.mentions, chosen[first:last])
                 yield edges, self._networks[0].edges(states, edges, block)
+
+
+def read(networks: Sequence[Network], sentences: Sequence[Sentence], lang: str) -> Reading | None:
+    """None if there is no candidate."""
+
+    def make() -> Reading | None:
+        mentions = Mentions(Words(sentences, lang))
+        return Reading(networks, mentions) if len(mentions) else None
+
+    return reused("reading", sentences, make)
 
 
 class Answers(NamedTuple):

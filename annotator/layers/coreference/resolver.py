@@ -17,7 +17,7 @@ from annotator.layers.coreference.adaptation import Adaptation, learn
 from annotator.layers.coreference.entities import NEW, Decision, Entities
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.network import networks
-from annotator.layers.coreference.reading import Reading
+from annotator.layers.coreference.reading import Reading, read
 from annotator.layers.coreference.words import Words
 from annotator.learning.codes import Codes, normalise_runs
 from annotator.learning.model import Model
@@ -36,11 +36,10 @@ class Resolver:
         self._adaptation = Adaptation(adaptation)
 
     def resolve(self, sentences: Sequence[Sentence]) -> list[Item]:
-        mentions = Mentions(Words(sentences, self.lang))
-        if len(mentions) < 2:
+        reading = read(self.networks, sentences, self.lang)
+        if reading is None or len(reading.mentions) < 2:
             return []
-        reading = Reading(self.networks, mentions)
-        entities = Entities(mentions, self.settings["entities"])
+        entities = Entities(reading.mentions, self.settings["entities"])
         shares = {each.mention: _shares(each) for each in self.decide(reading, entities)}
         entity_of = np.array(entities.entity_of)
         places = self.places(reading, np.flatnonzero(np.bincount(entity_of)[entity_of] > 1))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,19 +13,20 @@ from annotator.core.documents import Example
 from annotator.core.progress import Progress, stage
 from annotator.core.schema import DUMMY
 from annotator.core.sentences import Tree
-from annotator.layers.roles.marks import Mark, batches, read_marks, role_head
+from annotator.layers.roles.marks import batches, read_marks, role_head
 from annotator.layers.roles.rolesets import Senses, Verb
 from annotator.layers.roles.starter import Reading, Roles, Starter
 from annotator.layers.roles.words import PASSIVE, Words
 from annotator.learning.codes import Codes, as_hashed, code, cross, normalise_runs, table
 from annotator.learning.linear import Linear, Scores, fit_linear
 from annotator.learning.model import Model
+from annotator.learning.reuse import reused
 
 _OWN_ROLESETS = 8
 """For one lemma, how many of a project's rolesets get weights."""
 _NEW_ROLESET, _NEW_ROLE, _IMPOSSIBLE = -1.2, -6.0, -30.0
 """The log probabilities at which they start."""
-_CANDIDATE = np.log(0.98)
+_CANDIDATE, _SETTLED = np.log(0.98), np.log(0.8)
 _ANSWER_WEIGHT = 8
 """How many of a candidate's features repeat the starter's answer, which lessens their penalty."""
 _PENALTIES = {"predicates": 2.0, "senses": 8.0, "roles": 6.0}
@@ -83,94 +85,84 @@ class Adaptation:
 
     def roles(self, roles: Roles) -> tuple[Codes, Scores]:
         """The pairs that might be arguments, and the probability of each label for them."""
-        rows = np.flatnonzero(self._candidates(roles))
-        scores = self._start_roles(roles, rows)
+        rows = np.flatnonzero(_candidates(self.starter, roles))
+        scores = self._start_roles(roles.logs[rows])
         if "roles" in self._parts:
             scores += self._parts["roles"].scores(as_hashed(_role_features(roles, rows)))
         return rows, softmax(scores, axis=1)
 
-    def _candidates(self, roles: Roles) -> Any:
-        pairs = roles.pairs
-        doubted = roles.logs[:, self.labels.index("")] < _CANDIDATE
-        dependent = pairs.direct & ~pairs.words.has(pairs.words.upos, "PUNCT")[pairs.word]
-        return (doubted | dependent) & (pairs.word != pairs.verb)
-
-    def _start_roles(self, roles: Roles, rows: Codes) -> Scores:
-        logs = roles.logs[rows]
+    def _start_roles(self, logs: Scores) -> Scores:
         padding = ((0, 0), (0, len(self.labels) - logs.shape[1]))
         return np.pad(np.maximum(logs, 1.5 * _NEW_ROLE), padding, constant_values=_NEW_ROLE)
 
-    def cases(
-        self, reading: Reading, marks: Sequence[Mark], verbs: Sequence[Verb]
-    ) -> Iterator[tuple[str, Cases]]:
+    def cases(self, lesson: "_Lesson") -> Iterator[tuple[str, Cases]]:
         """What each of the three models learns from one batch."""
-        words = reading.words
-        marked = np.isin(words.index, [mark.word for mark in marks]).astype(np.int64)
-        yield "predicates", Cases(_word_features(words), _two_columns(reading.predicates()), marked)
-        if not marks:
+        yield "predicates", lesson.predicates
+        if not lesson.verbs:
             return
-        rolesets = [mark.item.label or DUMMY for mark in marks]
-        senses, logs, slots = self._start_senses(reading, verbs)
-        start = np.zeros((len(verbs), _OWN_ROLESETS + 1), np.float32)
+        senses, logs, slots = self._start_senses(lesson.reading, lesson.verbs)
+        start = np.zeros((len(lesson.verbs), _OWN_ROLESETS + 1), np.float32)
         np.add.at(start, (senses.owner, slots), np.exp(logs))
-        chosen = np.array(senses.names) == np.array(rolesets)[senses.owner]
+        chosen = np.array(senses.names) == np.array(lesson.rolesets)[senses.owner]
         yield (
             "senses",
             Cases(_sense_features(senses), np.log(start + np.exp(np.float32(_IMPOSSIBLE))), slots[chosen]),
         )
+        targets = np.array([self.labels.index(label) for label in lesson.roles], np.int64)
+        yield "roles", Cases(lesson.features, log_softmax(self._start_roles(lesson.logs), axis=1), targets)
 
-        roles = reading.roles(senses.predicates, rolesets)
-        none = self.labels.index("")
-        targets = np.full(len(roles.logs), none)
+
+class _Lesson:
+    """A batch of reviewed sentences, as far as it is the same whatever else is learnt."""
+
+    def __init__(self, starter: Starter, examples: Sequence[Example]) -> None:
+        self.reading = reading = Reading(starter, [example.sentence for example in examples])
+        words, marks = reading.words, read_marks(examples)
+        predicates = np.array([mark.word for mark in marks])
+        marked = np.isin(words.index, predicates).astype(np.int64)
+        self.predicates = Cases(_word_features(words), _two_columns(reading.predicates()), marked)
+        self.verbs = starter.inventory.verbs(words, predicates, [mark.nominal for mark in marks])
+        self.rolesets = [mark.item.label or DUMMY for mark in marks]
+        self.roles: list[str] = []
+        if not marks:
+            return
+        roles, given = reading.roles(predicates, self.rolesets), {}
+        trees = cache(lambda number: Tree(words.sentences[number].tokens))
         for number, mark in enumerate(marks):
-            sentence, first = (
-                words.sentences[words.sentence[mark.word]],
-                int(words.firsts[words.sentence[mark.word]]),
-            )
-            tree = Tree(sentence.tokens)
+            at = int(words.sentence[mark.word])
+            sentence, first = words.sentences[at], int(words.firsts[at])
             for argument in mark.arguments:
-                head = role_head(tree, sentence.indices(argument.fragments), mark.word - first)
+                head = role_head(trees(at), sentence.indices(argument.fragments), mark.word - first)
                 if head is not None and (row := roles.pairs.row(number, first + head)) is not None:
-                    targets[row] = self.labels.index(argument.label)
-        rows = np.flatnonzero(self._candidates(roles) | (targets != none))
-        yield (
-            "roles",
-            Cases(
-                _role_features(roles, rows),
-                log_softmax(self._start_roles(roles, rows), axis=1),
-                targets[rows],
-            ),
-        )
+                    given[row] = argument.label
+        rows = np.union1d(np.flatnonzero(_candidates(starter, roles)), np.array([*given], np.int64))
+        self.features, self.logs = _role_features(roles, rows), roles.logs[rows]
+        self.roles = [given.get(row, "") for row in rows.tolist()]
 
 
 def learn(starter: Starter, examples: Sequence[Example], name: str, progress: Progress) -> Model:
-    groups = []
+    lessons, groups = [], list(batches(examples))
     uses: dict[str, Counter[str]] = defaultdict(Counter)
-    done = 0
-    for batch in batches(examples):
-        progress("Reading the sentences", 0.3 * done / len(examples))
-        done += len(batch)
-        reading = Reading(starter, [example.sentence for example in batch])
-        marks = read_marks(batch)
-        verbs = starter.inventory.verbs(
-            reading.words, np.array([mark.word for mark in marks]), [mark.nominal for mark in marks]
-        )
-        for verb, mark in zip(verbs, marks, strict=True):
-            uses[verb.lemma][mark.item.label or DUMMY] += 1
-        groups.append((reading, marks, verbs))
-    used = sorted({item.label for _, marks, _ in groups for mark in marks for item in mark.arguments})
+    for number, batch in enumerate(groups):
+        progress("Reading the sentences", 0.6 * number / len(groups))
+        lessons.append(lesson := reused("lesson", batch, partial(_Lesson, starter, batch)))
+        for verb, roleset in zip(lesson.verbs, lesson.rolesets, strict=True):
+            uses[verb.lemma][roleset] += 1
+    used = sorted({label for lesson in lessons for label in lesson.roles})
     entries = {lemma: [roleset for roleset, _ in counts.most_common()] for lemma, counts in uses.items()}
     model = Model(name, {"labels": list(dict.fromkeys([*starter.labels, *used])), "entries": entries}, {})
     blank = Adaptation(starter, model)
     found: dict[str, list[Cases]] = defaultdict(list)
-    for number, group in enumerate(groups):
-        progress("Reading the sentences", 0.3 + 0.3 * number / len(groups))
-        for part, cases in blank.cases(*group):
+    for lesson in lessons:
+        for part, cases in blank.cases(lesson):
             found[part].append(cases)
     for number, (part, parts) in enumerate(found.items()):
         features, start, targets = (np.concatenate(column) for column in zip(*parts, strict=True))
         if part == "roles":
             features[~_overruled(start.argmax(axis=1), targets), :_ANSWER_WEIGHT] = 0
+        # A feature that goes only with cases which the starter is rightly sure of would learn nothing.
+        doubted = log_softmax(start, axis=1)[np.arange(len(targets)), targets] < _SETTLED
+        features[~np.isin(features, features[doubted])] = 0
         if len(targets):
             steps = stage(progress, 0.6 + 0.4 * number / len(found), 0.6 + 0.4 * (number + 1) / len(found))
             linear = fit_linear(
@@ -178,6 +170,13 @@ def learn(starter: Starter, examples: Sequence[Example], name: str, progress: Pr
             )
             model.arrays |= linear.to_arrays(part)
     return model
+
+
+def _candidates(starter: Starter, roles: Roles) -> Any:
+    pairs = roles.pairs
+    doubted = roles.logs[:, starter.labels.index("")] < _CANDIDATE
+    dependent = pairs.direct & ~pairs.words.has(pairs.words.upos, "PUNCT")[pairs.word]
+    return (doubted | dependent) & (pairs.word != pairs.verb)
 
 
 def _overruled(answers: Codes, targets: Codes) -> NDArray[np.bool_]:

@@ -8,12 +8,17 @@ from msgspec import Struct
 from annotator.core.documents import Example
 from annotator.core.sentences import Token
 from annotator.layers.signs.finder import CONJUNCTIONS, Sign, find_signs
+from annotator.learning.reuse import reused
 
 _LONGEST_PHRASE = 4
 
 
 def marked(example: Example) -> list[tuple[Sign, int]]:
     """Each item as a sign, with its place among the example's items, in the order of the text."""
+    return reused("marked", [example.sentence, example.items], lambda: _marked(example))
+
+
+def _marked(example: Example) -> list[tuple[Sign, int]]:
     sentence, found = example.sentence, []
     for place, item in enumerate(example.items):
         if item.status != "rejected" and (indices := sentence.indices(item.fragments)):
@@ -93,8 +98,9 @@ def _occurrences(tokens: Sequence[Token], phrases: frozenset[tuple[str, ...]]) -
     """From the left, longest first, without overlap."""
     words = tuple(token.form.lower() for token in tokens)
     found: list[Sign] = []
-    for first in range(len(words)):
-        if not found or found[-1].last < first:
+    openings = {phrase[0] for phrase in phrases}
+    for first, word in enumerate(words):
+        if word in openings and (not found or found[-1].last < first):
             ends = range(min(first + _LONGEST_PHRASE, len(words)), first, -1)
             if end := next((end for end in ends if words[first:end] in phrases), 0):
                 found.append(Sign.over(tokens, first, end - 1))

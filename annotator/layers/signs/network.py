@@ -89,14 +89,12 @@ class Ensemble:
     def __init__(self, arrays: Arrays) -> None:
         self._members = members_of(arrays)
 
-    def read(self, batch: Batch) -> tuple[Scores, Tensor]:
-        """The scores of the signs, and the states of the tokens in all the networks, side by side."""
+    def read(self, batch: Batch) -> tuple[Scores, Tensor, Tensor]:
+        """The scores of the signs, and the states of the tokens and the signs in all the networks, side by side."""
         states = [read_tokens(do, batch) for do in self._members]
-        scores = sum(
-            do.dense("labels", read_signs(do, batch, own))
-            for do, own in zip(self._members, states, strict=True)
-        )
-        return np.asarray(scores), np.concatenate(states, axis=1)
+        signs = [read_signs(do, batch, own) for do, own in zip(self._members, states, strict=True)]
+        scores = sum(do.dense("labels", own) for do, own in zip(self._members, signs, strict=True))
+        return np.asarray(scores), np.hstack(states), np.hstack(signs)
 
     def scores(self, batch: Batch) -> Scores:
         return self.read(batch)[0]

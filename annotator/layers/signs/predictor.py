@@ -1,6 +1,7 @@
 """Suggests signs and their classes, and learns from people's corrections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -18,12 +19,21 @@ from annotator.layers.signs.starter import sign_starter
 from annotator.learning.codes import Codes
 from annotator.learning.linear import Linear, Scores, rankings
 from annotator.learning.model import Model
+from annotator.learning.reuse import reused
 
 _RANKED = 9
 _CHUNK = 256
 """Sentences that the network reads at once."""
 
 _Found = Sequence[tuple[Sequence[Token], Sequence[Sign]]]
+
+
+class _Evidence(NamedTuple):
+    """What the starter model makes of signs, a row each."""
+
+    probabilities: Scores
+    features: Codes
+    states: Scores
 
 
 class Predictor:
@@ -40,10 +50,12 @@ class Predictor:
     def suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         found = self._candidates(examples, self._habits)
         ranked: list[tuple[Ranking, bool]] = []
-        for probabilities, features in self._read(found):
-            is_sign = [True] * len(features)
+        for evidence in self._read(found):
+            probabilities, is_sign = evidence.probabilities, [True] * len(evidence.features)
             if self._correction:
-                corrected = correct(self._correction, probabilities, features)
+                corrected = correct(
+                    self._correction, probabilities, evidence.features, states=evidence.states
+                )
                 probabilities, is_sign = corrected[:, :-1], (corrected[:, -1] < 0.5).tolist()
             ranked += zip(rankings(probabilities, self._labels, _RANKED), is_sign, strict=True)
         verdicts = iter(ranked)
@@ -71,10 +83,9 @@ class Predictor:
         correction = Linear(np.zeros(0, np.int32), np.zeros((0, len(columns)), np.float32))
         if given:
             progress("Reading the sentences", 0)
-            probabilities, features = map(np.concatenate, zip(*self._read(found), strict=True))
-            targets = [columns[label] for label in given]
+            evidence, targets = _joined(self._read(found)), [columns[label] for label in given]
             correction = fit_correction(
-                probabilities, features, targets, len(columns), stage(progress, 0.4, 1)
+                *evidence[:2], targets, len(columns), stage(progress, 0.4, 1), states=evidence.states
             )
         settings = {"labels": labels, "habits": msgspec.to_builtins(habits)}
         return Model(name, settings, correction.to_arrays("correction"))
@@ -90,14 +101,20 @@ class Predictor:
     def _candidates(self, examples: Sequence[Example], habits: Habits) -> _Found:
         return [(sentence.tokens, habits.candidates(sentence.tokens, self.lang)) for sentence, _ in examples]
 
-    def _read(self, found: _Found) -> Iterator[tuple[Scores, Codes]]:
-        """The starter's probabilities and the features, a chunk of candidates at a time."""
+    def _read(self, found: _Found) -> Iterator[_Evidence]:
+        """A chunk of candidates at a time."""
         with_signs = [(tokens, signs) for tokens, signs in found if signs]
         for first in range(0, len(with_signs), _CHUNK):
-            probabilities, features, _ = zip(
-                *self._starter.read(with_signs[first : first + _CHUNK]), strict=True
-            )
-            yield np.concatenate(probabilities), np.concatenate(features)
+            chunk = with_signs[first : first + _CHUNK]
+            slots = [reused(("signs", *signs), [tokens], list[_Evidence]) for tokens, signs in chunk]
+            unread = [at for at, slot in enumerate(slots) if not slot]
+            for at, each in zip(unread, self._starter.read([chunk[at] for at in unread]), strict=True):
+                slots[at].append(_Evidence(each.probabilities, each.features, each.sign_states))
+            yield _joined(slot[0] for slot in slots)
+
+
+def _joined(parts: Iterable[_Evidence]) -> _Evidence:
+    return _Evidence(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _labels_of(example: Example, candidates: Sequence[Sign]) -> list[str | None]:

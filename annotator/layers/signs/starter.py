@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     probabilities: Scores
     """A row for each sign of a sentence."""
     features: Codes
+    sign_states: Scores
     states: Scores
     """A row for each token."""
 
@@ -42,12 +43,13 @@ class Starter:
         fresh = {key: each for key, each in zip(keys, found, strict=True) if key not in self._recent}
         if fresh:
             batch = encode(fresh.values(), self.lang)
-            scores, states = self._ensemble.read(batch)
+            scores, states, sign_states = self._ensemble.read(batch)
             cuts = np.cumsum([len(signs) for _, signs in fresh.values()])
             readings = map(
                 Reading,
                 np.split(softmax(scores, axis=1), cuts),
                 np.split(batch.signs, cuts),
+                np.split(sign_states, cuts),
                 np.split(states, np.cumsum(batch.lengths)),
             )
             for (key, (tokens, _)), reading in zip(fresh.items(), readings, strict=False):

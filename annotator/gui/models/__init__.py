@@ -1,0 +1,1 @@
+from annotator.gui.models.workspace import ModelsWorkspace as ModelsWorkspace

@@ -1,0 +1,117 @@
+"""The Models workspace: retrain, see what it gained, and choose the model in use."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, QSignalBlocker
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget
+
+from annotator.core.languages import LANGUAGES
+from annotator.core.schema import builtin_layers
+from annotator.core.wording import counted, percent
+from annotator.gui.models.card import ModelCard, title
+from annotator.gui.models.report import ReportView
+from annotator.gui.rows import RowList, write
+from annotator.gui.session import Session
+from annotator.gui.theme import font
+from annotator.gui.trainer import Subject, Trainer
+from annotator.gui.widgets import CENTRE, RIGHT, column, configured, frame, guarded, label, row, tip
+from annotator.store.models import Training, active_model, trainings
+
+_METHOD = (
+    "Retraining adapts the starter model to the sentences that people have reviewed, while you go on "
+    "annotating. A fifth of them is held back, and the new model takes over only if it does no worse on "
+    "those than the model in use.\n\nIts history, learning curve and errors will show here."
+)
+
+
+class _Row(NamedTuple):
+    subject: Subject
+    state: str
+    score: str
+
+
+class _Subjects(RowList[_Row]):
+    def describe(self, row: _Row) -> str:
+        return f"{title(row.subject)}\n{row.state} {row.score}"
+
+    def paint_row(self, painter: QPainter, box: QRectF, row: _Row) -> None:
+        write(painter, box.adjusted(14, 5, -12, -24), title(row.subject), font(14, bold=True), "ink")
+        lower = box.adjusted(14, 25, -12, -5)
+        write(painter, lower.adjusted(0, 0, -44, 0), row.state, font(12), "muted")
+        write(painter, lower, row.score, font(12, bold=True), "accent", RIGHT)
+
+
+class ModelsWorkspace(QTabWidget):
+    """Its tab bar shows once another page is added beside the models."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(documentMode=True, tabBarAutoHide=True)
+        self.page = page = ModelsPage(session)
+        self.tabBar().setDrawBase(False)
+        self.addTab(page, "Models")
+
+
+class ModelsPage(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._trainer = session, Trainer.of(session)
+        self._all = [Subject(layer, lang) for layer in builtin_layers() for lang in LANGUAGES]
+        self._subject = self._trainer.latest or self._all[0]
+        self.subjects = configured(_Subjects("Models", 48), fixedWidth=232)
+        self.card, self.report = ModelCard(session, self._subject), ReportView(session)
+        self.automatic = QCheckBox("Retrain in the background")
+        self.automatic.setToolTip(
+            tip("As corrections gather in this project. Suggestions on screen never change.")
+        )
+        method = configured(label(_METHOD, "muted", wrap=True), alignment=CENTRE, fixedWidth=480)
+        self._method = frame(column(None, row(None, method, None), None, None))
+        side = column(self.subjects, row(self.automatic, margins=(14, 0, 0, 12)), margins=(0, 6, 0, 0))
+        body = column(
+            self.card, self.report, self._method, margins=(24, 18, 24, 10), spacing=10, grow=self.report
+        )
+        body.setStretchFactor(self._method, 1)
+        paper = frame(body, "paper")
+        self.setLayout(row(side, paper, spacing=0, grow=paper))
+        self.subjects.selectionModel().currentRowChanged.connect(self._choose_row)
+        self.automatic.toggled.connect(guarded(self._trainer.set_automatic))
+        self.report.history.wanted.connect(guarded(self.card.use))
+        self.card.imported.connect(guarded(self.choose))
+        for signal in (session.reloaded, self._trainer.changed):
+            signal.connect(lambda: guarded(self.refresh)() if self.isVisible() else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        guarded(self.refresh)()
+
+    def _choose_row(self) -> None:
+        if (number := self.subjects.currentIndex().row()) >= 0 and self._all[number] != self._subject:
+            guarded(self.choose)(self._all[number])
+
+    def choose(self, subject: Subject) -> None:
+        self._subject = subject
+        self.refresh()
+
+    def _row(self, subject: Subject, used: Training | None) -> _Row:
+        if subject in self._trainer.jobs:
+            return _Row(subject, "Retraining…", "")
+        if not used:
+            return _Row(subject, "Starter model", "")
+        state = f"{'Imported, ' if used.origin == 'imported' else ''}{counted(used.sentences, 'sentence')}"
+        return _Row(subject, f"{state} learnt", percent(used.after) if used.held_back else "")
+
+    def refresh(self) -> None:
+        project, subject = self._session.project, self._subject
+        everything = {each.id: each for each in trainings(project)}
+        self.subjects.set_rows(
+            [self._row(each, everything.get(active_model(project, *each))) for each in self._all]
+        )
+        self.subjects.choose(self._all.index(subject))
+        with QSignalBlocker(self.automatic):
+            self.automatic.setChecked(self._trainer.is_automatic)
+        history = [each for each in everything.values() if (each.layer, each.lang) == subject]
+        active = active_model(project, *subject)
+        self.card.refresh(subject, history, active)
+        self.report.setVisible(bool(history))
+        self._method.setVisible(not history)
+        if history:
+            self.report.show_history(history, active)
