@@ -90,7 +90,7 @@ class Ensemble:
         self._members = members_of(arrays)
 
     def read(self, batch: Batch) -> tuple[Scores, Tensor, Tensor]:
-        """The scores of the signs, and the states of the tokens and the signs in all the networks, side by side."""
+        """The scores of the signs; and the states of the tokens and of the signs, networks side by side."""
         states = [read_tokens(do, batch) for do in self._members]
         signs = [read_signs(do, batch, own) for do, own in zip(self._members, states, strict=True)]
         scores = sum(do.dense("labels", own) for do, own in zip(self._members, signs, strict=True))
