@@ -17,6 +17,10 @@ _SILENT = re.compile(
 )
 
 
+_GLIDE = re.compile(r"(?<=aa|oo|oe|.u)i(?=[ei])|(?<=e)i(?=e)")
+"""The i of Dutch "mooie", which parts two syllables."""
+
+
 class Counts(Struct, frozen=True):
     sentences: int = 0
     words: int = 0
@@ -32,7 +36,7 @@ class Counts(Struct, frozen=True):
 
 @cache
 def _hyphenator(lang: str) -> Any:
-    import pyphen
+    import pyphen  # type: ignore[import-untyped,unused-ignore]
 
     return pyphen.Pyphen(lang=_DICTIONARIES[lang], left=1, right=1)
 
@@ -43,7 +47,7 @@ def syllables(word: str, lang: str) -> int:
     total = 0
     for part in re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", word.lower())):
         pieces = _hyphenator(lang).inserted(part).split("-")
-        spoken = _SILENT.sub("", part) if lang == "en" else part
+        spoken = _SILENT.sub("", part) if lang == "en" else _GLIDE.sub("j", part)
         by_vowels = len(re.findall("[aeiouyàáèéêíóôú]+|[äëïöü][aeiouy]*", spoken))
         total += max(by_vowels, sum(bool(re.search("[^b-df-hj-np-tv-xz]", piece)) for piece in pieces))
     return max(1, total)

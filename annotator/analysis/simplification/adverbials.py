@@ -6,6 +6,7 @@ from annotator.analysis.simplification.scope import (
     conditions,
     ends_main_clause,
     has_modal,
+    is_focused,
     is_negated,
     is_statement,
 )
@@ -17,6 +18,8 @@ _TRAILING = {
         "though": "however ,",
         "whereas": "by contrast ,",
         "while": "meanwhile ,",
+        "whilst": "meanwhile ,",
+        "when": "at that point ,",
         "where": "there ,",
         "so": "so",
     },
@@ -48,11 +51,13 @@ _FRONTED = {
         "nadat": "daarna",
     },
 }
-KEPT = lexicon.words("because after before when")
-"""These stay, behind "this is" or "this was". They need no comma."""
+BARE = lexicon.words("because after before although whereas")
+"""These are no signs, but set off a step even without a comma."""
+_KEPT = lexicon.words("because after before when")
+"""These stay, behind "this is" or "this was"."""
 _TIME = lexicon.words("after before when nadat")
 _CONCEDING = lexicon.words("although though whereas hoewel alhoewel ofschoon so want")
-_FOCUS = lexicon.words("only just still already about first even especially partly mainly not alleen pas")
+
 _SHORTEST = 5
 """The fewest words that each half must have where the conjunction is one of time or cause."""
 
@@ -77,13 +82,13 @@ def _holds(draft: Draft, conjunction: str, clause: int, cut: int) -> bool:
     if conditions(draft, root):
         return False
     if conjunction in _CONCEDING:
-        return True
+        return conjunction != "so" or not has_modal(draft, clause) or has_modal(draft, root)
     if conjunction in _TIME and not (draft.is_past(root) and draft.is_past(clause)):
         return False
     is_short = min(cut, draft.size - cut - 1) < _SHORTEST and conjunction not in ("where", "waar")
-    is_focused = draft.words((cut - 1, *draft.dependents(root, "advmod"))) & _FOCUS
+    is_tied = cut > root and is_focused(draft, cut)
     is_purpose = conjunction in ("zodat", "before") and has_modal(draft, clause)
-    return not (is_short or is_focused or is_purpose or is_negated(draft, root) or has_modal(draft, root))
+    return not (is_short or is_tied or is_purpose or is_negated(draft, root) or has_modal(draft, root))
 
 
 def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
@@ -95,7 +100,7 @@ def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
     rest = (
         verb_first(draft, clause, list(range(whole.stop, body.stop))) if whole.start == body.start else None
     )
-    return [*whole, *rest] if rest else None
+    return [*whole, *rest] if rest and draft.word(whole.stop) != "," else None
 
 
 def _fronted(draft: Draft, comma: int) -> Split | None:
@@ -125,10 +130,12 @@ def _trailing(draft: Draft, cut: int) -> Split | None:
     at, root = cut + (draft.word(cut) == ","), draft.root
     word, body, clause = draft.word(at), range(at + 1, draft.size), _only_clause(draft, range(at, draft.size))
     link = _TRAILING[draft.lang].get(word)
-    is_kept = word in KEPT and draft.lang == "en"
+    is_kept = word in _KEPT and draft.lang == "en" and not (link and at > cut)
     if clause is None or draft.head(at) != clause or not _holds(draft, word, clause, cut):
         return None
-    if not (is_kept or (link and (at > cut or word == "where"))) or draft.quote(at) != draft.quote(root):
+    if not (is_kept or (link and (at > cut or word in ("where", "although", "whereas")))) or draft.quote(
+        at
+    ) != draft.quote(root):
         return None
     if draft.word(body.start) in ("that", "as", ",", "too", "much", "far") or draft.dependents(root, "ccomp"):
         return None

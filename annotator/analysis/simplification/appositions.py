@@ -68,10 +68,15 @@ def _describes(draft: Draft, noun: int, word: int, cut: int) -> bool:
     if noun not in nouns_ending_at(draft, cut) or draft.quote(extent.start) not in (None, draft.quote(noun)):
         return False
     if is_name(draft, word):
-        is_long = cut - core(draft, noun).start > 3
+        is_long = cut - core(draft, noun).start > 2
         is_named = draft.rel(noun) == "nsubj" and draft.upos(noun) == "NOUN" and core(draft, word) == extent
         return is_named and is_long and not others and not is_indefinite(draft, noun)
-    if any(each < noun for each in others) or not (draft.upos(word) == "NOUN" or draft.word(word) == "one"):
+    is_person_named = is_name(draft, noun) and draft.lang == "en" and is_person(draft, word)
+    # In "the house of Ida Holt, a baker" the outer noun is no rival, as it is in "a son of Ida Holt".
+    outer = [each for each in others if each < noun]
+    if is_person_named:
+        outer = [each for each in outer if is_name(draft, each) or is_person(draft, each)]
+    if outer or not (draft.upos(word) == "NOUN" or draft.word(word) == "one"):
         return False
     if not is_name(draft, noun):
         is_defined = draft.words(determiners(draft, word)) & {"a", "an", "een"}

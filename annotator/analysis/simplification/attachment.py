@@ -80,7 +80,11 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
     root, subject = draft.root, draft.subject(draft.root)
     is_one = bool(determiners(draft, noun)) and not has_plural_form(draft, noun)
     if is_predicate(draft, noun):
-        return is_one
+        # "It is a question" alone would say nothing.
+        is_empty = (
+            body.start == noun + 1 and len(core(draft, noun)) == 2 and draft.upos(subject or 0) == "PRON"
+        )
+        return is_one and not is_empty
     if rivals(draft, noun, body.start) or draft.head(noun) != root or subject is None:
         return False
     is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB"

@@ -20,6 +20,7 @@ from annotator.analysis.simplification.scope import (
     is_conditional,
     is_quantified,
 )
+from annotator.analysis.simplification.verbs import may_be_past
 
 _BOUND = lexicon.words("they their his her zijn hun ze")
 _OBLIGING = lexicon.words("must should moet moeten")
@@ -39,7 +40,7 @@ def split_clauses(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
 
 def _conjuncts(draft: Draft, trigger: Trigger) -> Conjuncts | None:
     found = None if trigger.span else by_parse(draft, trigger)
-    if found and draft.is_clause(found.first) and draft.is_clause(found.second):
+    if found and draft.is_clause(found.first) and _is_second_clause(draft, found):
         return found
     # Where the parse knows of no such coordination, the sign may still part the whole sentence.
     span = trigger.span or range(draft.size)
@@ -58,6 +59,13 @@ def _conjuncts(draft: Draft, trigger: Trigger) -> Conjuncts | None:
                 draft.rel(second) in ("root", "parataxis", "advcl", "ccomp") and draft.rel(first) != "advcl"
             )
     return Conjuncts(left, right, first, second) if fits else None
+
+
+def _is_second_clause(draft: Draft, found: Conjuncts) -> bool:
+    """After an active verb in the past, a bare "participle" with a subject is a past tense too."""
+    first, second = found.first, found.second
+    is_past = draft.xpos(first) == "VBD" and draft.xpos(second) == "VBN" and may_be_past(draft, second)
+    return draft.is_clause(second) or (is_past and draft.subject(second) is not None)
 
 
 def _keeps_meaning(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
@@ -88,13 +96,14 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
         *COMPLEMENTISERS,
     ):
         return True
+    is_list = draft.dependents(first, "conj") or draft.dependents(second, "conj")
     is_reporting = draft.lemma(first) in lexicon.REPORTING[draft.lang]
     return (
-        word == ":"
+        (word == ":" and (is_reporting or draft.lang == "nl" or draft.quote(second) is not None))
         or is_report(draft, second)
         or (not trigger.span and has_loose_end(draft, found))
         or (word in (",", ";") and is_reporting and not draft.dependents(first, "ccomp", "obj"))
-        or (word == "," and len(left) < 4 and not draft.dependents(first, "conj"))
+        or (word == "," and len(left) < 4 and not is_list)
         or (left.start == 0 and bool(draft.words(draft.dependents(second, "mark")) - {"so"}))
         or may_continue_subclause(draft, trigger, found)
     )

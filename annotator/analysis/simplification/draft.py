@@ -106,10 +106,11 @@ class Draft(Tree):
         )
 
     def opened_at(self, start: int) -> int | None:
-        """The head of a modifier that begins at this word and belongs to an earlier one."""
+        """The head of a modifier that begins at this word ."""
         if not 0 < start < self.size:
             return None
-        word = next(each for each in (start, *self.ancestors(start)) if self.head(each) < start)
+        chain = [start, *self.ancestors(start)]
+        word = next((each for each in reversed(chain) if self.extent(each).start >= start), start)
         extent = self.extent(word)
         return word if extent.start == start and self.tops(extent) == [word] else None
 

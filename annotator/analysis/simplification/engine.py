@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
-from annotator.analysis.simplification.adverbials import KEPT, split_adverbial
+from annotator.analysis.simplification.adverbials import BARE, split_adverbial
 from annotator.analysis.simplification.appositions import split_apposition, split_examples
+from annotator.analysis.simplification.circumstances import OPENERS, split_circumstance
 from annotator.analysis.simplification.compounds import split_clauses
 from annotator.analysis.simplification.draft import ADDED, Draft, Split, Trigger
 from annotator.analysis.simplification.participles import split_absolute, split_participle
@@ -27,13 +28,15 @@ _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_adverbial, ("SSEV", "ESEV", "CEV", "")),
     (split_verb_phrases, ("CMV1", "CMN1")),
     (split_relative, ("SSEV",)),
-    (split_participle, ("SSMV", "ESMV", "")),
+    (split_participle, ("SSMV", "ESMV", "ESMP", "SSMA", "")),
     (split_apposition, ("SSMN",)),
     (split_absolute, ("SSMP", "SSMV")),
     (split_examples, ("SSMV", "SSMP")),
+    (split_circumstance, ("SSMP", "")),
 )
 """In the order in which they are tried, each with the labels that set it off."""
 _NEED_SPANS = (split_clauses, split_relative)
+_TWINS = ("CEV", "CMV1")
 _DEFAULTS = Options()
 
 
@@ -96,7 +99,9 @@ class _Run:
         for rule, labels in _RULES:
             needs_span = self._options.spans == "clauses" and rule in _NEED_SPANS
             for trigger in triggers:
-                if trigger.label not in labels or (needs_span and not trigger.span):
+                # Taggers confuse these two, and the parse shows whether there is a second subject.
+                is_twin = not trigger.is_certain and trigger.label in _TWINS and labels[0] in _TWINS
+                if not (trigger.label in labels or is_twin) or (needs_span and not trigger.span):
                     continue
                 if draft.open_brackets(range(trigger.first)):
                     continue
@@ -116,8 +121,8 @@ class _Run:
             )
         for index, token in enumerate(tokens):
             is_participle = token.xpos in ("VBN", "VBG") and token.rel == "acl"
-            is_conjunction = token.form in KEPT and token.form != "when" and token.rel == "mark"
-            if (is_participle or is_conjunction) and token.start != ADDED:
+            is_conjunction = token.form in BARE and token.rel == "mark"
+            if (is_participle or is_conjunction or token.form in OPENERS) and token.start != ADDED:
                 start = draft.extent(index).start if is_participle else index
                 if draft.word(start - 1) != ",":
                     yield Trigger(start, start - 1, (token.start, token.end), "")

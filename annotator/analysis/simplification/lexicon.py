@@ -22,8 +22,8 @@ CONDITIONS = _both(
     "als indien mits tenzij wanneer zodra zolang ingeval",
 )
 QUANTIFIERS = _both(
-    """no none nobody nothing neither few fewer only any anyone anybody anything every everyone everybody
-    each whoever whatever less not""",
+    """no none nobody nothing neither few fewer only any anyone anybody anything every everyone
+    everybody each whoever whatever less not""",
     "geen niemand niets weinig weinige slechts alleen elk elke ieder iedere iedereen wie niet minder",
 )
 """A phrase with one of these refers to nothing that a second sentence could take up."""
@@ -48,7 +48,8 @@ REPORTING = _both(
 )
 """Whoever says or believes two things says or believes each."""
 UNREAL = _both(
-    "want need seek look require hope wish imagine try plan prefer lack deny ask demand expect like love hate",
+    """want need seek look require hope wish imagine try plan prefer lack deny ask demand expect like love
+    hate""",
     "willen zoeken hopen wensen proberen eisen vragen verwachten nodig",
 )
 """Their objects need not exist."""
@@ -56,21 +57,21 @@ MODALS = _both(
     "can could may might must shall should will would 'll 'd ca wo", "kunnen mogen moeten zullen willen"
 )
 PERSONS = words(
-    """man woman boy girl child baby person king queen prince princess emperor duke earl lord lady wife husband
-    son daughter father mother brother sister uncle aunt cousin friend student president pilot judge chief
-    head coach captain poet priest bishop pope monk architect athlete guard nurse cook chef agent client
-    patient parent resident assistant servant general colonel admiral sergeant lieutenant official executive
-    representative candidate employee expert critic hero star host guest victim witness suspect boss colleague
-    couple family narrator character god goddess saint heir widow nephew niece kid guy adult individual
-    graduate native veteran rival deputy secretary attorney diplomat democrat defendant tenant participant
-    applicant professional model spy thief slave knight master rabbi nun surgeon champion human twin
-    people police crew staff team band group wizard villain protagonist fan youth teen mom dad chair
+    """man woman boy girl child baby person king queen prince princess emperor duke earl lord lady wife
+    husband son daughter father mother brother sister uncle aunt cousin friend student president pilot judge
+    chief head coach captain poet priest bishop pope monk architect athlete guard nurse cook chef agent
+    client patient parent resident assistant servant general colonel admiral sergeant lieutenant official
+    executive representative candidate employee expert critic hero star host guest victim witness suspect
+    boss colleague couple family narrator character god goddess saint heir widow nephew niece kid guy adult
+    individual graduate native veteran rival deputy secretary attorney diplomat democrat defendant tenant
+    participant applicant professional model spy thief slave knight master rabbi nun surgeon champion human
+    twin people police crew staff team band group wizard villain protagonist fan youth teen mom dad chair
     emissary missionary envoy ally enemy leader lawyer detective captive fugitive relative spouse grandson
     aide advocate delegate magistrate criminal intellectual marshal corporal cardinal principal rebel pupil
     actress comic mechanic academic cleric idiot fool baron count countess duchess sultan tsar pharaoh
     caliph shah monarch consul sheriff cop clerk peasant tyrant giant infant merchant migrant immigrant
-    accountant consultant correspondent incumbent opponent descendant astronaut entrepreneur veteran
-    scholar pirate bride groom maid nanny ghost witch figure personality celebrity legend forward back"""
+    accountant consultant correspondent incumbent opponent descendant astronaut entrepreneur veteran scholar
+    pirate bride groom maid nanny ghost witch figure personality celebrity legend forward back"""
 )
 PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ee", "person", "child", "wife", "friend")
 THINGS = words(
@@ -85,14 +86,17 @@ TIMES = words(
     januari februari maart mei juni juli augustus oktober maandag dinsdag woensdag donderdag vrijdag zaterdag
     zondag jaar maand dag tijd eeuw"""
 )
-NAMED_THINGS = words(
+PLACES = words(
     """town city village commune municipality county district region province state country island river lake
     mountain park road street bridge station airport building church castle museum school college university
-    hospital company firm organization organisation association agency club party band film movie song single
-    album novel book play poem series show episode game program programme magazine newspaper journal network
-    channel website language system software species genus festival event tournament competition award brand
-    product ship project area suburb settlement community hamlet parish township neighborhood place site
-    capital institution tower range valley stadium hotel term name title label opera drama comedy"""
+    hospital area suburb settlement community hamlet parish township neighborhood neighbourhood place site
+    capital tower range valley stadium hotel peak volcano reserve department borough locality house"""
+)
+NAMED_THINGS = PLACES | words(
+    """company firm organization organisation association agency club party band film movie song single album
+    novel book play poem series show episode game program programme magazine newspaper journal network channel
+    website language system software species genus festival event tournament competition award brand product
+    ship project institution term title label opera drama comedy"""
 )
 """A name that is said to be one of these is an "it"."""
 THIRD_PERSON = words("he she it they his her its their hij zij ze het zijn haar hun")

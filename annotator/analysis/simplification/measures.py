@@ -25,7 +25,7 @@ def _grams(text: str, size: int, times: int = 1) -> _Grams:
 def sari(cases: Iterable[tuple[str, str, Sequence[str]]]) -> float:
     """From 0 to 100, over triples of an original, an output and its references.
 
-    It is the mean F1 of the 1- to 4-grams that are added, kept and deleted, with counts pooled over all cases.
+    It is the mean F1 of the 1- to 4-grams that are added, kept and deleted, with counts pooled.
     """
     shared: Counter[tuple[int, int]] = Counter()
     total: Counter[tuple[int, int]] = Counter()

@@ -21,7 +21,7 @@ def has_plural_form(draft: Draft, noun: int) -> bool:
 def is_plural(draft: Draft, noun: int) -> bool:
     return (
         has_plural_form(draft, noun)
-        or draft.tokens[noun].form.lower() in ("they", "we", "these", "those")
+        or draft.tokens[noun].form.lower() in ("they", "we", "these", "those", "both", "many", "two", "three")
         or (draft.finite(noun) is None and bool(conjuncts(draft, noun)))
     )
 

@@ -11,7 +11,7 @@ from annotator.analysis.simplification.attachment import (
     taken_up,
 )
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import is_plural
+from annotator.analysis.simplification.nouns import is_name, is_plural
 from annotator.analysis.simplification.reference import Phrase, pronoun, subject_again
 from annotator.analysis.simplification.scope import ends_main_clause, exists, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula, english_finite
@@ -28,9 +28,12 @@ _STATES = lexicon.words(
 _ORIGINS = lexicon.words(
     "bear found build write direct produce release develop create publish establish record invent form"
 )
-_RESULTS = lexicon.words("cause result allow force prompt mean enable reduce increase prevent")
+_RESULTS = lexicon.words(
+    "cause result allow force prompt mean enable reduce increase prevent indicate reflect"
+)
 _MAYBE_RESULTS = lexicon.words("make lead give create bring leave kill produce provide raise")
 _CONTENTS = lexicon.words("feature contain consist comprise range depict")
+_LINKING = lexicon.words("due such prior other contrary regardless irrespective subject next many most")
 _CONJUNCTIONS = lexicon.words("when where once not how even as so")
 _SHORTEST_BARE = 5
 
@@ -39,10 +42,10 @@ def split_participle(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     if not is_statement(draft) or (trigger.label and draft.word(trigger.first) != ","):
         return None
     cut = trigger.first
-    if trigger.label == "ESMV":
+    if trigger.label.startswith("ES"):
         return _fronted(draft, cut, schemes)
     word = draft.opened_at(trigger.last + 1)
-    if word is None or draft.rel(word) not in ("acl", "advcl"):
+    if word is None or draft.rel(word) not in ("acl", "advcl", "amod"):
         return None
     extent, host = draft.extent(word), draft.head(word)
     if not _is_plain(draft, word, extent) or not is_clear_cut(draft, extent):
@@ -90,13 +93,17 @@ def split_absolute(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
 def _is_plain(draft: Draft, word: int, extent: range) -> bool:
     """A participle with at most adverbs in front of it, and no subject or conjunction."""
     front = range(extent.start, word)
+    is_adjective = (
+        draft.xpos(word) == "JJ" and draft.upos(word + 1) == "ADP" and draft.word(word) not in _LINKING
+    )
     return (
-        draft.xpos(word).startswith(("VBN", "VBG", "WW|vd"))
+        (draft.xpos(word).startswith(("VBN", "VBG", "WW|vd")) or is_adjective)
         and draft.word(word) not in _PREPOSITIONAL
         and len(extent) > 2
         and all(draft.upos(each) == "ADV" for each in front)
         and not draft.words(front) & _CONJUNCTIONS
-        and not draft.dependents(word, "nsubj", "mark", "aux", "cop")
+        and not draft.dependents(word, "nsubj", "aux", "cop")
+        and not any(each in extent for each in draft.dependents(word, "mark"))
         and all(draft.xpos(each) == draft.xpos(word) for each in draft.dependents(word, "conj"))
         and all(draft.finite(each) is None for each in draft.dependents(word, "conj"))
     )
@@ -116,6 +123,7 @@ def _understood_subject(
         # After a comma, a verb in -ing is mostly about the subject, wherever the parser hangs it.
         is_doubtful |= is_active and host != subject and draft.word(cut) == ","
         is_doubtful |= draft.tokens[host].rel == "obl:agent"
+        is_doubtful |= draft.lang == "nl" and host != subject and not is_name(draft, host)
         return (
             None if is_doubtful or not can_stand_alone(draft, host) else taken_up(draft, host, cut, schemes)
         ), host
@@ -172,7 +180,8 @@ def _as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: in
 
 def _fronted(draft: Draft, comma: int, schemes: frozenset[str]) -> Split | None:
     """As in "Born in Hove, Mia moved to Leeds": the name goes to the first sentence."""
-    extent, root = range(comma), draft.root
+    is_earlier = draft.word(0) == "after" and draft.xpos(1) == "VBG"
+    extent, root = range(is_earlier, comma), draft.root
     tops, subject = draft.tops(extent), draft.dependent(root, "nsubj")
     if len(tops) != 1 or subject is None or draft.lang != "en" or draft.head(word := tops[0]) != root:
         return None
@@ -186,6 +195,8 @@ def _fronted(draft: Draft, comma: int, schemes: frozenset[str]) -> Split | None:
         return None
     first = _as_clause(draft, word, extent, Phrase(list(whole), subject), subject)
     second = draft.rebuilt(
-        [*again.words, *range(whole.stop, draft.size)], root, {again.head: (root, "nsubj")}
+        [*draft.add_words("after that ," * is_earlier), *again.words, *range(whole.stop, draft.size)],
+        root,
+        {again.head: (root, "nsubj")},
     )
     return Split("participles", first, second) if first else None

@@ -10,7 +10,7 @@ from annotator.analysis.simplification.attachment import (
     remainder,
     rivals,
 )
-from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
 from annotator.analysis.simplification.nouns import determiners, is_name, is_person, is_plural
 from annotator.analysis.simplification.relative_clause import Relative, find_relative, is_pronoun
 from annotator.analysis.simplification.scope import is_statement
@@ -50,6 +50,8 @@ def _with_likelier_noun(draft: Draft, found: Relative) -> Relative:
 
 def _is_detachable(draft: Draft, found: Relative) -> bool:
     sisters = draft.dependents(found.clause, "conj")
+    if any(draft.upos(each) in NOMINAL and draft.finite(each) is None for each in sisters):
+        return False
     if not is_statement(draft) or any(
         is_pronoun(draft, word) for each in sisters for word in draft.extent(each)[:3]
     ):

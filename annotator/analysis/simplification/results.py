@@ -18,6 +18,7 @@ SCHEMES = {
     "appositions": "Appositions",
     "participles": "Participial modifiers",
     "adverbials": "Clauses of contrast, cause, time and place",
+    "circumstances": "Closing phrases of place, time and cause",
     "connectives": "Keep the sense of “but” and “or”",
     "pronouns": "Pronouns for repeated subjects",
 }
@@ -59,7 +60,7 @@ class Step(Struct, frozen=True):
     rule: str
     """A name in `RULES`."""
     sign: Span
-    """In the document. Where no sign sets a step off, it is the participle or the conjunction."""
+    """In the document. Where no sign sets a step off, it is the word that does, such as a participle."""
     label: str
     """The sign's, or "" for such a word."""
     before: str

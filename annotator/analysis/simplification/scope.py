@@ -3,6 +3,9 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import Draft
 
+_FOCUS = lexicon.words(
+    "only just still already first last even especially partly mainly largely again not alleen pas"
+)
 _MODIFIERS = ("det", "amod", "advmod", "nummod", "cc")
 
 
@@ -101,3 +104,8 @@ def ends_main_clause(draft: Draft, cut: int) -> bool:
     subject = draft.subject(root)
     is_denied = subject is not None and is_quantified(draft, subject)
     return not is_denied and clause_of(draft, cut - 1) == root
+
+
+def is_focused(draft: Draft, cut: int) -> bool:
+    """Whether a word such as "only" or "first" makes the main clause depend on what follows `cut`."""
+    return bool(draft.words(range(cut)) & _FOCUS)

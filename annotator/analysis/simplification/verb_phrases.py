@@ -14,7 +14,13 @@ from annotator.analysis.simplification.conjuncts import (
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
 from annotator.analysis.simplification.nouns import agrees, core, determiners, is_plural
 from annotator.analysis.simplification.reference import subject_again
-from annotator.analysis.simplification.scope import conditions, is_asserted, is_conditional, is_negated
+from annotator.analysis.simplification.scope import (
+    conditions,
+    is_asserted,
+    is_conditional,
+    is_negated,
+)
+from annotator.analysis.simplification.verbs import may_be_past
 
 _SELDOM_PASSIVE = lexicon.words(
     """die become remain live grow go come arrive rise fall last appear serve work graduate retire stay emerge
@@ -28,7 +34,7 @@ def split_verb_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     if not found or not _shares_subject(draft, found) or not _keeps_meaning(draft, trigger, found):
         return None
     _, right, first, second = found
-    helpers = (_shared_auxiliaries if trigger.label == "CMV1" else _shared_copula)(draft, found)
+    helpers = (_shared_copula if trigger.label == "CMN1" else _shared_auxiliaries)(draft, found)
     if helpers is None or _shares_complement(draft, trigger, found):
         return None
     if not trigger.is_certain and may_continue_subclause(draft, trigger, found):
@@ -98,7 +104,7 @@ def _shares_complement(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool
 
 
 def _shared_copula(draft: Draft, found: Conjuncts) -> list[int] | None:
-    """As in "Hove is a town in Sussex and a resort": each noun has its article, the first its own modifier."""
+    """As in "Hove is a town in Sussex and a resort": each noun has an article, the first a modifier."""
     left, right, first, second = found
     subject = draft.dependent(first, "nsubj")
     is_described = draft.upos(second) == "NOUN" and determiners(draft, second)
@@ -121,7 +127,9 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
         is_same_number = draft.xpos(right.start).endswith("|mv") == draft.xpos(verb).endswith("|mv")
         return [] if draft.finite(second) == right.start and is_same_number else None
     has_stray_word = any(draft.upos(each) not in ("ADV", "PUNCT", "PART") for each in range(right.start, own))
-    if (has_stray_word and draft.upos(right.start) != "ADP") or draft.word(own + 1) == "-":
+    if (has_stray_word and (draft.upos(right.start) != "ADP" or draft.upos(second) != "VERB")) or draft.word(
+        own + 1
+    ) == "-":
         return None
     tag, helpers = draft.xpos(own), [each for each in draft.verbs(first) if each != first]
     if tag in ("VBD", "VBN") and own == second:
@@ -159,4 +167,4 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
         return None
     elif draft.xpos(first) == "VBN" and helpers:
         return helpers if is_participle or is_regular else []
-    return [] if not is_participle or (is_regular and draft.is_past(first)) else None
+    return [] if not is_participle or (draft.is_past(first) and may_be_past(draft, second)) else None

@@ -7,7 +7,8 @@ from annotator.analysis.simplification.lexicon import words
 
 _PAST = dict(
     pair.split(":")
-    for pair in """bear:bore beat:beat become:became begin:began bind:bound blow:blew break:broke bring:brought
+    for pair in """bear:bore
+    beat:beat become:became begin:began bind:bound blow:blew break:broke bring:brought
     build:built buy:bought catch:caught choose:chose come:came cost:cost cut:cut deal:dealt dig:dug do:did
     draw:drew drink:drank drive:drove eat:ate fall:fell feed:fed feel:felt fight:fought find:found flee:fled
     fly:flew forget:forgot get:got give:gave go:went grow:grew hang:hung have:had hear:heard hide:hid hit:hit
@@ -71,6 +72,12 @@ def english_finite(draft: Draft, participle: int, is_past: bool, is_plural: bool
     return draft.respelt(
         participle, "has" if lemma == "have" else lemma[:-1] + "ies" if has_y else lemma + ending, "VBZ"
     )
+
+
+def may_be_past(draft: Draft, participle: int) -> bool:
+    """Whether the past tense is spelt the same."""
+    form = draft.word(participle)
+    return form.endswith("ed") or _PAST.get(draft.lemma(participle)) == form
 
 
 def copula(draft: Draft, is_past: bool, is_plural: bool, head: int, rel: str = "cop") -> int:
