@@ -39,7 +39,7 @@ def _needs_comma(draft: Draft, start: int, stop: int, host: int) -> bool:
         if draft.word(extent.start - 1) == "," and draft.rel(outer) in _SET_OFF:
             return True
     following = _following(draft, stop)
-    if following is None or draft.rel(following) not in _SET_OFF:
+    if following is None or draft.rel(following) not in _SET_OFF or start <= draft.head(following) < stop:
         return False
     return draft.lang == "en" or draft.finite(following) is not None
 
@@ -87,7 +87,7 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
         return is_one and not is_empty
     if rivals(draft, noun, body.start) or draft.head(noun) != root or subject is None:
         return False
-    is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB"
+    is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB" and len(core(draft, noun)) > 1
     is_told = draft.is_past(root) or not is_indefinite(draft, subject)
     return is_held or (is_one and is_told and draft.rel(noun) in ("obj", "obl"))
 

@@ -54,6 +54,7 @@ def _is_detachable(draft: Draft, cut: int, phrase: range) -> bool:
         len(tops) == 1
         and draft.rel(tops[0]) in ("obl", "nmod", "advcl")
         and draft.quote(phrase.start) is None
+        and draft.word(phrase.start + 1) != ","
         and not any(map(draft.is_finite, phrase))
         and not any(draft.head(each) in phrase for each in range(cut) if draft.upos(each) != "PUNCT")
         and not any(draft.upos(each) == "VERB" for each in range(root + 1, cut))

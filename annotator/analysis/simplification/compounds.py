@@ -99,7 +99,8 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
     is_list = draft.dependents(first, "conj") or draft.dependents(second, "conj")
     is_reporting = draft.lemma(first) in lexicon.REPORTING[draft.lang]
     return (
-        (word == ":" and (is_reporting or draft.lang == "nl" or draft.quote(second) is not None))
+        word == ":"
+        or draft.word(left[-1]) == "like"
         or is_report(draft, second)
         or (not trigger.span and has_loose_end(draft, found))
         or (word in (",", ";") and is_reporting and not draft.dependents(first, "ccomp", "obj"))

@@ -120,7 +120,7 @@ def _frame(draft: Draft, found: Conjuncts) -> range:
     if draft.lang == "en" and found.left.start == 0 and draft.rel(opening) in ("obl", "advcl"):
         extent = draft.extent(opening)
         limits = _FRAMING | (lexicon.AMOUNTS["en"] if draft.word(0) == "in" else frozenset())
-        if draft.words(extent[:2]) & limits and draft.upos(found.right.start) != "ADP":
+        if draft.words(extent[:2]) & limits and draft.upos(found.right.start) not in ("ADP", "ADV", "SCONJ"):
             return range(extent.stop + (draft.word(extent.stop) == ","))
     return range(0)
 

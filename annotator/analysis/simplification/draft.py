@@ -138,6 +138,8 @@ class Draft(Tree):
         """These words as a sentence. One that loses its head hangs from the root, unless `attach` says."""
         while order and self.tokens[order[-1]].form in SEPARATORS:
             order = order[:-1]
+        while order and self.tokens[order[0]].form == ",":
+            order = order[1:]
         places = {self.tokens[old].start: new for new, old in reversed(list(enumerate(order)))}
         own = {old: new for new, old in enumerate(order)}
 

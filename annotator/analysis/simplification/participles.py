@@ -11,7 +11,7 @@ from annotator.analysis.simplification.attachment import (
     taken_up,
 )
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import is_name, is_plural
+from annotator.analysis.simplification.nouns import agrees, is_name, is_plural
 from annotator.analysis.simplification.reference import Phrase, pronoun, subject_again
 from annotator.analysis.simplification.scope import ends_main_clause, exists, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula, english_finite
@@ -21,9 +21,10 @@ _PREPOSITIONAL = lexicon.words(
     compared provided granted supposing speaking judging starting beginning using combined coupled
     gezien vergeleken uitgezonderd gelet afgezien aangenomen"""
 )
-_STATES = lexicon.words(
-    """know locate situate base call use consider compose dedicate surround border own cover spell abbreviate
-    refer find associate relate connect operate headquarter set design characterize intend aim make title"""
+_LASTING = lexicon.words("know locate situate base call set")
+_STATES = _LASTING | lexicon.words(
+    """use consider compose dedicate surround border own cover spell abbreviate
+    refer find associate relate connect operate headquarter design characterize intend aim make title"""
 )
 _ORIGINS = lexicon.words(
     "bear found build write direct produce release develop create publish establish record invent form"
@@ -161,12 +162,14 @@ def _understood_subject(
 def _as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: int) -> Draft | None:
     root, is_active = draft.root, draft.xpos(word) == "VBG"
     is_many, is_past = is_plural(draft, about), draft.is_past(root)
+    if about == draft.subject(root) and not agrees(draft, about, draft.finite(root) or 0):
+        return None
     if draft.word(about) in ("i", "you", "ik", "je", "jij", "u") and not (is_past and is_active):
         return None
     attach = {phrase.head: (word, "nsubj")}
     if not is_active:
         is_dated = any(draft.xpos(each) == "CD" and len(draft.word(each)) == 4 for each in extent)
-        is_past |= draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _STATES)
+        is_past |= draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _LASTING)
         return draft.rebuilt(
             [*phrase.words, copula(draft, is_past, is_many, word, "aux:pass"), *extent], word, attach
         )

@@ -42,6 +42,8 @@ def repeated(
     stretch = described(draft, noun, limit) if start is None else range(start, limit)
     if noun not in stretch or is_quantified(draft, noun) or draft.open_brackets(stretch):
         return None
+    if stretch.stop < limit and draft.upos(stretch.stop) in NOMINAL:
+        return None  # The parser cut the phrase short.
     if draft.upos(noun) not in NOMINAL:
         refers = draft.xpos(noun).startswith(_REFERRING) or draft.word(noun) == "men"
         return Phrase(list(stretch), noun) if refers and not draft.dependents(noun, "nmod") else None
@@ -120,7 +122,9 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     if number or (number is None and is_plural(draft, subject)):
         may_be_surname = number is None and is_name(draft, subject) and len(draft.extent(subject)) < 3
         return "" if may_be_surname else "they"
-    if draft.upos(subject) not in NOMINAL:
+    # The tagger takes some surnames for common nouns.
+    is_unsure = draft.upos(subject) == "NOUN" and draft.extent(subject).start == subject == 0
+    if draft.upos(subject) not in NOMINAL or is_unsure:
         return ""
     is_defined = (
         draft.upos(clause) == "NOUN"

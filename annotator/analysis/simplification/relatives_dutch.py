@@ -3,7 +3,14 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import can_stand_alone, rivals
 from annotator.analysis.simplification.draft import NOMINAL, Draft
-from annotator.analysis.simplification.nouns import agrees, determiners, is_indefinite, is_name, is_plural
+from annotator.analysis.simplification.nouns import (
+    agrees,
+    core,
+    determiners,
+    is_indefinite,
+    is_name,
+    is_plural,
+)
 from annotator.analysis.simplification.reference import pronoun
 from annotator.analysis.simplification.relative_clause import Relative, Reworded, noun_again
 from annotator.analysis.simplification.scope import ends_main_clause
@@ -19,6 +26,8 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
         return None
     rest = verb_first(draft, found.clause, list(range(at + 1, found.body.stop)))
     if not rest:
+        return None
+    if not found.is_certain and word not in _ABOUT_EVENTS and _may_restrict(draft, found.noun):
         return None
     rule = "prepositional" if word.startswith("waar") else "subject" if subject == at else "object"
     is_final = found.has_comma and found.body.stop == draft.size
@@ -53,18 +62,26 @@ def _is_about_noun(draft: Draft, found: Relative) -> bool:
     is_ambiguous = (
         subject is not None and subject != at and is_name(draft, noun) and draft.upos(subject) != "PRON"
     )
-    # Dutch may put commas round a clause that says which ones are meant.
-    may_restrict = (
-        noun < draft.root
-        and is_indefinite(draft, noun)
-        and (is_plural(draft, noun) or not draft.is_past(draft.root))
-    )
     return (
         draft.tokens[found.clause].rel == "acl:relcl"
         and draft.rel(at) in ("nsubj", "obj")
         and draft.lemma(noun) not in lexicon.GENERIC["nl"]
         and _fits(draft, found, noun)
-        and not (is_ambiguous or may_restrict)
+        and not is_ambiguous
+    )
+
+
+def _may_restrict(draft: Draft, noun: int) -> bool:
+    """Dutch may also put commas round a clause that says which ones are meant."""
+    is_many = is_plural(draft, noun)
+    if is_indefinite(draft, noun):
+        return noun < draft.root and (is_many or not draft.is_past(draft.root))
+    articles, phrase = draft.words(determiners(draft, noun)), core(draft, noun)
+    is_bare = len(phrase) == 2 and draft.upos(phrase.stop) != "ADP" and bool(articles & {"de", "het"})
+    return draft.upos(noun) == "NOUN" and (
+        (is_bare and (is_many or draft.rel(noun) != "nsubj"))
+        or "die" in articles
+        or bool(draft.words(phrase) & lexicon.SINGLING_OUT["nl"])
     )
 
 

@@ -108,6 +108,8 @@ def _antecedent(draft: Draft, found: Relative, schemes: frozenset[str], is_subje
         )
         if not wants_plural(draft, verb) and (is_event or not fitting):
             return pronoun(draft, "this") if ends_main_clause(draft, found.cut) else None
+        if wants_plural(draft, verb) is None and len({is_plural(draft, each) for each in fitting}) > 1:
+            return None
         is_vague = len(fitting) > 1 or not is_about_noun or is_indefinite(draft, noun)
         if (
             is_vague

@@ -131,17 +131,20 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
         own + 1
     ) == "-":
         return None
+    has_infinitive = any(draft.xpos(each) == "TO" for each in left)
     tag, helpers = draft.xpos(own), [each for each in draft.verbs(first) if each != first]
     if tag in ("VBD", "VBN") and own == second:
         shared = _past_or_participle(draft, found, helpers)
-    elif tag == "VB" or (tag == "VBP" and draft.xpos(verb) == "MD" and own == second):
-        if any(draft.xpos(each) == "TO" for each in left):
+    elif tag == "VB" or (
+        tag == "VBP" and own == second and draft.upos(own) == "VERB" and (helpers or has_infinitive)
+    ):
+        if has_infinitive:
             return None
         shared = (
             [verb]
             if draft.xpos(verb) == "MD"
             else []
-            if verb == first and draft.xpos(verb) == "VBP"
+            if draft.xpos(verb) == "VBP" and (verb == first or tag == "VBP")
             else None
         )
     elif draft.is_finite(own):
