@@ -34,7 +34,8 @@ def _needs_comma(draft: Draft, start: int, stop: int, host: int) -> bool:
         if extent.stop > stop:
             break
         is_fronted = outer < draft.head(outer) and draft.rel(outer) not in ("nsubj", "csubj")
-        if is_fronted and (draft.lang == "en" or draft.finite(outer) is not None):
+        is_before_subject = draft.lang == "en" and not draft.is_finite(stop + 1)
+        if is_fronted and (is_before_subject or draft.finite(outer) is not None):
             return True
         if draft.word(extent.start - 1) == "," and draft.rel(outer) in _SET_OFF:
             return True

@@ -29,7 +29,8 @@ QUANTIFIERS = _both(
 """A phrase with one of these refers to nothing that a second sentence could take up."""
 AMOUNTS = _both(
     "some many several most all both other another such various numerous more certain half lot",
-    "sommige veel vele enkele enige verschillende meeste alle beide andere diverse meer zulke zo'n tal aantal",
+    """sommige veel vele enkele enige verschillende meeste alle beide andere diverse meer zulke zo'n tal
+    aantal""",
 )
 GENERIC = _both(
     """one ones those people person thing things way kind sort type time place reason fact something someone
