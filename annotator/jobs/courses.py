@@ -116,8 +116,7 @@ def tally(layer: Layer, units: Sequence[Unit], suggested: Sequence[Sequence[Item
     # A task that one sentence lacks still counts there if the gold marks it anywhere.
     rows = {row for own in scores for row in own.by_label}
     counts = [
-        [sum(side[row] for row in rows) for side in (own._right, own._predicted, own._right, own._gold)]
-        for own in scores
+        (each.right, each.predicted, each.right, each.gold) for each in (own.over(rows) for own in scores)
     ]
     return np.array(counts, float).reshape(-1, 1, 4)
 

@@ -1,7 +1,7 @@
 """Precision, recall and F1 on any shape of layer. Counts come first, so pooling is right by construction."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from annotator.core.items import Item, Place, places
@@ -69,10 +69,15 @@ class Scores:
             labelled.add(("roleset" if is_predicate else label, place, label))
         return labelled
 
+    def over(self, rows: Collection[str]) -> Counts:
+        """The sum of these rows, whether or not the gold has them here."""
+        return Counts(
+            *(sum(side[row] for row in rows) for side in (self._right, self._gold, self._predicted))
+        )
+
     @property
     def total(self) -> Counts:
-        rows = [vars(counts).values() for counts in self.by_label.values()]
-        return Counts(*map(sum, zip(*rows, strict=True)))
+        return self.over(self.by_label)
 
     @property
     def by_label(self) -> dict[str, Counts]:

@@ -11,7 +11,7 @@ _KEPT: ContextVar[dict[Hashable, Any] | None] = ContextVar("kept", default=None)
 
 @contextmanager
 def reusing() -> Iterator[None]:
-    """For work on one layer and language. An inner one joins the outer."""
+    """For work in one language. An inner one joins the outer."""
     outer = _KEPT.get()
     token = _KEPT.set({} if outer is None else outer)
     try:
@@ -21,7 +21,10 @@ def reusing() -> Iterator[None]:
 
 
 def reused(what: Hashable, sources: Sequence[object], make: Callable[[], T]) -> T:
-    """What `make` gives or, within `reusing`, what it gave before for these very objects."""
+    """What `make` gives or, within `reusing`, what it gave before for these very objects.
+
+    Layers consult each other, so `what` should hold a class or function of the caller's own.
+    """
     if (kept := _KEPT.get()) is None:
         return make()
     key = what, *map(id, sources)

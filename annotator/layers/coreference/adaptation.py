@@ -18,7 +18,7 @@ from annotator.learning.model import Model
 from annotator.learning.ranking import Choices, fit_ranker, rank_scores
 from annotator.learning.reuse import reused
 
-_PENALTIES = {"links": 4.0, "edges": 2.0}
+_PENALTIES = {"links": 10.0, "edges": 2.0}
 
 
 class Adaptation:
@@ -55,7 +55,7 @@ def learn(
     found = []
     for done, document in enumerate(documents):
         progress("Reading", done / len(documents) / 2)
-        found.append(reused("choices", [document], partial(_choices, networks, lang, document)))
+        found.append(reused(_choices, [document], partial(_choices, networks, lang, document)))
     model = Model(name)
     for part, first, last in (("links", 0.5, 0.9), ("edges", 0.9, 1)):
         choices = [each for own in found for each in own.get(part, ())]

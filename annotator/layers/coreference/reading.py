@@ -44,7 +44,7 @@ class Reading:
         pairing, count = Pairing(self.mentions), len(self.mentions)
         for first in range(0, count, _ANAPHORS):
             pairs = pairing.pairs(np.arange(first, min(first + _ANAPHORS, count)))
-            yield pairs, reused(("links", first), [self], partial(self._score, pairs))
+            yield pairs, reused((Reading.links, first), [self], partial(self._score, pairs))
 
     def _score(self, pairs: Pairs) -> Scores:
         scores = [each.links(own, pairs) for each, own in zip(self._networks, self._states, strict=True)]
@@ -66,7 +66,7 @@ def read(networks: Sequence[Network], sentences: Sequence[Sentence], lang: str) 
         mentions = Mentions(Words(sentences, lang))
         return Reading(networks, mentions) if len(mentions) else None
 
-    return reused("reading", sentences, make)
+    return reused(Reading, sentences, make)
 
 
 class Answers(NamedTuple):

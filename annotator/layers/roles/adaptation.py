@@ -145,7 +145,7 @@ def learn(starter: Starter, examples: Sequence[Example], name: str, progress: Pr
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for number, batch in enumerate(groups):
         progress("Reading the sentences", 0.6 * number / len(groups))
-        lessons.append(lesson := reused("lesson", batch, partial(_Lesson, starter, batch)))
+        lessons.append(lesson := reused(_Lesson, batch, partial(_Lesson, starter, batch)))
         for verb, roleset in zip(lesson.verbs, lesson.rolesets, strict=True):
             uses[verb.lemma][roleset] += 1
     used = sorted({label for lesson in lessons for label in lesson.roles})

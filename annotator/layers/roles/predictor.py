@@ -62,7 +62,7 @@ class Predictor:
 
     def _suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         sentences = [example.sentence for example in examples]
-        reading = reused("reading", sentences, lambda: Reading(self._starter, sentences))
+        reading = reused(Reading, sentences, lambda: Reading(self._starter, sentences))
         found: list[list[Item]] = [[] for _ in examples]
         predicates = self._find_predicates(reading, read_marks(examples))
         if not predicates:

@@ -15,7 +15,7 @@ _LONGEST_PHRASE = 4
 
 def marked(example: Example) -> list[tuple[Sign, int]]:
     """Each item as a sign, with its place among the example's items, in the order of the text."""
-    return reused("marked", [example.sentence, example.items], lambda: _marked(example))
+    return reused(_marked, [example.sentence, example.items], lambda: _marked(example))
 
 
 def _marked(example: Example) -> list[tuple[Sign, int]]:

@@ -106,7 +106,7 @@ class Predictor:
         with_signs = [(tokens, signs) for tokens, signs in found if signs]
         for first in range(0, len(with_signs), _CHUNK):
             chunk = with_signs[first : first + _CHUNK]
-            slots = [reused(("signs", *signs), [tokens], list[_Evidence]) for tokens, signs in chunk]
+            slots = [reused((_Evidence, *signs), [tokens], list[_Evidence]) for tokens, signs in chunk]
             unread = [at for at, slot in enumerate(slots) if not slot]
             for at, each in zip(unread, self._starter.read([chunk[at] for at in unread]), strict=True):
                 slots[at].append(_Evidence(each.probabilities, each.features, each.sign_states))
