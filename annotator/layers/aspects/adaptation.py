@@ -31,11 +31,11 @@ class _Pace(NamedTuple):
 
 
 PACES = {
-    "terms": _Pace(6, 0.045, 0.0001, 0.6),
+    "terms": _Pace(3, 0.045, 0.0001, 0.7),
     "implicit": _Pace(1, 0.15, 0.01),
     "categories": _Pace(1, 0.3, 0.01),
     "several": _Pace(4, 0.15, 0.01),
-    "polarity": _Pace(4, 0.2, 0.01),
+    "polarity": _Pace(10, 0.15, 0.005),
     "tags": _Pace(4, 0, 0.003),
     "grades": _Pace(4, 0, 0.01),
 }

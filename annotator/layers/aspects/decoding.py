@@ -11,7 +11,7 @@ from annotator.layers.aspects.features import Terms, Views
 from annotator.layers.aspects.network import CONTINUES, OPENS, OUTSIDE, RESUMES
 from annotator.learning.linear import Scores, rankings
 
-LIKELY_TERM, LIKELY_IMPLICIT = 0.4, 0.4
+LIKELY_TERM, LIKELY_RETRAINED_TERM, LIKELY_IMPLICIT = 0.43, 0.35, 0.4
 POSSIBLE_SECOND = 0.15
 _LIKELY_WORD, _POSSIBLE_WORD = 0.45, 0.25
 
@@ -27,9 +27,9 @@ class Verdict(NamedTuple):
     expressions: list[Expression]
 
 
-def likely_terms(terms: Terms, chances: Scores) -> list[int]:
+def likely_terms(terms: Terms, chances: Scores, least: float) -> list[int]:
     """Rows whose words do not overlap, the surest first."""
-    rows, taken, chosen = np.flatnonzero(chances > LIKELY_TERM), set[int](), []
+    rows, taken, chosen = np.flatnonzero(chances > least), set[int](), []
     for row in rows[np.argsort(-chances[rows], kind="stable")].tolist():
         if taken.isdisjoint(words := range(terms.first[row], terms.last[row] + 1)):
             taken.update(words)

@@ -42,6 +42,7 @@ class Predictor:
         self._steps = AttentiveSteps(starter.arrays)
         self._adaptation = Adaptation(self._labels, adaptation)
         self._least: float = adaptation.settings["review"] if adaptation else REVIEW
+        self._likely = decoding.LIKELY_RETRAINED_TERM if adaptation else decoding.LIKELY_TERM
         self._words = Vocabulary(starter.arrays, installed_polarities(lang))
 
     def _vocabulary(self) -> Vocabulary:
@@ -84,7 +85,7 @@ class Predictor:
         chances = answer("terms", reading.terms(terms))[:, 1]
         found = {
             (int(terms.first[row]), int(terms.last[row]), False): float(chances[row])
-            for row in decoding.likely_terms(terms, chances)
+            for row in decoding.likely_terms(terms, chances, self._likely)
         }
         chances = answer("implicit", reading.implicit())[:, 1]
         for row in np.flatnonzero(chances > decoding.LIKELY_IMPLICIT):
