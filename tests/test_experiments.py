@@ -118,6 +118,17 @@ def test_wrong_gold_trees_are_told_from_the_parsers(experiment, command, tmp_pat
     assert "Predicted predicates" in scores(experiment(*settings, "--learner", "starter"))
 
 
+def test_gold_layers_are_told_from_predicted_ones(experiment):
+    """Here a target's category shows in its gold role and in nothing else."""
+    documents = [story(number) for number in range(12)]
+    for number, layers in enumerate(each["layers"] for each in documents):
+        for aspect, served in zip(layers["aspects"], layers["roles"][::2], strict=True):
+            aspect["label"], served["arguments"][1]["label"] = (("A", "Arg3"), ("B", "Arg4"))[number % 2]
+    settings = "--layer", "aspects", "--protocol", "inputs", "--learner", "ib1", "--folds", 3, "--json"
+    found = scores(experiment(*settings, on=documents))
+    assert found["Gold input"] == found["Predicted coreference"] == 1 > 0.8 > found["Predicted roles"]
+
+
 def test_one_document_is_split_into_stretches_and_pairs_are_sampled(experiment, tmp_path):
     settings = "--layer", "coreference", "--folds", 2
     assert "flatters" in experiment(*settings, "--learner", "starter", on=[story(1, 30)])

@@ -1,7 +1,7 @@
 """A text with one person's annotations: what formats read and write."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -11,6 +11,8 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, bridged, covers
 
 _CONTEXT = 4
+Given = Mapping[str, Sequence[Item]]
+"""By layer, a document's gold items, which an experiment gives a model in place of predicted ones."""
 
 
 class Document(Struct, kw_only=True):
@@ -44,12 +46,19 @@ class _Surrounded(Example):
 
     before: Sequence[Sentence] = ()
     after: Sequence[Sentence] = ()
+    given: Given | None = None
 
 
-def surrounded(example: Example, before: Sequence[Sentence], after: Sequence[Sentence]) -> Example:
+def surrounded(
+    example: Example, before: Sequence[Sentence], after: Sequence[Sentence], given: Given | None = None
+) -> Example:
     found = _Surrounded(*example)
-    found.before, found.after = before, after
+    found.before, found.after, found.given = before, after, given
     return found
+
+
+def given_layers(example: Example) -> Given:
+    return (example.given if isinstance(example, _Surrounded) else None) or {}
 
 
 def neighbours(example: Example) -> tuple[Sequence[Sentence], Sequence[Sentence]]:
@@ -59,7 +68,7 @@ def neighbours(example: Example) -> tuple[Sequence[Sentence], Sequence[Sentence]
 
 def unmarked(example: Example) -> Example:
     """The sentence in its context, as a model is to see it."""
-    return surrounded(Example(example.sentence, []), *neighbours(example))
+    return surrounded(Example(example.sentence, []), *neighbours(example), given_layers(example))
 
 
 class Excerpt(NamedTuple):

@@ -14,6 +14,7 @@ class Features(Struct, frozen=True, forbid_unknown_fields=True):
     instances: str = "instances"
     nothing: str = ""
     groups: dict[str, tuple[str, ...]] = {}
+    inputs: tuple[str, ...] = ()
     together: tuple[str, ...] = ()
 
     def group_of(self, name: str) -> str:

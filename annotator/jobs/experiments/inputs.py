@@ -1,18 +1,23 @@
 """Reviewed work with its inputs either gold or predicted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from annotator.core.documents import Example, Excerpt, neighbours, surrounded
-from annotator.core.items import Item
+from annotator.core.documents import Example, Excerpt, given_layers, neighbours, surrounded
+from annotator.core.items import Item, with_status
 from annotator.core.progress import Progress
 from annotator.core.sentences import Sentence, Token
+from annotator.core.spans import bridged, covers
 from annotator.jobs.courses import Unit
 from annotator.jobs.experiments.instances import Work
 from annotator.learning.experiments.task import Indices
+from annotator.store.project import Project
+from annotator.store.reading import pooled_document
 
 TREES, PREDICATES = "trees", "predicates"
+GoldLayers = Mapping[str, Mapping[int, Sequence[Item]]]
+"""By layer and by the number of each unit that is reviewed on it, the items of its document."""
 
 
 def _is_gold(sentence: Sentence) -> bool:
@@ -26,7 +31,33 @@ def with_gold_trees(units: Sequence[Unit]) -> Indices:
 def with_items(work: Work, items: list[Item]) -> Work:
     if isinstance(work, Excerpt):
         return Excerpt(work.sentences, items)
-    return surrounded(Example(work.sentence, items), *neighbours(work))
+    return surrounded(Example(work.sentence, items), *neighbours(work), given_layers(work))
+
+
+def gold_layers(project: Project, units: Sequence[Unit], layers: Sequence[str]) -> GoldLayers:
+    members: dict[tuple[str, str], list[int]] = {}
+    for number, unit in enumerate(units):
+        members.setdefault((unit.document.id, unit.document.text), []).append(number)
+    found: dict[str, dict[int, Sequence[Item]]] = {layer: {} for layer in layers}
+    for entry in project.entries() if layers else ():
+        if numbers := members.get((entry.id, project.text(entry)[0])):
+            document = pooled_document(project, entry, layers)
+            for layer, stretches in document.reviewed.items():
+                items, reviewed = (
+                    with_status(document.layers[layer], "accepted"),
+                    bridged(stretches, document.text),
+                )
+                found[layer] |= {at: items for at in numbers if covers(reviewed, units[at].sentences[0].span)}
+    return found
+
+
+def with_layers(units: Sequence[Unit], layers: GoldLayers) -> list[Unit]:
+    found = list(units)
+    for at, unit in enumerate(units):
+        given = {layer: own[at] for layer, own in layers.items() if at in own}
+        if given and isinstance(unit.work, Example):
+            found[at] = Unit(unit.document, surrounded(unit.work, *neighbours(unit.work), given))
+    return found
 
 
 def reparsed(units: Sequence[Unit], lang: str, progress: Progress) -> list[Unit]:

@@ -16,7 +16,15 @@ from annotator.core.spans import touch
 from annotator.jobs.courses import Course, Unit, tally
 from annotator.jobs.experiments import classifiers
 from annotator.jobs.experiments.features import features_of
-from annotator.jobs.experiments.inputs import PREDICATES, TREES, reparsed, with_gold_trees, with_items
+from annotator.jobs.experiments.inputs import (
+    PREDICATES,
+    TREES,
+    GoldLayers,
+    reparsed,
+    with_gold_trees,
+    with_items,
+    with_layers,
+)
 from annotator.jobs.experiments.instances import Describer, Instances
 from annotator.layers import load_predictor
 from annotator.learning.experiments.plans import ON_VECTORS, LearnerName, Plan, Value
@@ -63,12 +71,14 @@ class LayerTask:
     Once a learner of symbolic instances takes part, every learner is scored on those, to be comparable.
     """
 
-    def __init__(self, layer: Layer, units: Sequence[Unit], plan: Plan, progress: Progress) -> None:
+    def __init__(
+        self, layer: Layer, units: Sequence[Unit], plan: Plan, others: GoldLayers, progress: Progress
+    ) -> None:
         self._layer, self._plan, self._features = layer, plan, features_of(layer.name)
         self._course, self._describer = Course(layer, plan.lang), Describer(layer, plan.lang)
         units = _divisible(units, plan.protocol == "genres") if self._course.by_document else units
         self.pieces: Sequence[Piece] = _pieces(units)
-        self._units = {_USUAL: units}
+        self._units, self._others = {_USUAL: units}, others
         self._instances: dict[frozenset[str], Instances] = {}
         self._latest: tuple[object, object] = None, None
         self._switches = self._features.switches(self._describer.names, plan.each_feature)
@@ -105,11 +115,15 @@ class LayerTask:
         found = {TREES: with_gold_trees(self._units[_USUAL])}
         if self._layer.shape == "predicate" and not self._on_instances:
             found[PREDICATES] = np.arange(len(self.pieces))
+        found |= {layer: np.array(sorted(own), np.intp) for layer, own in self._others.items()}
         return {name: own for name, own in found.items() if len(own)}
 
     def _view(self, gold: frozenset[str], progress: Progress) -> Sequence[Unit]:
         if (key := gold - {PREDICATES}) not in self._units:
-            self._units[key] = reparsed(self._units[_USUAL], self._plan.lang, progress)
+            if layers := {layer: own for layer, own in self._others.items() if layer in key}:
+                self._units[key] = with_layers(self._view(key & _USUAL, progress), layers)
+            else:
+                self._units[key] = reparsed(self._units[_USUAL], self._plan.lang, progress)
         return self._units[key]
 
     def _described(self, gold: frozenset[str], progress: Progress) -> Instances:

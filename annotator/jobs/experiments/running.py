@@ -14,6 +14,8 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.version import VERSION
 from annotator.jobs.courses import Unit, reviewed_units, size
+from annotator.jobs.experiments.features import features_of
+from annotator.jobs.experiments.inputs import gold_layers
 from annotator.jobs.experiments.layer_task import LayerTask
 from annotator.jobs.experiments.runs import Run, save_run, saved_runs
 from annotator.learning.experiments.plans import PROTOCOLS, Plan
@@ -57,7 +59,8 @@ def run_experiment(project: Project, plan: Plan, progress: Progress = silent) ->
     plan, units = replace(plan, layer=layer.name, lang=lang), languages[lang]
     require_enough(size(units))
     with threadpool_limits(1):
-        task = LayerTask(layer, units, plan, stage(progress, 0.05, 0.1))
+        inputs = features_of(layer.name).inputs if plan.protocol == "inputs" else ()
+        task = LayerTask(layer, units, plan, gold_layers(project, units, inputs), stage(progress, 0.05, 0.1))
         findings = conduct(task, plan, stage(progress, 0.1, 1))
     run = Run(
         time=now(),

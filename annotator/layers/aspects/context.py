@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.core.documents import Example, neighbours
+from annotator.core.documents import Example, given_layers, neighbours
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence, Token, Tree
 from annotator.core.spans import covers
@@ -47,7 +47,9 @@ def contexts(examples: Sequence[Example], batch: Batch, targets: Targets, asked:
         labelled = _labeller("roles", batch.lang).suggest(
             [Example(examples[at].sentence, []) for at in needed]
         )
-        roles = dict(zip(needed, labelled, strict=True))
+        roles = {
+            at: given_layers(examples[at]).get("roles", own) for at, own in zip(needed, labelled, strict=True)
+        }
         for row, token in anchors.items():
             found[row] = Context(*_role(token, roles[homes[row]]), found[row].antecedent)
     return found
@@ -71,7 +73,9 @@ def _anaphor(sentence: Sentence, lang: str) -> Token | None:
 def _antecedent(example: Example, pronoun: Token, lang: str) -> Token | None:
     """The head of the nearest noun phrase in the pronoun's chain."""
     sentences = [*neighbours(example)[0][-_REACH:], example.sentence]
-    mentions = [item for item in _resolver("coreference", lang).resolve(sentences) if item.parent]
+    if (chains := given_layers(example).get("coreference")) is None:
+        chains = _resolver("coreference", lang).resolve(sentences)
+    mentions = [item for item in chains if item.parent]
     chain = next((item.parent for item in mentions if item.span == (pronoun.start, pronoun.end)), None)
     earlier = [item for item in mentions if item.parent == chain and item.end <= pronoun.start]
     for mention in sorted(earlier, key=lambda item: -item.end):
@@ -89,4 +93,5 @@ def _role(token: Token, roles: Sequence[Item]) -> tuple[str, str]:
         return "", ""
     smallest = min(covering, key=lambda item: item.end - item.start)
     predicate = next((item for item in roles if item.id == smallest.parent), smallest)
-    return smallest.label if smallest.parent else PREDICATE, str(predicate.values.get("lemma", ""))
+    lemma = predicate.values.get("lemma") or predicate.label.rpartition(".")[0]
+    return smallest.label if smallest.parent else PREDICATE, str(lemma)
