@@ -1,4 +1,4 @@
-"""SARI, speed and a random sample to judge: python benchmarks/simplification.py CORPORA [SEED]"""
+"""SARI, speed and a sample to judge: python benchmarks/simplification.py CORPORA [SEED [SIZE]]"""
 
 import csv
 import json
@@ -19,7 +19,6 @@ from annotator.core.documents import by_sentence
 from annotator.jobs.engine import analyse
 from annotator.jobs.tasks import Result, Task
 
-SAMPLE = 100
 SETTINGS = {
     "No scheme": Options(frozenset()),
     "The source's schemes": Options(SOURCE_SCHEMES),
@@ -36,8 +35,8 @@ def members(archive: Path, folder: str) -> Iterator[str]:
                 yield files.extractfile(member).read().decode("utf-8-sig", "replace")
 
 
-def unseen(data: Path, lang: str) -> list[str]:
-    """Sentences and paragraphs of the development splits, on which no rule was written."""
+def held_out(data: Path, lang: str) -> list[str]:
+    """Sentences and paragraphs of the development splits."""
     if lang == "en":
         trees = [
             text for part in ("open", "nc") for text in members(data / f"gum/gum-dev-{part}.tar.xz", "dep")
@@ -84,8 +83,8 @@ def score(path: Path) -> None:
         print(f"{name}: SARI {sari(cases):.1f}, {changed:.0%} changed")
 
 
-def sample(data: Path, lang: str, seed: int) -> None:
-    parsed = analysed(unseen(data, lang), lang, "signs")
+def sample(data: Path, lang: str, seed: int = 1, size: int = 100) -> None:
+    parsed = analysed(held_out(data, lang), lang, "signs")
     start = time.process_time()
     done = [(text, *each) for text, found in parsed for each in results(text, found, lang, Options())]
     spent = time.process_time() - start
@@ -98,7 +97,9 @@ def sample(data: Path, lang: str, seed: int) -> None:
     ):
         total = sum(counts, Counts())
         print(f"{name}: grade {grade_level(total, lang):.1f}, idea density {idea_density(total):.3f}")
-    for number, (text, sentence, result) in enumerate(random.Random(seed).sample(changed, SAMPLE), 1):
+    for number, (text, sentence, result) in enumerate(
+        random.Random(seed).sample(changed, min(size, len(changed))), 1
+    ):
         print(f"{number}. {text[sentence.start : sentence.end]}\n   > {' | '.join(result.sentences)}")
 
 
@@ -106,4 +107,4 @@ if __name__ == "__main__":
     corpora = Path(sys.argv[1])
     score(corpora / "benchmarks/simplification-en.jsonl")
     for language in ("en", "nl"):
-        sample(corpora / "data", language, int(sys.argv[2]) if sys.argv[2:] else 1)
+        sample(corpora / "data", language, *map(int, sys.argv[2:]))

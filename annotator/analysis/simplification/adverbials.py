@@ -1,6 +1,7 @@
 """Clauses of contrast, cause, time and place, whose conjunction gives way to an adverb."""
 
 from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.attachment import nouns_ending_at
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
 from annotator.analysis.simplification.scope import (
     conditions,
@@ -58,6 +59,7 @@ _KEPT = lexicon.words("because after before when")
 _TIME = lexicon.words("after before when nadat")
 _CONCEDING = lexicon.words("although though whereas hoewel alhoewel ofschoon so want")
 
+_LOCATING = lexicon.words("in at into op te naar")
 _SHORTEST = 5
 """The fewest words that each half must have where the conjunction is one of time or cause."""
 
@@ -85,6 +87,11 @@ def _holds(draft: Draft, conjunction: str, clause: int, cut: int) -> bool:
         return conjunction != "so" or not has_modal(draft, clause) or has_modal(draft, root)
     if conjunction in _TIME and not (draft.is_past(root) and draft.is_past(clause)):
         return False
+    # "When she was young" gives no moment, and "an hour after" needs its clause.
+    is_state = draft.dependents(clause, "cop") or draft.lemma(clause) in ("have", "be")
+    is_measured = cut > root and draft.word(cut) != "," and draft.lemma(cut - 1) in lexicon.TIMES
+    if (conjunction == "when" and is_state) or (conjunction in _TIME and is_measured):
+        return False
     is_short = min(cut, draft.size - cut - 1) < _SHORTEST and conjunction not in ("where", "waar")
     is_tied = cut > root and is_focused(draft, cut)
     is_purpose = conjunction in ("zodat", "before") and has_modal(draft, clause)
@@ -100,7 +107,7 @@ def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
     rest = (
         verb_first(draft, clause, list(range(whole.stop, body.stop))) if whole.start == body.start else None
     )
-    return [*whole, *rest] if rest and draft.word(whole.stop) != "," else None
+    return [*whole, *rest] if rest and draft.upos(whole.stop) not in ("PUNCT", "CCONJ") else None
 
 
 def _fronted(draft: Draft, comma: int) -> Split | None:
@@ -117,6 +124,8 @@ def _fronted(draft: Draft, comma: int) -> Split | None:
     looks_ahead = (
         draft.word(1) in lexicon.THIRD_PERSON and draft.upos(draft.subject(draft.root) or 0) != "PRON"
     )
+    if draft.extent(clause).stop > comma or draft.upos(main.start) == "CCONJ":
+        return None
     if not first or looks_ahead or draft.words(main[:6]) & {link.split()[0], "however"} - {"at"}:
         return None
     if draft.lang == "nl" and not draft.is_finite(main.start):
@@ -151,7 +160,11 @@ def _trailing(draft: Draft, cut: int) -> Split | None:
             "adverbials", first, draft.rebuilt([this, verb, at, *body], verb, {clause: (verb, "csubj")})
         )
     assert link
-    if word == "where" and at == cut and draft.upos(cut - 1) != "PROPN":
+    near = nouns_ending_at(draft, cut)[:1] if at > cut else []
+    is_place = draft.upos(cut - 1) == "PROPN" or any(
+        draft.lemma(each) in lexicon.PLACES or draft.words(draft.children[each]) & _LOCATING for each in near
+    )
+    if word in ("where", "waar") and not is_place:
         return None
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None

@@ -86,6 +86,8 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
             body.start == noun + 1 and len(core(draft, noun)) == 2 and draft.upos(subject or 0) == "PRON"
         )
         return is_one and not is_empty
+    if "like" in draft.words(draft.children[noun]):
+        return False
     if rivals(draft, noun, body.start) or draft.head(noun) != root or subject is None:
         return False
     is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB" and len(core(draft, noun)) > 1

@@ -97,11 +97,17 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
     ):
         return True
     is_list = draft.dependents(first, "conj") or draft.dependents(second, "conj")
+    is_unmarked = draft.quote(second) is None and draft.word(right.start) not in COMPLEMENTISERS
+    is_own_claim = word in lexicon.BUT[draft.lang] or draft.lemma(second) in lexicon.REPORTING[draft.lang]
+    may_leave_report = draft.root < left.start and is_unmarked and is_own_claim
     is_reporting = draft.lemma(first) in lexicon.REPORTING[draft.lang]
     return (
         word == ":"
         or draft.word(left[-1]) == "like"
         or is_report(draft, second)
+        or may_leave_report
+        or draft.xpos(right.start).startswith("VNW|betr")
+        or (word == "," and bool(conditions(draft, second)))
         or (not trigger.span and has_loose_end(draft, found))
         or (word in (",", ";") and is_reporting and not draft.dependents(first, "ccomp", "obj"))
         or (word == "," and len(left) < 4 and not is_list)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
 
-_CONTRASTS = lexicon.words("however nevertheless nonetheless still instead yet")
+_CONTRASTS = lexicon.words("however nevertheless nonetheless instead yet")
 _NOT_ONLY = {("not", "only"), ("not", "just"), ("no", "sooner"), ("niet", "alleen"), ("niet", "enkel")}
 _SUBORDINATE = ("ccomp", "advcl", "acl", "csubj")
 _FRAMING = lexicon.words("according volgens")
@@ -59,8 +59,11 @@ def is_report(draft: Draft, clause: int) -> bool:
 
 def has_loose_end(draft: Draft, found: Conjuncts) -> bool:
     """Whether something other than a report follows two main clauses, of which it is unclear whose it is."""
-    after = draft.tops(range(found.right.stop, draft.size))
-    return found.first == draft.root and not all(is_report(draft, each) for each in after)
+    after = range(found.right.stop, draft.size)
+    is_reported = (
+        all(is_report(draft, each) for each in draft.tops(after)) and sum(map(draft.is_finite, after)) < 2
+    )
+    return found.first == draft.root and not is_reported
 
 
 def may_continue_subclause(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
@@ -70,7 +73,7 @@ def may_continue_subclause(draft: Draft, trigger: Trigger, found: Conjuncts) -> 
     leaves_report = (
         (draft.quote(last) is not None and draft.quote(found.second) is None)
         or draft.lemma(found.second) in lexicon.REPORTING[draft.lang]
-        or (is_set_off and draft.word(trigger.last) not in lexicon.AND[draft.lang])
+        or (is_set_off and draft.word(trigger.last) in (";", *lexicon.BUT[draft.lang]))
     )
     for inner in (last, *draft.ancestors(last)):
         if inner == found.first or inner not in found.left:
@@ -82,13 +85,13 @@ def may_continue_subclause(draft: Draft, trigger: Trigger, found: Conjuncts) -> 
 
 
 def is_correlated(draft: Draft, found: Conjuncts) -> bool:
-    """By "either", "not only" or a later "or", which the halves cannot do without."""
+    """By "either", "not only" or another "or", which the halves cannot do without."""
     left = [draft.word(each) for each in found.left]
     joiners = [cc for each in draft.dependents(found.first, "conj") for cc in draft.dependents(each, "cc")]
     return bool(
         _NOT_ONLY.intersection(pairwise(left))
         or {left[0], *draft.words(draft.children[found.first])} & lexicon.CORRELATIVES[draft.lang]
-        or draft.words(each for each in joiners if each >= found.right.start) & lexicon.OR[draft.lang]
+        or draft.words(each for each in joiners if each != found.right.start - 1) & lexicon.OR[draft.lang]
     )
 
 

@@ -6,6 +6,7 @@ from annotator.analysis.simplification.attachment import (
     is_clear_cut,
     is_introduced,
     is_predicate,
+    nouns_ending_at,
     remainder,
     rivals,
     taken_up,
@@ -27,13 +28,14 @@ _STATES = _LASTING | lexicon.words(
     refer find associate relate connect operate headquarter design characterize intend aim make title"""
 )
 _ORIGINS = lexicon.words(
-    "bear found build write direct produce release develop create publish establish record invent form"
+    """bear found build write direct produce release develop create publish establish record invent form
+    discover start begin open"""
 )
 _RESULTS = lexicon.words(
     "cause result allow force prompt mean enable reduce increase prevent indicate reflect"
 )
 _MAYBE_RESULTS = lexicon.words("make lead give create bring leave kill produce provide raise")
-_CONTENTS = lexicon.words("feature contain consist comprise range depict")
+_CONTENTS = lexicon.words("feature contain consist comprise range depict involve represent cover total span")
 _LINKING = lexicon.words("due such prior other contrary regardless irrespective subject next many most")
 _CONJUNCTIONS = lexicon.words("when where once not how even as so")
 _SHORTEST_BARE = 5
@@ -123,7 +125,7 @@ def _understood_subject(
         is_doubtful = any(each < host for each in rivals(draft, host, cut))
         # After a comma, a verb in -ing is mostly about the subject, wherever the parser hangs it.
         is_doubtful |= is_active and host != subject and draft.word(cut) == ","
-        is_doubtful |= draft.tokens[host].rel == "obl:agent"
+        is_doubtful |= draft.tokens[host].rel == "obl:agent" or host not in nouns_ending_at(draft, cut)
         is_doubtful |= draft.lang == "nl" and host != subject and not is_name(draft, host)
         return (
             None if is_doubtful or not can_stand_alone(draft, host) else taken_up(draft, host, cut, schemes)
@@ -169,7 +171,10 @@ def _as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: in
     attach = {phrase.head: (word, "nsubj")}
     if not is_active:
         is_dated = any(draft.xpos(each) == "CD" and len(draft.word(each)) == 4 for each in extent)
-        is_past |= draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _LASTING)
+        is_done = draft.word(word + 1) == "by" and draft.lemma(word) not in _STATES
+        is_past |= (
+            is_done or draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _LASTING)
+        )
         return draft.rebuilt(
             [*phrase.words, copula(draft, is_past, is_many, word, "aux:pass"), *extent], word, attach
         )

@@ -42,7 +42,7 @@ def repeated(
     stretch = described(draft, noun, limit) if start is None else range(start, limit)
     if noun not in stretch or is_quantified(draft, noun) or draft.open_brackets(stretch):
         return None
-    if stretch.stop < limit and draft.upos(stretch.stop) in NOMINAL:
+    if stretch.stop < limit and (draft.upos(stretch.stop) in NOMINAL or draft.word(stretch.stop)[0] in "'’"):
         return None  # The parser cut the phrase short.
     if draft.upos(noun) not in NOMINAL:
         refers = draft.xpos(noun).startswith(_REFERRING) or draft.word(noun) == "men"
@@ -50,7 +50,8 @@ def repeated(
     is_title = title_around(draft, noun) == stretch
     if is_title or not (is_indefinite(draft, noun) or (point and draft.word(stretch.start) == "the")):
         return Phrase(list(stretch), noun)
-    if conjuncts(draft, noun) or draft.lemma(noun) in lexicon.AMOUNTS[draft.lang]:
+    may_be_name = noun > 0 and draft.tokens[noun].form.istitle()
+    if may_be_name or conjuncts(draft, noun) or draft.lemma(noun) in lexicon.AMOUNTS[draft.lang]:
         return None
     return (
         _dutch_definite(draft, noun, stretch)
@@ -100,7 +101,11 @@ def subject_again(
         and draft.upos(each) != "PROPN"
         for each in range(clause + 1, cut)
     )
-    form = _pronoun_for(draft, subject, clause, is_human) if "pronouns" in schemes and not has_aside else ""
+    form = (
+        _pronoun_for(draft, subject, clause, is_human)
+        if "pronouns" in schemes and clause == draft.root and not has_aside
+        else ""
+    )
     if form and draft.upos(subject) != "PRON":
         return pronoun(draft, form)
     whole = draft.extent(subject)

@@ -59,7 +59,7 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
 
 def _with_preposition(draft: Draft, found: Relative, phrase: Phrase) -> Reworded | None:
     preposition, rest = found.body.start, draft.trimmed(found.pronoun + 1, found.body.stop)
-    if draft.upos(preposition) != "ADP" or draft.word(preposition) in ("of", "after", "before"):
+    if draft.upos(preposition) != "ADP" or draft.word(preposition) in ("of", "about", "after", "before"):
         return None
     if len(rest) > _SHORT or draft.dependents(found.clause, "conj", "advcl", "ccomp"):
         return Reworded("prepositional", [preposition, *phrase.words, *draft.add_words(","), *rest], phrase)
@@ -111,6 +111,7 @@ def _antecedent(draft: Draft, found: Relative, schemes: frozenset[str], is_subje
         if wants_plural(draft, verb) is None and len({is_plural(draft, each) for each in fitting}) > 1:
             return None
         is_vague = len(fitting) > 1 or not is_about_noun or is_indefinite(draft, noun)
+        is_vague |= draft.rel(noun) in ("obl", "nmod") and draft.head(noun) != draft.root
         if (
             is_vague
             and "pronouns" in schemes

@@ -38,7 +38,7 @@ class Surface:
         self._inside: dict[int, int] = {}
         self._lead: list[Token] = []
         self._tail: list[Token] = []
-        self._stop = _FULL_STOP
+        self._stop, self._last = _FULL_STOP, ADDED
         self._first = next((token for token in self._all if token.form[:1].isalnum()), self._all[0])
         self.draft = self._undressed()
         """None for a question, and where quotation marks cannot be paired."""
@@ -54,6 +54,7 @@ class Surface:
         forms = {self._all[index].form for index in kept}
         if len(roots) != 1 or roots[0] not in kept or "?" in forms or self._all[kept[-1]].form == ":":
             return None
+        self._last = self._all[kept[-1]].start
         whole = Draft(list(self._all), self._lang, self._inside)
         lifted = {
             index: (next(up for up in whole.ancestors(index) if up in kept), self._all[index].rel)
@@ -108,7 +109,8 @@ class Surface:
         tokens = [
             *(self._lead if is_first else ()),
             *self._quoted(draft.tokens[: draft.size], self._stop if is_last else _FULL_STOP),
-            *(self._tail if is_last else ()),
+            # A quotation that began in an earlier sentence closes after the word that it closed after.
+            *(self._tail if draft.tokens[draft.size - 1].start == self._last else ()),
         ]
         openers = {each.opener.start: each for each in self._quotations}
         closers = {each.closer.start for each in self._quotations} | {each.start for each in self._tail}

@@ -12,7 +12,7 @@ from annotator.analysis.simplification.conjuncts import (
     may_continue_subclause,
 )
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import agrees, core, determiners, is_plural
+from annotator.analysis.simplification.nouns import agrees, core, determiners, is_person, is_plural
 from annotator.analysis.simplification.reference import subject_again
 from annotator.analysis.simplification.scope import (
     conditions,
@@ -92,7 +92,7 @@ def _shares_complement(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool
     """As in "washed and dried the cups"."""
     last, first, second = found.left[-1], found.first, found.second
     if draft.lang == "nl":
-        return last == first == draft.finite(first)
+        return draft.is_finite(last) and first in (last, draft.head(last))
     if draft.upos(last) == "ADP":
         return draft.rel(last) != "compound"
     has_own_voice = draft.dependents(first, "aux:pass") and (
@@ -132,6 +132,8 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
     ) == "-":
         return None
     has_infinitive = any(draft.xpos(each) == "TO" for each in left)
+    # In "the aim is finding and selling it" the verbs are gerunds, with no auxiliary to share.
+    is_actor = draft.upos(subject) != "NOUN" or is_person(draft, subject) or is_plural(draft, subject)
     tag, helpers = draft.xpos(own), [each for each in draft.verbs(first) if each != first]
     if tag in ("VBD", "VBN") and own == second:
         shared = _past_or_participle(draft, found, helpers)
@@ -150,7 +152,7 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
     elif draft.is_finite(own):
         shared = [] if agrees(draft, subject, own) else None
     else:
-        shared = helpers if tag == "VBG" == draft.xpos(first) and helpers else None
+        shared = helpers if tag == "VBG" == draft.xpos(first) and helpers and is_actor else None
     is_contracted = draft.word(verb)[0] in "'’" and draft.upos(subject) != "PRON"
     return None if shared and is_contracted else shared
 
@@ -160,6 +162,8 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
     first, second = found.first, found.second
     is_participle, is_regular = draft.xpos(second) == "VBN", draft.word(second).endswith("ed")
     is_active = bool(draft.dependents(second, "obj", "ccomp")) or draft.lemma(second) in _SELDOM_PASSIVE
+    # "Told that" has nobody to tell, so it is passive.
+    is_active &= draft.lemma(second) != "tell" or bool(draft.dependents(second, "obj", "iobj"))
     has_agent = draft.word(second + 1) == "by" or bool(draft.dependents(second, "obl:agent"))
     if draft.dependents(first, "aux:pass", "cop"):
         if has_agent or (is_participle and not is_active):
@@ -170,4 +174,5 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
         return None
     elif draft.xpos(first) == "VBN" and helpers:
         return helpers if is_participle or is_regular else []
-    return [] if not is_participle or (draft.is_past(first) and may_be_past(draft, second)) else None
+    is_past = draft.lemma(second) == "be" or may_be_past(draft, second)
+    return [] if is_past and (draft.is_past(first) or not (is_participle or is_regular)) else None
