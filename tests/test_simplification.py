@@ -91,6 +91,7 @@ ENGLISH = cases("""
     Pay the fine or you will go to prison.
     She wants a car which runs on gas.
     She washed and dried the cups.
+    The main reason that the price of bread has risen is because the harvest failed again this year.
     Did the wind drop, and did the ferry sail?
 """)
 DUTCH = cases("""

@@ -152,7 +152,11 @@ def _trailing(draft: Draft, cut: int) -> Split | None:
         return None
     first = draft.rebuilt(range(cut), root)
     if is_kept:
-        if draft.head(clause) != root or (word in _TIME and draft.dependents(root, "cop")):
+        if (
+            draft.lemma(cut - 1) == "be"
+            or draft.head(clause) != root
+            or (word in _TIME and draft.dependents(root, "cop"))
+        ):
             return None
         this = draft.add("this", "PRON", "DT", "nsubj")
         verb = draft.add(*(("was", "AUX", "VBD") if draft.is_past(root) else ("is", "AUX", "VBZ")))

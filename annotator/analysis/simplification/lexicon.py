@@ -49,8 +49,8 @@ REPORTING = _both(
 )
 """Whoever says or believes two things says or believes each."""
 UNREAL = _both(
-    """want need seek look require hope wish imagine try plan prefer lack deny ask demand expect mean like love
-    hate""",
+    """want need seek look require hope wish imagine try plan prefer lack deny ask demand expect mean like
+    love hate""",
     "willen zoeken hopen wensen proberen eisen vragen verwachten nodig",
 )
 """Their objects need not exist."""
@@ -83,9 +83,9 @@ THINGS = words(
 """They only end like words for people."""
 TIMES = words(
     """january february march april may june july august september october november december monday tuesday
-    wednesday thursday friday saturday sunday minute hour year month week day time today yesterday night morning century
-    januari februari maart mei juni juli augustus oktober maandag dinsdag woensdag donderdag vrijdag zaterdag
-    zondag jaar maand dag tijd eeuw"""
+    wednesday thursday friday saturday sunday minute hour year month week day time today yesterday night
+    morning afternoon evening century januari februari maart mei juni juli augustus oktober maandag dinsdag
+    woensdag donderdag vrijdag zaterdag zondag jaar maand dag tijd eeuw"""
 )
 PLACES = words(
     """town city village commune municipality county district region province state country island river lake
