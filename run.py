@@ -96,7 +96,7 @@ def main(arguments: list[str]) -> None:
             call(PROGRAMS / tool[0], *tool[1:], cwd=HERE)
     elif for_tests:
         call(PROGRAMS / "annotator", "setup")
-        call(PROGRAMS / "pytest", *arguments[1:], cwd=HERE)
+        call(PROGRAMS / "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:], cwd=HERE)
     else:
         call(PROGRAMS / "annotator", *arguments)
 
