@@ -33,6 +33,7 @@ from annotator.store.project import Project
 
 FEWEST_UNASKED = 25
 """Sentences. With fewer, too few are held back to let a model take over unasked."""
+_LONG_ENOUGH = 60
 _CURVE = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
 
 
@@ -124,7 +125,11 @@ def retrain(
         # Once scored, the held-back sentences are learnt too: no correction goes unused.
         model = course.adapt(units if course.by_document else learnt + held, name, stage(progress, 0.6, 1))
     starter, before, after = (score(tally(layer, held, each)) for each in (by_starter, by_rival, suggested))
-    calibration = Calibration.fit([verdict for _, verdict in verdicts_on(layer, held, suggested)])
+    # Chains in the short end of a document are easier than they will be in a whole one.
+    typical = {*units, *(unit for unit in held if len(unit.sentences) >= _LONG_ENOUGH)}
+    calibration = Calibration.fit(
+        [each for unit, each in verdicts_on(layer, held, suggested) if unit in typical]
+    )
     model.settings["calibration"] = msgspec.to_builtins(calibration)
     return Retrained(
         replace(training, held_back=size(held), starter=starter, before=before, after=after),

@@ -14,6 +14,8 @@ from annotator.learning.linear import Linear, Scores
 
 _ITERATIONS = 60
 _HOPELESS = -1e4
+_STEADY = 16
+"""A squared z-score."""
 
 
 class Choices(NamedTuple):
@@ -29,7 +31,13 @@ def rank_scores(ranker: Linear, features: Codes) -> Scores:
     return ranker.scores(as_hashed(features))[:, 0]
 
 
-def fit_ranker(batches: Sequence[Choices], penalty: float, progress: Progress = silent) -> Linear:
+def fit_ranker(
+    batches: Sequence[Choices],
+    penalty: float,
+    progress: Progress = silent,
+    paces: tuple[float, float] = (1, 1),
+) -> Linear:
+    """`paces`: how fast a feature learns if it departs from the start too steadily for chance, and if not."""
     if not any(batch.right.any() for batch in batches):
         return Linear(np.zeros(0, np.int32), np.zeros((0, 1), np.float32))
     features, start, right, lengths = (np.concatenate(column) for column in zip(*batches, strict=True))
@@ -40,13 +48,20 @@ def fit_ranker(batches: Sequence[Choices], penalty: float, progress: Progress = 
     codes = frequent(hashed)
     matrix = restrict(hashed, codes)
 
-    def loss(weights: Scores) -> tuple[float, Scores]:
-        logs = normalise_runs(start + matrix @ weights, lengths)
+    def compare(scores: Scores) -> tuple[float, Scores, Scores]:
+        """The loss, each option's probability, and what that should be."""
+        logs = normalise_runs(scores, lengths)
         wanted = normalise_runs(np.where(right, logs, np.float32(_HOPELESS)), lengths)
         shares = np.exp(wanted)
-        value = penalty / 2 * float(weights @ weights) - float(
-            (shares * (logs - wanted)).sum(dtype=np.float64)
-        )
-        return value, (matrix.T @ (np.exp(logs) - shares) + penalty * weights).astype(np.float32)
+        return float((shares * (wanted - logs)).sum(dtype=np.float64)), np.exp(logs), shares
 
-    return Linear(codes, descend(loss, len(codes), _ITERATIONS, progress)[:, None])
+    _, chances, shares = compare(start)
+    departure = (matrix.T @ (chances - shares)) ** 2 / (1 + matrix.T @ (chances * (1 - chances)))
+    pace = np.where(departure > _STEADY, *paces).astype(np.float32)
+
+    def loss(weights: Scores) -> tuple[float, Scores]:
+        value, chances, shares = compare(start + matrix @ (pace * weights))
+        gradient = pace * (matrix.T @ (chances - shares)) + penalty * weights
+        return value + penalty / 2 * float(weights @ weights), gradient.astype(np.float32)
+
+    return Linear(codes, (pace * descend(loss, len(codes), _ITERATIONS, progress))[:, None])

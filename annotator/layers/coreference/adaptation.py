@@ -18,7 +18,9 @@ from annotator.learning.model import Model
 from annotator.learning.ranking import Choices, fit_ranker, rank_scores
 from annotator.learning.reuse import reused
 
-_PENALTIES = {"links": 10.0, "edges": 2.0}
+_PENALTIES = {"links": 4.0, "edges": 2.0}
+_PACES = 2.0, 0.3
+"""A convention is learnt soon, and the odd disagreement slowly."""
 
 
 class Adaptation:
@@ -59,5 +61,7 @@ def learn(
     model = Model(name)
     for part, first, last in (("links", 0.5, 0.9), ("edges", 0.9, 1)):
         choices = [each for own in found for each in own.get(part, ())]
-        model.arrays |= fit_ranker(choices, _PENALTIES[part], stage(progress, first, last)).to_arrays(part)
+        model.arrays |= fit_ranker(choices, _PENALTIES[part], stage(progress, first, last), _PACES).to_arrays(
+            part
+        )
     return model
