@@ -1,4 +1,4 @@
-"""Scores, speed and retraining of the English clauses model: python benchmarks/clauses.py CORPORA [train|dev]"""
+"""Scores, speed and retraining of the English clauses model: python benchmarks/clauses.py CORPORA"""
 
 import sys
 import time
@@ -83,9 +83,9 @@ def retraining(starter: Predictor, examples: list[Example]) -> None:
     )
 
 
-def main(corpora: Path, split: str = "dev") -> None:
+def main(corpora: Path) -> None:
     starter, folder = Predictor("en"), corpora / "data/evans-spans"
-    sequences = corpus.evans(folder, split)
+    sequences = corpus.evans(folder, "dev")
     parses = corpus.parse_whole(each.text for each in sequences)
     lessons = corpus.given(sequences, parses)
     report(starter, sequences, lessons)
@@ -109,4 +109,4 @@ def main(corpora: Path, split: str = "dev") -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(Path(sys.argv[1]))

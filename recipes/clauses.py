@@ -18,15 +18,19 @@ from scipy.special import log_softmax
 from signs_training import Lesson as SignLesson
 from signs_training import joined, reworded
 
+from annotator.core.clauses import ADJECTIVAL, CLEFT, INTENSIFYING, NON_NOMINAL
+from annotator.core.sentences import Token
 from annotator.layers.clauses.network import mean_output
 from annotator.layers.clauses.predictor import Predictor
 from annotator.layers.signs.network import members_of
 from annotator.layers.signs.starter import sign_starter
-from annotator.learning.codes import normalise_runs
+from annotator.learning.codes import Codes, normalise_runs
 from annotator.learning.model import Arrays, Model
 
 _MODELS = Path(__file__).parents[1] / "annotator" / "resources" / "models"
 _HOLD_BACK_ONE_IN = 4
+_RARE = (ADJECTIVAL, CLEFT, INTENSIFYING, NON_NOMINAL)
+"""Evans's corpus has too few of these, so some from the treebanks stay in every epoch."""
 
 
 def english(data: Path) -> Arrays:
@@ -34,17 +38,19 @@ def english(data: Path) -> Arrays:
     gold = corpus.given(sequences, corpus.parse_whole(each.text for each in sequences))
     trees = corpus.trees(data / "gum/gum-train-open.tar.xz", "en")
     trees += corpus.trees(data / "propbank-ewt/ewt-train.heads.conllu.xz", "en")
-    course = Course(gold + corpus.derived(trees, corpus.reparsed(trees, "en"), "en"))
+    silver = corpus.derived(trees, corpus.reparsed(trees, "en"), "en")
+    course = Course(gold + silver)
     general = Student(course, 0)
-    general.learn([np.arange(len(gold), len(course.kinds))] * 3, 0.005)
+    general.learn([len(gold) + np.arange(len(silver))] * 3, 0.005)
+    rare = len(gold) + np.flatnonzero([each.label in _RARE for each in silver])
 
-    def members(rows: np.ndarray) -> Arrays:
-        """Half of the networks start from what the treebanks teach; the others err differently."""
-        students = [Student(course, seed) for seed in range(2)]
-        for number, student in enumerate(students):
-            if number % 2:
-                student.start_from(general.arrays())
-            student.learn([rows] * 10, 0.003 if number % 2 else 0.004)
+    def members(rows: Codes) -> Arrays:
+        """Two networks start from what the treebanks teach. The third does not, and so errs differently."""
+        *prepared, plain = students = [Student(course, seed) for seed in range(3)]
+        for student in prepared:
+            student.start_from(general.arrays())
+            student.learn([np.concatenate([rows, student.random.choice(rare, 100)]) for _ in range(9)], 0.003)
+        plain.learn([rows] * 14, 0.004)
         return joined([student.arrays() for student in students])
 
     # By its opening, so that the copies of a sentence fall on one side.
@@ -58,7 +64,7 @@ def english(data: Path) -> Arrays:
 
 
 def dutch(data: Path) -> Arrays:
-    def read(name: str) -> list[list]:
+    def read(name: str) -> list[list[Token]]:
         return corpus.trees(data / f"up-dutch/nl_{name}.conllup.xz", "nl")
 
     trees = read("alpino-up-train")

@@ -97,7 +97,7 @@ def test_the_starter_was_trained_on_the_states_of_this_signs_model(lang):
         "Nobody knew [what the box contained|wh-clause].",
         "The bridge was safe, [the mayor said|reporting].",
         "The soup was [so hot that nobody could eat it|intensifying].",
-        "[[The judge, who had read the file|complex-NP], nodded, but the clerk [said that it was late|verbal]|compound].",
+        "[[Al, who had read it|complex-NP], nodded, but Jo [said that it was late|verbal]|compound].",
     ],
 )
 def test_plain_english_cases(starters, marked):
@@ -227,6 +227,24 @@ def test_the_commands_predict_and_export_for_timbl(command, tmp_path):
     command("export", "work.annotator", "--format", "timbl", "--layer", "clauses", "-o", "clauses.data")
     rows = (tmp_path / "clauses.data").read_text("utf-8").splitlines()
     assert [re.split(r"[\s,]", row)[-1] for row in rows] == ["complex-NP", "none", "none"]
+
+
+@pytest.mark.parametrize("format", ["conllu", "brat"])
+def test_nested_clauses_survive_an_export(command, tmp_path, format):
+    marked = "[[Al, who [knew that it fell|verbal]|complex-NP], nodded, but Jo left|compound]."
+    command(
+        "convert",
+        write_jsonl(tmp_path / "in.jsonl", document(marked)),
+        "--format",
+        format,
+        "-o",
+        f"out.{format}",
+    )
+    command("convert", f"out.{format}", "--format", "jsonl", "-o", "back.jsonl")
+    [back] = read_jsonl(tmp_path / "back.jsonl")
+    assert {(each["start"], each["end"], each["label"]) for each in back["layers"]["clauses"]} == set(
+        unmark(marked)[1]
+    )
 
 
 def test_nested_clauses_are_corrected_and_resized_in_the_window(user):

@@ -1,7 +1,7 @@
 """From the network's scores to spans that nest."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -85,6 +85,15 @@ def extents(trigger: Trigger, logs: Scores) -> list[Extent]:
     return sorted(found, reverse=True)
 
 
+def _free(tried: Sequence[Extent], rivals: Sequence[Extent]) -> Iterator[Extent]:
+    """Those that cross no rival and, as a last resort, the likeliest widened to hold what it crosses."""
+    yield from (each for each in tried if not any(map(each.crosses, rivals)))
+    held = [tried[0], *filter(tried[0].crosses, rivals)]
+    widened = Extent(tried[-1].share, min(each.first for each in held), max(each.last for each in held))
+    if widened.last - widened.first <= REACH and not any(map(widened.crosses, rivals)):
+        yield widened
+
+
 def nested(answers: Sequence[Answer]) -> list[tuple[Extent, Ranking]]:
     """For one sentence, in reading order. A surer span keeps its edges, and signs may share one span.
 
@@ -94,8 +103,7 @@ def nested(answers: Sequence[Answer]) -> list[tuple[Extent, Ranking]]:
     near = defaultdict[int, list[Extent]](list)
     for answer in sorted(answers, key=lambda each: -each.ranking[0][1] * each.extents[0].share):
         rivals = near[answer.trigger.sign.first // REACH]
-        free = (each for each in answer.extents if not any(map(each.crosses, rivals)))
-        if extent := next(free, None):
+        if extent := next(_free(answer.extents, rivals), None):
             ranking = tuple((label, round(share * extent.share, 3)) for label, share in answer.ranking)
             chosen.setdefault((extent.first, -extent.last), (extent, ranking))
             for stretch in range(extent.first // REACH - 2, extent.last // REACH + 2):

@@ -19,6 +19,7 @@ _SENTENTIAL = frozenset(("which", "wat", "hetgeen"))
 _DEGREES = frozenset(
     ("so", "such", "zo", "zó", "zulk", "zulke", "zo'n", "zoveel", "zodanig", "dermate", "dusdanig")
 )
+_CLEFTING = frozenset(("who", "that", "die", "dat"))
 _DUMMIES = frozenset(("it", "het", "'t"))
 _GENERIC_HEADS = """
 all any anyone anything each every everyone everything fact kind no one people person some someone something
@@ -82,7 +83,7 @@ def _complex(outline: Outline, sign: Sign, after: int) -> Guess:
     tokens, rels = outline.tokens, outline.rels
     if sign.word:
         if any(rels[child] == "acl" for child in outline.children[sign.last]):
-            return Guess(clauses.WH_CLAUSE, sign.last, outline.right[sign.last], after, sign.last)
+            return _headless(outline, sign, after)
         line = lineage(outline, sign.last)[1:] or [sign.last]
         clause = next((node for node in line if rels[node] in _CLAUSES or outline.has_subject(node)), after)
     else:
@@ -101,6 +102,19 @@ def _complex(outline: Outline, sign: Sign, after: int) -> Guess:
     return Guess(label, own if first == NOTHING else min(first, own), last, clause, governor)
 
 
+def _headless(outline: Outline, sign: Sign, after: int) -> Guess:
+    """Trees hang a relative clause without a head from its own pronoun."""
+    head, last = outline.tokens[sign.last].head, max(outline.right[sign.last], after)
+    if (
+        sign.mark == ","
+        and sign.word in _SENTENTIAL
+        and 0 <= head < sign.first
+        and outline.rels[sign.last] != "obj"
+    ):
+        return Guess(clauses.NON_NOMINAL, _verb_start(outline, head), last, after, head)
+    return Guess(clauses.WH_CLAUSE, sign.last, last, after, sign.last)
+
+
 def _reports(outline: Outline, verb: int, sign: Sign) -> bool:
     """Whether a verb of speech after the sign has what was said elsewhere."""
     is_complete = any(outline.rels[child] == "ccomp" and child > verb for child in outline.children[verb])
@@ -112,9 +126,12 @@ def _type(outline: Outline, sign: Sign, clause: int, governor: int) -> tuple[str
     rel, upos = outline.rels[clause], outline.tokens[governor].upos
     if not sign.word and (_reports(outline, clause, sign) or outline.words[outline.left[clause]] == "aldus"):
         return clauses.REPORTING, NOTHING
+    is_stressed = upos in ("PROPN", "PRON") or (
+        upos == "NOUN" and (rel != "acl" or sign.word in ("who", "die"))
+    )
+    if sign.form in _CLEFTING and is_stressed and governor < sign.first and _has_dummy(outline, governor):
+        return clauses.CLEFT, outline.left[governor]
     if rel == "acl" and governor < sign.first and upos != "VERB":
-        if _has_dummy(outline, governor) and not sign.mark and upos in ("PROPN", "PRON"):
-            return clauses.CLEFT, outline.left[governor]
         is_restrictive = not sign.mark and _is_generic(outline, governor)
         return clauses.RESTRICTIVE if is_restrictive else clauses.COMPLEX_NP, _noun_start(outline, governor)
     if not sign.word:
@@ -126,7 +143,8 @@ def _type(outline: Outline, sign: Sign, clause: int, governor: int) -> tuple[str
     if sign.word in _COMPLEMENTISERS:
         return _complement(outline, sign, clause, governor)
     is_sentential = sign.word in _SENTENTIAL or (sign.word.startswith("waar") and sign.word != "waar")
-    if is_sentential and rel in ("advcl", "acl", "parataxis") and governor < sign.first:
+    is_loose = rel in ("advcl", "acl", "parataxis") or (sign.mark == "," and rel in ("conj", "appos"))
+    if is_sentential and is_loose and governor < sign.first:
         return clauses.NON_NOMINAL, _verb_start(outline, governor)
     if sign.word in _TEMPORAL and rel not in ("ccomp", "csubj"):
         return clauses.ADVERBIAL, NOTHING
