@@ -42,13 +42,17 @@ PACES = {
 _ITERATIONS = 45
 
 
-def _matrix(name: str, question: Question) -> csr_matrix:
+def _inputs(name: str, question: Question) -> tuple[csr_matrix, Scores]:
+    """Sparse features and dense ones. Most candidate terms have no numbers, so theirs go with the sparse."""
     codes, numbers = question.evidence()
-    values = np.column_stack([numbers * PACES[name].numbers, codes != 0])
+    numbers = (numbers * PACES[name].numbers).astype(np.float32)
+    if name != "terms":
+        return as_hashed(codes), numbers
+    values = np.column_stack([numbers, codes != 0])
     columns = np.column_stack([(numbers != 0) * np.arange(1, numbers.shape[1] + 1), codes])
     matrix = as_hashed(columns)
     matrix.data[:] = values[columns != 0]
-    return matrix
+    return matrix, numbers[:, :0]
 
 
 def _start(name: str, shares: Scores, columns: int) -> Scores:
@@ -65,11 +69,13 @@ class Adaptation:
         self._corrections = {
             name: Linear.from_arrays(arrays, name) for name in PACES if f"{name}.weights" in arrays
         }
+        self.knows_categories = "categories" in self._corrections
+        """Whether the user gives them, so that a target is only right with the right one."""
 
     def answer(self, name: str, question: Question) -> Scores:
         if not (correction := self._corrections.get(name)):
             return question.shares
-        scores = correction.scores(_matrix(name, question))
+        scores = correction.scores(*_inputs(name, question))
         if not (name == "categories" and self._is_own_scheme):
             scores += _start(name, question.shares, scores.shape[1])
         return np.asarray(softmax(scores, axis=1))
@@ -100,7 +106,7 @@ def _answers(
     guessed = categories.shares.argmax(axis=1)[owners]
     given = np.array([labels.index(each.category) if each.category else UNKNOWN for each in marks.aspects])
     # No category is no answer, unless the starter sees none either.
-    agreed = (given == UNKNOWN) & (guessed == starter.index("")) & ("" in labels)
+    agreed = (given == UNKNOWN) & (guessed == starter.index(""))
     yield "categories", categories, owners, np.where(agreed, guessed, given)
     counts = np.bincount(owners, given != UNKNOWN).astype(np.int64)
     yield whole("several", several, np.where(counts > 0, counts > 1, UNKNOWN))
@@ -112,18 +118,47 @@ def _answers(
     yield from map(whole, ("tags", "grades"), words, marks.tags(inquiry.views))
 
 
-def learn(readings: Iterable[Reading], starter: list[str], labels: list[str], progress: Progress) -> Arrays:
-    """`labels` are the `category_labels`."""
-    cases: dict[str, list[tuple[csr_matrix, Scores, Codes]]] = defaultdict(list)
-    for reading in readings:
-        for name, question, rows, answers in _answers(reading, starter, labels):
-            if (known := answers != UNKNOWN).any():
-                cases[name].append(
-                    (_matrix(name, question)[rows[known]], question.shares[rows[known]], answers[known])
+class Cases(NamedTuple):
+    hashed: csr_matrix
+    numbers: Scores
+    shares: Scores
+    answers: Codes
+
+
+class Lesson:
+    """A batch of reviewed sentences, as far as it is the same whatever else is learnt."""
+
+    def __init__(self, reading: Reading, starter: list[str]) -> None:
+        used = {item.label for example in reading.examples for item in example.items if not item.parent}
+        self._labels = starter + sorted(used - set(starter))
+        self._cases = {}
+        for name, question, rows, answers in _answers(reading, starter, self._labels):
+            known = answers != UNKNOWN
+            if known.any():
+                columns = *_inputs(name, question), question.shares
+                hashed, numbers, shares = (each[rows[known]] for each in columns)
+                self._cases[name] = Cases(hashed, numbers, shares, answers[known])
+
+    def cases(self, labels: list[str]) -> Iterator[tuple[str, Cases]]:
+        for name, own in self._cases.items():
+            if name == "categories":
+                columns = np.array(
+                    [labels.index(each) if each in labels else UNKNOWN for each in self._labels]
                 )
+                known = (answers := columns[own.answers]) != UNKNOWN
+                own = Cases(own.hashed[known], own.numbers[known], own.shares[known], answers[known])
+            yield name, own
+
+
+def learn(lessons: Iterable[Lesson], starter: list[str], labels: list[str], progress: Progress) -> Arrays:
+    """`labels` are the `category_labels`."""
+    cases: dict[str, list[Cases]] = defaultdict(list)
+    for lesson in lessons:
+        for name, found in lesson.cases(labels):
+            cases[name].append(found)
     arrays: Arrays = {}
     for number, (name, own) in enumerate(cases.items()):
-        matrices, shares, answered = zip(*own, strict=True)
+        matrices, numbers, shares, answered = zip(*own, strict=True)
         answers = np.concatenate(answered)
         # Never to mark a term or an implicit target, or to give any category, is to leave that task out.
         if name in ("terms", "implicit", "categories") and not answers.any():
@@ -134,6 +169,7 @@ def learn(readings: Iterable[Reading], starter: list[str], labels: list[str], pr
             vstack(matrices, "csr"),
             answers,
             start,
+            numbers=np.concatenate(numbers),
             penalty=PACES[name].penalty,
             iterations=_ITERATIONS,
             progress=part,

@@ -1,6 +1,7 @@
 """Suggests targets with their categories and polarity, and the opinion expressions about them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -13,7 +14,7 @@ from annotator.core.progress import Progress, stage
 from annotator.core.vectors import Vector
 from annotator.layers import load_starter
 from annotator.layers.aspects import decoding
-from annotator.layers.aspects.adaptation import Adaptation, category_labels, learn
+from annotator.layers.aspects.adaptation import Adaptation, Lesson, category_labels, learn
 from annotator.layers.aspects.decoding import Expression, Verdict
 from annotator.layers.aspects.features import Run, Targets, Terms
 from annotator.layers.aspects.isolation import isolated
@@ -24,6 +25,7 @@ from annotator.layers.aspects.vocabulary import Vocabulary, installed_polarities
 from annotator.layers.roles.marks import batches
 from annotator.learning.linear import rankings
 from annotator.learning.model import Model
+from annotator.learning.reuse import reused
 
 REVIEW = 1.25
 """The least evidence of a review for which a sentence is read at all."""
@@ -63,14 +65,17 @@ class Predictor:
     def adapt(self, examples: Sequence[Example], name: str, progress: Progress) -> Model:
         words, groups = self._vocabulary(), list(batches(examples))
 
-        def readings() -> Iterator[Reading]:
+        def read(some: list[Example]) -> Lesson:
+            return Lesson(Reading(some, self.lang, self._steps, words), self._labels)
+
+        def lessons() -> Iterator[Lesson]:
             for number, some in enumerate(groups):
                 progress("Reading", 0.5 * number / len(groups))
-                yield Reading(some, self.lang, self._steps, words)
+                yield reused(Lesson, some, partial(read, some))
 
         used = (item.label for example in examples for item in example.items if not item.parent)
         labels = category_labels(self._labels, used)
-        arrays = learn(readings(), self._labels, labels, stage(progress, 0.5, 1))
+        arrays = learn(lessons(), self._labels, labels, stage(progress, 0.5, 1))
         evidence = words.reviewlike([example for example in examples if example.items])
         least = min(REVIEW, float(np.quantile(evidence, _OVERLOOKED)) - 0.5) if len(evidence) else REVIEW
         return Model(name, {"labels": labels, "review": least}, arrays)
@@ -141,7 +146,8 @@ class Predictor:
             first, last, implicit = place
             for categories, polarities, expressions in verdicts:
                 values = {"polarity": polarities[0][0]} | ({"implicit": True} if implicit else {})
-                confidence = round(chances[place] * polarities[0][1], 3)
+                category = categories[0][1] if self._adaptation.knows_categories else 1
+                confidence = round(chances[place] * polarities[0][1] * category, 3)
                 target = replace(
                     suggest(batch.fragments(range(first, last + 1)), categories, self.name, values=values),
                     suggestion=Suggestion(self.name, confidence, categories, polarities=polarities),
