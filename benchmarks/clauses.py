@@ -83,6 +83,15 @@ def retraining(starter: Predictor, examples: list[Example]) -> None:
     )
 
 
+def out_of_reach(sequences: Sequence[corpus.Judged], lessons: Sequence[corpus.Lesson]) -> None:
+    """The shares of the complex task's tokens for which the layer has no answer."""
+    pairs = [(each, lesson) for each, lesson in zip(sequences, lessons, strict=True) if not each.coordinates]
+    size = sum(len(each.tags) for each, _ in pairs)
+    unknown = sum(len(each.tags) for each, _ in pairs if each.label == corpus.UNKNOWN)
+    closed = sum(len(each.tags) for each, lesson in pairs if each.label and not lesson.label)
+    print(f"Undecided: {unknown / size:.1%}; with a span that ends before its trigger: {closed / size:.1%}")
+
+
 def main(corpora: Path) -> None:
     starter, folder = Predictor("en"), corpora / "data/evans-spans"
     sequences = corpus.evans(folder, "dev")
@@ -100,6 +109,7 @@ def main(corpora: Path) -> None:
             scores,
         )
 
+    out_of_reach(sequences, lessons)
     speed(starter, list(parses))
     spans = defaultdict[str, dict](dict)
     for each in sequences:
