@@ -145,8 +145,11 @@ def trees(path: Path, lang: str) -> list[list[Token]]:
             data = "\n".join(_members(archive, r"dep/.*conllu"))
     else:
         data = lzma.decompress(path.read_bytes()).decode()
+    # English learns wrong triggers from people. Dutch has to learn them here, as in direct questions.
     return [
-        tokens for tokens in _trees(data) if any(label for label, _, _ in _answers(tokens, lang).values())
+        tokens
+        for tokens in _trees(data)
+        if any(label or lang == "nl" for label, _, _ in _answers(tokens, lang).values())
     ]
 
 
