@@ -10,7 +10,7 @@ from annotator.analysis.agreement.display import COLUMNS, row_texts, useful_colu
 from annotator.analysis.agreement.report import TOPICS, Breakdown, Comparison
 from annotator.cli.options import PATH, json_option, project_argument, report_written
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.people import GOLD, PROJECT_MODEL, STARTER_MODEL
+from annotator.core.people import PROJECT_MODEL, STARTER_MODEL
 
 _MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
 
@@ -18,7 +18,7 @@ _MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
 @click.command()
 @project_argument
 @click.option("--layer", required=True, help="Any layer that the project holds.")
-@click.option("--annotator", "people", multiple=True, help=f"Once for each, if not everyone. Also '{GOLD}'.")
+@click.option("--annotator", "people", multiple=True, help="Once for each, if not everyone. Also gold.")
 @click.option("--model", "models", multiple=True, type=click.Choice(list(_MODELS)), help="Let it take part.")
 @click.option(
     "--by",

@@ -15,6 +15,7 @@ from annotator.core.people import GOLD, MODELS, PROJECT_MODEL
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer, builtin_layers
 from annotator.formats.files import writing
+from annotator.formats.spreadsheets import as_spreadsheet
 from annotator.jobs.messages import Compare
 from annotator.store.database import is_project
 from annotator.store.models import active_model
@@ -82,6 +83,8 @@ def _layer(project: Project, name: str, held: list[str]) -> Layer:
 
 def _people(project: Project, layer: str, named: Sequence[str], reviewers: list[str]) -> list[str]:
     spellings = {name.casefold(): name for name in (*reviewers, *MODELS)}
+    if GOLD in reviewers:
+        spellings.setdefault(GOLD.strip("()"), GOLD)
     people = list(dict.fromkeys(spellings.get(name.casefold(), name) for name in named))
     for name in people:
         if name not in spellings.values():
@@ -135,7 +138,7 @@ def check_report_path(path: Path) -> None:
 def write_agreement(project: Project, report: Agreement, path: str | PathLike[str]) -> None:
     """As one self-contained page or as CSV, by the end of the name."""
     from annotator.analysis.agreement.page import as_html
-    from annotator.analysis.agreement.spreadsheet import as_csv
+    from annotator.analysis.agreement.spreadsheet import COLUMNS, as_rows
 
     @lru_cache(maxsize=1)
     def texts(uid: str) -> tuple[str, str]:
@@ -143,7 +146,10 @@ def write_agreement(project: Project, report: Agreement, path: str | PathLike[st
         return (entry.name, project.text(entry)[0]) if entry else ("(removed)", "")
 
     check_report_path(path := Path(path))
-    content = as_csv(report) if path.suffix.lower() == ".csv" else as_html(report, project.path.stem, texts)
+    if path.suffix.lower() == ".csv":
+        content = as_spreadsheet(COLUMNS, as_rows(report))
+    else:
+        content = as_html(report, project.path.stem, texts)
     with writing(path) as stream:
         stream.write(content)
 

@@ -1,27 +1,19 @@
-"""The report as CSV: a row for each figure and each cell of a confusion matrix."""
+"""The report as a table: a row for each figure and each cell of a confusion matrix."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 from annotator.analysis.agreement.report import Agreement, Comparison, Counts, Estimate
 
-_COLUMNS = (
+COLUMNS = (
     *("layer", "comparison", "breakdown", "name", "other", "measure", "value", "low", "high"),
     *("cases", "agreed", "matched", "partial", "missed", "meaning"),
 )
 
 
-def as_csv(report: Agreement) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS)
-    writer.writeheader()
+def as_rows(report: Agreement) -> Iterator[dict[str, object]]:
     for comparison in report.comparisons:
         for row in _rows(comparison):
-            cells = {"layer": report.layer, "comparison": comparison.name, **row}
-            writer.writerow({column: _inert(value) for column, value in cells.items()})
-    return text.getvalue().encode("utf-8-sig")
+            yield {"layer": report.layer, "comparison": comparison.name, **row}
 
 
 def _rows(comparison: Comparison) -> Iterator[dict[str, object]]:
@@ -44,15 +36,8 @@ def _rows(comparison: Comparison) -> Iterator[dict[str, object]]:
 
 
 def _measured(measure: str, estimate: Estimate, counts: Counts) -> dict[str, object]:
-    values = {name: getattr(estimate, name) for name in ("value", "low", "high")}
     return {
         "measure": measure,
-        **{name: None if value is None else round(value, 6) for name, value in values.items()},
+        **{name: getattr(estimate, name) for name in ("value", "low", "high")},
         **{name: getattr(counts, name) for name in ("cases", "agreed", "matched", "partial", "missed")},
     }
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
