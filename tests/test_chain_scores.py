@@ -85,6 +85,13 @@ def test_ceaf_and_blanc_agree_with_trying_every_possibility(gold, predicted):
     assert list(found) == list(METRICS)
 
 
+def test_a_matrix_that_is_too_large_gives_way_to_a_linear_program(monkeypatch):
+    gold, predicted = [{1, 2, 3, 4}, {5, 6}, {7, 8}], [{1, 2, 5, 6}, {3, 4, 7}, {8, 9}]
+    dense = scored(gold, predicted).by_metric["ceaf_e"]
+    monkeypatch.setattr("annotator.learning.chain_scores._MOST_CELLS", 0)
+    assert scored(gold, predicted).by_metric["ceaf_e"] == pytest.approx(dense)
+
+
 def test_the_reference_scorers_cases(corpora):
     folder = corpora / "data/coref-scorer-cases"
     with tarfile.open(folder / "cases.tar.xz") as archive:

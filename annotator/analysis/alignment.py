@@ -163,20 +163,31 @@ def _overlap(one: Case, other: Case) -> float:
     return both and both / sum(end - start for start, end in one.place[1] + other.place[1])
 
 
-def antecedents(cases: Iterable[Case], people: People) -> dict[Fragments, list[Fragments | None]]:
-    """For each mention and each of `people`, the previous one in its chain that all of them marked.
+class Trail(dict[tuple[int, str], Fragments]):
+    """Follows some people's chains through the mentions, which it must be given in order."""
 
-    That is () at the start of a chain, and None for someone who lacks the mention. So a mention that one
-    person overlooked is one disagreement, and what chains are called does not matter.
-    """
-    latest: list[dict[str, Fragments]] = [{} for _ in people]
-    found: dict[Fragments, list[Fragments | None]] = {}
-    for case in cases:
-        if case.kind == "mention" and case.is_first:
-            items = [case.items[person] for person in people]
-            is_shared, previous = all(items), found.setdefault(case.place[1], [])
-            for item, chains in zip(items, latest, strict=True):
-                previous.append(chains.get(item.parent, ()) if item else None)
-                if item and is_shared:
-                    chains[item.parent] = case.place[1]
-    return found
+    def step(self, case: Case, items: Sequence[Item | None]) -> list[Fragments | None]:
+        """For each one's item, the previous mention in its chain that all of them marked.
+
+        That is () at the start of a chain, and None for someone who lacks the mention. So a mention that
+        one person overlooked is one disagreement, and what chains are called does not matter.
+        """
+        previous: list[Fragments | None] = []
+        is_shared = case.is_first and all(items)
+        for seat, item in enumerate(items):
+            if item:
+                previous.append(self.get(chain := (seat, item.parent), ()))
+                if is_shared:
+                    self[chain] = item.fragments
+            else:
+                previous.append(None)
+        return previous
+
+
+def antecedents(cases: Iterable[Case], people: People) -> dict[Fragments, list[Fragments | None]]:
+    trail = Trail()
+    return {
+        case.place[1]: trail.step(case, [case.items[person] for person in people])
+        for case in cases
+        if case.kind == "mention" and case.is_first
+    }

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from math import comb
+from math import comb, prod
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ Overlaps = Mapping[tuple[int, int], float]
 """By the numbers of two chains, one from each side. Only chains that share a mention are listed."""
 METRICS = ("muc", "b_cubed", "ceaf_m", "ceaf_e", "blanc", "lea", "mentions")
 _CONLL = ("muc", "b_cubed", "ceaf_e")
+_MOST_CELLS = 1_000_000
 
 
 class Score(NamedTuple):
@@ -44,12 +45,11 @@ class _Side:
         self.count("lea", sum(resolved), mentions)
         joined = sum(comb(count, 2) for count in shared.values())
         self.count("links", joined, links)
-        rows: Counter[int] = Counter()
-        columns: Counter[int] = Counter()
+        rows, columns = [0] * len(sizes), [0] * len(others)
         for (own, other), count in shared.items():
             rows[own] += count
             columns[other] += count
-        joined_by_either = sum(comb(count, 2) for count in (*rows.values(), *columns.values())) - joined
+        joined_by_either = sum(comb(count, 2) for count in rows + columns) - joined
         self.count("non_links", comb(both, 2) - joined_by_either, comb(mentions, 2) - links)
 
     def count(self, metric: str, found: float, whole: int) -> None:
@@ -77,7 +77,12 @@ class ChainScores:
             for mention in chain
             if mention in home
         )
-        wanted, offered = [len(chain) for chain in keys], [len(chain) for chain in responses]
+        self.add_overlaps([len(chain) for chain in keys], [len(chain) for chain in responses], shared)
+
+    def add_overlaps(
+        self, wanted: list[int], offered: list[int], shared: Mapping[tuple[int, int], int]
+    ) -> None:
+        """From the sizes of each side's chains, and how many mentions two of them share."""
         self._gold.add(wanted, offered, shared)
         self._predicted.add(offered, wanted, {(other, own): count for (own, other), count in shared.items()})
         by_mentions = _best_alignment(shared)
@@ -110,9 +115,12 @@ class ChainScores:
 
     @property
     def conll_counts(self) -> list[list[float]]:
-        """For each of its three metrics, what is found and the whole: of the predicted, then of the gold."""
+        return self.counts(_CONLL)
+
+    def counts(self, metrics: Iterable[str]) -> list[list[float]]:
+        """For each metric, what is found and the whole: of the predicted, then of the gold."""
         sides = self._predicted, self._gold
-        return [[each for side in sides for each in (side.found[name], side.whole[name])] for name in _CONLL]
+        return [[each for side in sides for each in (side.found[name], side.whole[name])] for name in metrics]
 
     def as_json(self) -> dict[str, object]:
         metrics = {name: score.as_json() for name, score in self.by_metric.items()}
@@ -140,13 +148,19 @@ def _mean(shares: Iterable[float | None]) -> float | None:
 def _best_alignment(overlaps: Overlaps) -> float:
     """The greatest sum of overlaps that uses no chain twice.
 
-    As a linear program, whose optimum is a matching: a novel's chains make too large a dense matrix.
+    A novel's chains make too large a matrix, and go into a linear program, whose optimum is a matching.
     """
-    if all(len(set(side)) == len(overlaps) for side in zip(*overlaps, strict=True)):
+    sides = list(zip(*overlaps, strict=True))
+    if all(len(set(side)) == len(overlaps) for side in sides):
         return sum(overlaps.values())
-    from scipy.optimize import linprog
+    import numpy as np
+    from scipy.optimize import linear_sum_assignment, linprog
     from scipy.sparse import coo_array
 
+    if prod(shape := [max(side) + 1 for side in sides]) <= _MOST_CELLS:
+        matrix = np.zeros(shape)
+        matrix[sides[0], sides[1]] = list(overlaps.values())
+        return float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())
     rows = [2 * chain + side for pair in overlaps for side, chain in enumerate(pair)]
     uses = coo_array(([1] * len(rows), (rows, [place // 2 for place in range(len(rows))])))
     weights = list(overlaps.values())

@@ -1,6 +1,7 @@
 """The answers to one question as a table, with a row for each case and each two people who met it."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from annotator.analysis.agreement.questions import (
 )
 from annotator.analysis.agreement.report import UNMARKED, Instance
 from annotator.analysis.agreement.table import MATCHED, MISSED, NEAR, NONE, PARTIAL, REPEATED, Table
-from annotator.analysis.alignment import Case, People, antecedents, near_misses
+from annotator.analysis.alignment import Case, People, Trail, near_misses
 from annotator.core.spans import Fragments
 from annotator.store.versions import Parallel
 
@@ -66,11 +67,13 @@ class Answers:
             marked = len(people) - answers.count(UNMARKED)
             if len(people) < 2 or not marked:
                 continue
-            is_relative = case.kind == "mention" or (question.has_rolesets and case.kind == "whole")
+            is_mention, is_predicate = case.kind == "mention", question.has_rolesets and case.kind == "whole"
             for first, second in combinations(people, 2):
                 one, other = answers[first] or "", answers[second] or ""
-                if is_relative:
-                    one, other = pairs.relative(case, first, second, one, other)
+                if is_mention:
+                    one, other = pairs.steps(case, first, second)
+                elif is_predicate:
+                    one, other = _predicates(one, other)
                 if not case.is_first and question.finds:
                     found = REPEATED
                 else:
@@ -106,7 +109,7 @@ class _Pairs:
         self._cases = cases
         self._lone = [case for case in cases if len(case.markers) < len(case.reviewers)]
         self._near: dict[People, dict[int, int]] = {}
-        self._antecedents: dict[People, dict[Fragments, list[Fragments | None]]] = {}
+        self._trails: defaultdict[People, Trail] = defaultdict(Trail)
 
     def found(self, case: Case, first: int, second: int) -> int:
         if (first in case.markers) == (second in case.markers):
@@ -119,22 +122,22 @@ class _Pairs:
             }
         return self._near[first, second].get(id(case), MISSED)
 
-    def _previous(self, case: Case, *people: int) -> list[Fragments | None]:
-        if people not in self._antecedents:
-            self._antecedents[people] = antecedents(self._cases, people)
-        return self._antecedents[people][case.place[1]]
+    def steps(self, case: Case, first: int, second: int) -> tuple[str, str]:
+        """Antecedents are no categories: all that counts is whether two are the same. Ask in order."""
+        one, other = case.items[first], case.items[second]
+        ours, theirs = self._trails[first, second].step(case, (one, other))
+        return _step(ours), ELSEWHERE if ours and theirs and ours != theirs else _step(theirs)
 
-    def relative(self, case: Case, first: int, second: int, one: str, other: str) -> tuple[str, str]:
-        """Rolesets and antecedents are no categories: all that counts is whether two are the same."""
-        if case.kind == "mention":
-            ours, theirs = self._previous(case, first, second)
-            names = REFERS if ours else STARTS, REFERS if theirs else STARTS
-            against = ELSEWHERE if ours and theirs and ours != theirs else names[1]
-        else:
-            names, against = (PREDICATE, PREDICATE), PREDICATE if one == other else OTHER_ROLESET
-        if UNMARKED in (one, other):
-            return one if one == UNMARKED else names[0], other if other == UNMARKED else names[1]
-        return names[0], against
+
+def _step(previous: Fragments | None) -> str:
+    return REFERS if previous else UNMARKED if previous is None else STARTS
+
+
+def _predicates(one: str, other: str) -> tuple[str, str]:
+    """Rolesets are no categories either."""
+    if UNMARKED in (one, other):
+        return one if one == UNMARKED else PREDICATE, other if other == UNMARKED else PREDICATE
+    return PREDICATE, PREDICATE if one == other else OTHER_ROLESET
 
 
 class _Words:
@@ -145,14 +148,14 @@ class _Words:
         self._latest: dict[tuple[int, str], str] = {}
 
     def of(self, case: Case, answers: list[str | None]) -> list[str | None]:
-        words = " ".join(self._text[start:end] for start, end in case.target or case.place[1])
+        words = " ".join([self._text[start:end] for start, end in case.target or case.place[1]])
         words = " ".join(words[:60].split())
         quote = f"“{words if len(words) < 25 else words[:23] + '…'}”"
-        said = answers.copy()
+        said, after = answers.copy(), f"after {quote}"
         for person, item in enumerate(case.items):
             if item and case.kind == "link":
                 said[person] = f"{answers[person]} → {quote}"
             elif item:
                 said[person] = self._latest.get((person, item.parent), STARTS)
-                self._latest[person, item.parent] = f"after {quote}"
+                self._latest[person, item.parent] = after
         return said

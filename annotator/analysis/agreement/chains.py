@@ -1,5 +1,6 @@
 """Chain scores between people, pooled over pairs, with intervals."""
 
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -12,26 +13,23 @@ from annotator.learning.chain_scores import ChainScores
 
 _METRICS = ("muc", "b_cubed", "ceaf_e", "lea")
 _MOST_BUNDLES = 100
-"""Each costs a linear program for every pair of people."""
+"""Each costs an assignment problem for every pair of people."""
+_UNMARKED, _UNREAD = -1, -2
 
 
 def chain_scores(answers: Answers, progress: Progress) -> dict[str, Estimate]:
     """All of them are sums over groups of chains that share no mention with any other group."""
     documents = np.array([instance.document for instance in answers.instances])
+    chains = _chains(answers)
     is_enough = len(np.unique(documents)) >= ENOUGH_UNITS
-    sample = bootstrap(documents if is_enough else _tangles(answers), _MOST_BUNDLES)
+    sample = bootstrap(documents if is_enough else _tangles(chains), _MOST_BUNDLES)
     sums = np.zeros((sample.size, len(_METRICS), 2, 2))
+    has_read = chains != _UNREAD
     for unit, members in groups(sample.units):
         progress("Scoring chains", unit / sample.size)
-        chains: dict[tuple[int, ...], tuple[dict[object, list[int]], ...]] = {}
-        for number in members.tolist():
-            case, document = answers.cases[number], answers.instances[number].document
-            for pair in combinations(case.reviewers, 2):
-                for person, side in zip(pair, chains.setdefault(pair, ({}, {})), strict=True):
-                    if item := case.items[person]:
-                        side.setdefault((document, item.parent), []).append(number)
-        for sides in chains.values():
-            sums[unit] += _counts(*([chain for chain in side.values() if len(chain) > 1] for side in sides))
+        for first, second in combinations(range(answers.people), 2):
+            if len(both := members[has_read[members, first] & has_read[members, second]]):
+                sums[unit] += _counts(chains[both, first], chains[both, second])
     totals = np.tensordot(np.asarray(sample.draws), sums, 1)
     found, whole = totals[..., 0], totals[..., 1]
     shares = found / np.maximum(whole, 1)
@@ -41,30 +39,41 @@ def chain_scores(answers: Answers, progress: Progress) -> dict[str, Estimate]:
     return {name: sample.estimate(values, np.arange(len(documents))) for name, values in columns.items()}
 
 
-def _counts(first: list[list[int]], second: list[list[int]]) -> Floats:
+def _chains(answers: Answers) -> Integers:
+    """By mention and person: a number that no other chain has."""
+    numbers: dict[tuple[int, int, str], int] = {}
+    chains = [
+        numbers.setdefault((instance.document, person, item.parent), len(numbers))
+        if item
+        else (_UNMARKED if person in case.reviewers else _UNREAD)
+        for instance, case in zip(answers.instances, answers.cases, strict=True)
+        for person, item in enumerate(case.items)
+    ]
+    return np.array(chains, dtype=np.int64).reshape(-1, answers.people)
+
+
+def _counts(first: Integers, second: Integers) -> Floats:
     """By metric and side: how much of it the other side has, and out of how much."""
-    scores = ChainScores()
-    scores.add(first, second)
-    by_metric, counts = scores.by_metric, np.zeros((len(_METRICS), 2, 2))
-    for side, chains in enumerate((second, first)):  # Precision comes before recall.
-        mentions = sum(map(len, chains))
-        wholes = mentions - len(chains), mentions, len(chains), mentions
-        for number, (metric, whole) in enumerate(zip(_METRICS, wholes, strict=True)):
-            counts[number, side] = (by_metric[metric][side] or 0) * whole, whole
-    return counts
+    (ours, wanted), (theirs, offered) = _renumbered(first), _renumbered(second)
+    is_shared, scores = (ours >= 0) & (theirs >= 0), ChainScores()
+    shared = Counter(zip(ours[is_shared].tolist(), theirs[is_shared].tolist(), strict=True))
+    scores.add_overlaps(wanted, offered, shared)
+    return np.array(scores.counts(_METRICS), dtype=np.float64).reshape(-1, 2, 2)
 
 
-def _tangles(answers: Answers) -> Integers:
+def _renumbered(chains: Integers) -> tuple[Integers, list[int]]:
+    """From 0, with their sizes. A mention that is alone counts as unmarked."""
+    distinct, which, sizes = np.unique(chains, return_inverse=True, return_counts=True)
+    is_chain = (distinct >= 0) & (sizes > 1)
+    return np.where(is_chain, np.cumsum(is_chain) - 1, _UNMARKED)[which], sizes[is_chain].tolist()
+
+
+def _tangles(chains: Integers) -> Integers:
     """For each mention, the group of those that anybody's chains connect it with."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    firsts: dict[tuple[int, int, str], int] = {}
-    edges = [
-        (number, firsts.setdefault((instance.document, person, item.parent), number))
-        for number, (instance, case) in enumerate(zip(answers.instances, answers.cases, strict=True))
-        for person, item in enumerate(case.items)
-        if item
-    ]
-    graph = coo_array((np.ones(len(edges)), tuple(np.array(edges).T)), shape=(len(answers.cases),) * 2)
-    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
+    mentions, size = np.nonzero(chains >= 0)[0], len(chains) + chains.max() + 1
+    edges = mentions, len(chains) + chains[chains >= 0]
+    graph = coo_array((np.ones(len(mentions)), edges), shape=(size, size))
+    return np.asarray(connected_components(graph, directed=False)[1][: len(chains)], dtype=np.int64)
