@@ -1,6 +1,7 @@
 """Changes to a person's chains, gathered so that they commit as one command."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ from annotator.store.sheet import Sheet
 
 NEW = "new"
 """In place of an entity's id: one that does not exist yet."""
+_WAS_IN_ANOTHER, _WAS_NEW = "in another chain", "a new entity"
+"""The suggested label of a mention that was moved. One that is where it was suggested has none."""
 
 
 class ChainDraft:
@@ -27,6 +30,7 @@ class ChainDraft:
         self._chains: dict[str, str] = {}
         """What has become of an entity."""
         self._loosened: set[str] = set()
+        self._moved: set[str] = set()
         self._time = now()
 
     def write(self, item: Item) -> Item:
@@ -41,10 +45,22 @@ class ChainDraft:
     def chain(self, entity: str) -> str:
         """The person's own chain for an entity, made if it was only suggested."""
         if entity not in self._chains and entity not in self.entities.own and entity not in self._changed:
-            self._chains[entity] = self.write(Item(id=new_id(), label=self.entities.given_name(entity))).id
+            chain = Item(id=new_id(), label=self.entities.given_name(entity), suggestion=self._origin(entity))
+            self._chains[entity] = self.write(chain).id
             if entity in self.entities.clusters:
                 self._loosened.add(entity)
         return self._chains.get(entity, entity)
+
+    def _origin(self, entity: str) -> Suggestion | None:
+        """By which a merge knows one suggested chain that was taken up in two copies."""
+        if entity not in self.entities.clusters:
+            return None
+        origin = Suggestion(fragments=self.entities.clusters[entity][0].fragments)
+        return None if origin in self._origins else origin
+
+    @cached_property
+    def _origins(self) -> set[Suggestion | None]:
+        return {item.suggestion for item in self.entities.own.values() if not item.parent}
 
     def rename(self, entity: str, name: str) -> None:
         chain = self.chain(entity)
@@ -58,6 +74,8 @@ class ChainDraft:
             proposal = replace(earlier.suggestion or Suggestion(), ranking=(), fragments=place)
             item = replace(earlier, id=new_id(), suggestion=proposal)
         parent = self.chain(entity or self.entities.entity_of.get(place) or item.parent)
+        if entity and entity != self.entities.entity_of.get(place):
+            self._moved.add(item.id)
         if (item := replace(item, parent=parent, **changes)) != earlier:
             item = self._placed[place] = self._placed[item.fragments] = self.write(item)
             if item.suggestion and item.suggestion.fragments:
@@ -95,6 +113,35 @@ class ChainDraft:
             if entity and was_open and entity != self._chains.get(was := self.entities.entity_of[place], was):
                 yield place
 
+    def _chain_at(self, place: Fragments) -> str | None:
+        """Of what stands for a place, once this command is done."""
+        if own := self._claim(place):
+            return None if own.status == "rejected" else own.parent
+        entity = self.entities.entity_of.get(place)
+        return entity and self._chains.get(entity, entity)
+
+    def _note_departures(self) -> None:
+        """Agreement must know a suggestion that was taken from one that was put in another chain."""
+        moved = [item for record in self._moved if (item := self._changed.get(record)) and item.suggestion]
+        for cluster in self.entities.clusters_of(moved):
+            before = None
+            for place in (each.fragments for each in self.entities.clusters[cluster]):
+                if (own := self._claim(place)) and own.id in self._moved and own.suggestion:
+                    if before:
+                        label = "" if own.parent == before else _WAS_IN_ANOTHER
+                    else:
+                        label = _WAS_NEW if self._refers_back(own) else ""
+                    self.put(own.fragments, own.parent, suggestion=replace(own.suggestion, label=label))
+                before = self._chain_at(place) or before
+
+    def _refers_back(self, mention: Item) -> bool:
+        joined = (entity for entity, chain in self._chains.items() if chain == mention.parent)
+        mates = (place for entity in (mention.parent, *joined) for place in self.entities.mentions(entity))
+        return any(
+            place < mention.fragments and self._chain_at(place) == mention.parent
+            for place in (*mates, *self._placed)
+        )
+
     def review_finished_sentences(self) -> None:
         """Deciding a sentence's last suggestion is what reviews it."""
         sheet, shown = self.sheet, self.entities.shown
@@ -110,6 +157,7 @@ class ChainDraft:
 
     def commit(self, title: str, place: Fragments) -> None:
         self._hold_others_in_place()
+        self._note_departures()
         entry, layer = self.sheet.entry, self.layer.name
         changes = [
             Change(

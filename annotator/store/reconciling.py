@@ -4,6 +4,7 @@ It follows from the variants alone, so the order in which they came cannot matte
 until someone settles the clash; the others are held in their rows, and hidden.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -47,6 +48,17 @@ def claim(item: Item) -> Item:
 
 def meaning(kind: str, body: str | None) -> object:
     return msgspec.json.encode(claim(decode_item(body))) if body and kind == "item" else body
+
+
+def _is_placeholder(item: Item) -> bool:
+    """A suggestion that is kept only to carry parts or to stay in its chain. Any decision goes before it."""
+    return item.status == "suggested" and not (item.note or item.unsure)
+
+
+def _says_otherwise(item: Item, other: Item) -> bool:
+    if _is_placeholder(item):
+        return item.parent != other.parent
+    return claim(item) != claim(other)
 
 
 def origin(item: Item) -> Fragments:
@@ -105,7 +117,10 @@ class _Contest:
             self._items = {record: decode_item(body) for record, body in bodies.items()}
             self._fold_chains()
             # What others hang from or lead to must have its stand-in first.
-            for item in sorted(self._items.values(), key=lambda item: (bool(item.target), bool(item.parent))):
+            for item in sorted(
+                self._items.values(),
+                key=lambda item: (bool(item.target), bool(item.parent), _is_placeholder(item)),
+            ):
                 if item.fragments or item.target:
                     self._place(item)
 
@@ -120,22 +135,43 @@ class _Contest:
         return bool(item.fragments and (parent := self._items.get(item.parent)) and not parent.fragments)
 
     def _fold_chains(self) -> None:
-        """A chain that was begun in two copies is one chain, if one has every mention that the other has."""
+        """A chain that was begun in two copies is one chain, if one has every mention that the other has.
+
+        The smaller must have the larger's first mention too, or else it may have been split off on purpose.
+        """
         members: dict[str, set[Fragments]] = {}
-        for item in filter(self._is_mention, self._items.values()):
+        founders: dict[str, Fragments] = {}
+        mentions = filter(self._is_mention, self._items.values())
+        for item in sorted(mentions, key=lambda item: (self._birth(item.id), item.fragments)):
             members.setdefault(item.parent, set()).add(item.fragments)
+            founders.setdefault(item.parent, item.fragments)
+        self._fold_suggested(members)
+        for chain, leader in self.stand_in.items():
+            members[leader] |= members.pop(chain)
         holders: dict[Fragments, str] = {}
         for chain in sorted(members, key=lambda chain: (-len(members[chain]), chain)):
             other = holders.get(min(members[chain]))
-            if (
-                other
-                and members[chain] <= members[other]
-                and self._are_rivals(chain, other)
-                and self._items[chain].label in ("", self._items[other].label)
-            ):
+            is_within = other and founders[other] in members[chain] and members[chain] <= members[other]
+            if other and is_within and self._can_fold(chain, other):
                 self.stand_in[chain] = other
             else:
                 holders |= dict.fromkeys(members[chain] - holders.keys(), chain)
+        self.stand_in = {chain: self.stand_in.get(leader, leader) for chain, leader in self.stand_in.items()}
+
+    def _can_fold(self, chain: str, into: str) -> bool:
+        return self._are_rivals(chain, into) and self._items[chain].label in ("", self._items[into].label)
+
+    def _fold_suggested(self, members: dict[str, set[Fragments]]) -> None:
+        """So is a suggested chain that was taken up in both, unless either put a mention elsewhere."""
+        groups: dict[Fragments, list[str]] = {}
+        for chain in members:
+            groups.setdefault(origin(self._items[chain]), []).append(chain)
+        claims = Counter(place for places in members.values() for place in places)
+        for suggested, chains in groups.items():
+            own = Counter(place for chain in chains for place in members[chain])
+            if suggested and all(claims[place] == count for place, count in own.items()):
+                leader, *others = sorted(chains, key=lambda chain: (not self._items[chain].label, chain))
+                self.stand_in |= {chain: leader for chain in others if self._can_fold(chain, leader)}
 
     def _place(self, item: Item) -> None:
         layer, is_mention = self._layer, self._is_mention(item)
@@ -153,7 +189,7 @@ class _Contest:
             holder = self._holders.setdefault((place[0], origin(item), proposal, "suggested"), item.id)
         if holder != item.id and self._are_rivals(holder, item.id):
             leader = self.stand_in[item.id] = self.stand_in.get(holder, holder)
-            if claim(item) != claim(self._items[holder]):
+            if _says_otherwise(item, self._items[holder]):
                 self.disputed.add(leader)
         elif layer and layer.flat and item.status != "rejected":
             self._occupy(item.id, item.fragments)

@@ -33,8 +33,9 @@ def _took_label(item: Item) -> bool:
 
 
 def _took_mention(item: Item) -> bool:
-    """The chain in which it was suggested is not kept, so a mention that was moved counts too."""
-    return _took_label(item) or bool(item.suggestion and item.suggestion.fragments == item.fragments)
+    """Only one that was put in another chain has a suggested label."""
+    proposal = item.suggestion
+    return _took_label(item) or bool(proposal and not proposal.label and proposal.fragments == item.fragments)
 
 
 def _took_polarity(item: Item) -> bool:
