@@ -6,7 +6,8 @@ from driver import write_jsonl
 
 import annotator
 from annotator.core.schema import get_layer
-from annotator.store import decisions
+from annotator.store import chain_decisions, decisions
+from annotator.store.chain_draft import NEW
 from annotator.store.sheet import Sheet
 
 TEXT = "Kim tried to leave, but Lee stayed, and she waited."
@@ -46,3 +47,18 @@ def labelled(project, person, layer="signs"):
     view = sheet(project, person)
     items = [item for item in view.all_items(layer) if item.fragments and item.status == "accepted"]
     return [(item.quote(view.text), item.label) for item in items]
+
+
+def suggest_chains(project, *groups):
+    bring(
+        project,
+        "lead",
+        coreference=[{"status": "suggested", "mentions": [at(words) for words in group]} for group in groups],
+    )
+
+
+def place_mention(project, person, words, beside=None):
+    """Accept it as it is shown, or put it with another mention or, with "new", with none."""
+    view, place = sheet(project, person), (span(words),)
+    entity = beside if beside == NEW else view.entities("coreference").entity_of[(span(beside or words),)]
+    chain_decisions.move(view, get_layer("coreference"), [place], entity)

@@ -85,3 +85,14 @@ def test_a_layer_without_definition_is_offered_and_measuring_can_be_cancelled(us
 def test_the_workspace_leaves_numpy_to_the_worker():
     check = "import sys, annotator.gui.agreement; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_a_low_window_keeps_its_room_for_the_details(user, page):
+    card, size = page.view.cards[0], user.window.size()
+    try:
+        user.window.resize(user.window.minimumSize())
+        user.wait(lambda: not card.meaning.isVisible())
+        assert "Corrected for chance" in card.toolTip()
+    finally:
+        user.window.resize(size)
+    user.wait(card.meaning.isVisible)

@@ -100,7 +100,7 @@ class Reporter:
 
     def _item(self, item: Item, layer: str, text: str) -> str:
         words = f"“{item.quote(text)}”" if item.fragments else "The link" if item.target else "The chain"
-        parts = [f"{words} {'rejected' if item.status == 'rejected' else item.label}"]
+        parts = [f"{words} {'rejected' if item.status == 'rejected' else item.label}".strip()]
         if (parent := self._project.item(item.parent)) and parent.fragments:
             parts.append(f"of “{parent.quote(text)}”")
         elif parent:

@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from annotator.core.errors import AnnotatorError
+from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
+from annotator.core.spans import Span, covers, union
 from annotator.core.wording import counted
 from annotator.store.exchange import Copy, unsound
 from annotator.store.handouts import with_source
@@ -29,6 +32,8 @@ class Merged:
     """Those of them that are on documents which were removed."""
     clashes: int = 0
     """All that now wait in the project."""
+    after_gold: int = 0
+    """Decisions in sentences that were adjudicated without them."""
 
     def summary(self) -> str:
         news = [f"{counted(count, 'decision')} by {name}" for name, count in sorted(self.decisions.items())]
@@ -40,6 +45,8 @@ class Merged:
         ]
         if self.out_of_sight:
             lines.append(f"On removed documents: {self.out_of_sight:,}. Import those again to see them.")
+        if self.after_gold:
+            lines.append(f"In adjudicated sentences: {self.after_gold:,}. Adjudicate shows any that differ.")
         if self.clashes:
             lines.append(f"{counted_clashes(self.clashes)} to settle.")
         return " ".join(lines)
@@ -83,6 +90,22 @@ def merge_copies(
     return Merged(
         *(len(pairs), len(present - before), dict(Counter(row.annotator for row in decided))),
         *(sum(row.document not in present for row in decided), count_clashes(project)),
+        after_gold=_count_in_gold(project, decided, {row.id for _, row in pairs}),
+    )
+
+
+def _count_in_gold(project: Project, decided: list[Row], arrived: set[str]) -> int:
+    """Gold that came in the same merge was probably made from them."""
+
+    @cache
+    def gold(uid: str, layer: str) -> list[Span]:
+        reviews = project.reviews(uid, layer, GOLD)
+        return union(span for record, span in reviews.items() if record not in arrived)
+
+    return sum(
+        covers(spans, (row.position, row.position + 1))
+        for row in decided
+        if row.annotator != GOLD and (spans := gold(row.document, row.layer))
     )
 
 

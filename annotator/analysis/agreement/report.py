@@ -30,7 +30,7 @@ class Estimate(Struct, frozen=True, gc=False):
 
     def interval(self, *, is_share: bool = False) -> str:
         write = percent if is_share else coefficient
-        return "" if self.low is None else f"{write(self.low)} to {write(self.high)}"
+        return "" if self.low is None else f"{write(self.low).removesuffix('%')} to {write(self.high)}"
 
 
 class Figure(Struct, frozen=True):

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
 
-from annotator.analysis.adjudication.docket import Docket, Hearing
+from annotator.analysis.adjudication.docket import Hearing
+from annotator.analysis.adjudication.latecomers import latecomers
 from annotator.core.wording import counted
 from annotator.gui.adjudicate.wording import Offer
 from annotator.gui.annotate.layout import label_width
@@ -15,10 +17,18 @@ from annotator.gui.rows import RowList, write
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import CENTRE, RIGHT, guarded
+from annotator.store.arrivals import Arrivals
 from annotator.store.project import Entry
 
 _SLICE = 0.006
-Counts = tuple[int, int, int]
+
+
+class Counts(NamedTuple):
+    contested: int = 0
+    waiting: int = 0
+    agreed: int = 0
+    """Yet to be taken."""
+    late: int = 0
 
 
 class Agenda(RowList[Entry]):
@@ -28,7 +38,7 @@ class Agenda(RowList[Entry]):
 
     def __init__(self, session: Session) -> None:
         super().__init__("Documents to adjudicate", 62)
-        self._session = session
+        self._session, self.arrivals = session, Arrivals(session.project)
         self._counts: dict[str, dict[int, Counts]] = {}
         self._totals: dict[str, Counts] = {}
         self._work: Iterator[None] = iter(())
@@ -45,12 +55,13 @@ class Agenda(RowList[Entry]):
                 hearing = Hearing(self._session.project, entry, layer)
                 for index in range(len(hearing)):
                     if index not in (counts := self._counts.setdefault(entry.uid, {})):
-                        counts[index] = hearing.docket(index).tally()
+                        counts[index] = self._tally(hearing, index)
                         hearing.release(index)
                     yield
                 self._add_up(entry.uid)
 
         self._counts, self._totals, self._work = {}, {}, work()
+        self.arrivals = Arrivals(self._session.project)
         self.set_rows(entries)
         self._timer.start()
 
@@ -67,15 +78,20 @@ class Agenda(RowList[Entry]):
                 self._timer.start()
                 return
 
-    def note(self, docket: Docket, index: int) -> None:
-        uid = docket.sheet.entry.uid
-        self._counts.setdefault(uid, {})[index] = docket.tally()
+    def _tally(self, hearing: Hearing, index: int) -> Counts:
+        docket = hearing.docket(index)
+        settled = docket.points if docket.gold or hearing.sheet.reviewed(hearing.layer) else []
+        late = sum(bool(latecomers(hearing, docket, point, self.arrivals)) for point in settled)
+        return Counts(*docket.tally(), late)
+
+    def note(self, hearing: Hearing, index: int) -> None:
+        uid = hearing.sheet.entry.uid
+        self._counts.setdefault(uid, {})[index] = self._tally(hearing, index)
         if uid in self._totals:
             self._add_up(uid)
 
     def _add_up(self, uid: str) -> None:
-        contested, waiting, agreed = map(sum, zip(*self._counts[uid].values(), strict=True))
-        self._totals[uid] = contested, waiting, agreed
+        self._totals[uid] = Counts(*map(sum, zip(*self._counts[uid].values(), strict=True)))
         self.viewport().update()
         self.counted.emit()
 
@@ -85,12 +101,14 @@ class Agenda(RowList[Entry]):
     def is_settled(self, uid: str, index: int | None = None) -> bool:
         """As far as is known: of the whole document, or of one docket."""
         counts = self._totals.get(uid) if index is None else self._counts.get(uid, {}).get(index)
-        return counts is not None and not counts[1]
+        return counts is not None and not (counts.waiting or counts.late)
 
     def _state(self, uid: str) -> str:
         if (counts := self.total(uid)) is None:
             return "Counting…"
-        contested, waiting, agreed = counts
+        contested, waiting, agreed, late = counts
+        if late:
+            return f"{late:,} new since the gold" + f" · {waiting:,} open" * bool(waiting)
         if waiting:
             return f"{waiting:,} of {counted(contested, 'disagreement')} open"
         return f"{agreed:,} agreed, to be taken" if agreed else "Nothing is open"
@@ -101,8 +119,13 @@ class Agenda(RowList[Entry]):
     def paint_row(self, painter: QPainter, box: QRectF, row: Entry) -> None:
         line = QRectF(box.left() + 14, box.top() + 6, box.width() - 24, 20)
         write(painter, line, " ".join(row.name.split()), font(14, bold=True), "ink")
-        write(painter, line.translated(0, 19), self._state(row.uid), font(12), "muted")
-        contested, waiting, agreed = self.total(row.uid) or (1, 1, 0)
+        contested, waiting, agreed, late = self.total(row.uid) or Counts(1, 1)
+        state = self._state(row.uid)
+        write(
+            painter, line.translated(0, 19), state, font(12, bold=bool(late)), "orange" if late else "muted"
+        )
+        waiting += late
+        contested = max(contested, waiting)
         share = (
             (contested - waiting + (not agreed)) / (contested + 1)
             if waiting < contested or not waiting

@@ -7,18 +7,15 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.analysis.adjudication import rulings
 from annotator.analysis.adjudication.docket import Docket, Hearing
+from annotator.analysis.adjudication.latecomers import latecomers
 from annotator.analysis.adjudication.points import Option, Point
 from annotator.core.items import Place
 from annotator.core.people import GOLD
-from annotator.gui.adjudicate.panels import Agenda
+from annotator.gui.adjudicate.panels import Agenda, Counts
 from annotator.gui.session import Session
 from annotator.store.project import Entry
 
 Wanted = Callable[[Docket, Point], bool]
-
-
-def is_waiting(docket: Docket, point: Point) -> bool:
-    return not point.is_agreed and docket.is_open(point)
 
 
 class Walk(QObject):
@@ -38,19 +35,25 @@ class Walk(QObject):
         hearing, point = self.hearing, self.point
         return (hearing, hearing.docket(self._index), point) if hearing is not None and point else None
 
+    def late(self, docket: Docket, point: Point) -> list[int]:
+        return [] if self.hearing is None else latecomers(self.hearing, docket, point, self._agenda.arrivals)
+
+    def _is_waiting(self, docket: Docket, point: Point) -> bool:
+        return not point.is_agreed if docket.is_open(point) else bool(self.late(docket, point))
+
     def open(self, entry: Entry | None, place: Place | None = None) -> None:
         """At a place, or else at the first disagreement that is open, or else at anything."""
         self.hearing = Hearing(self._session.project, entry, self.layer) if entry else None
         self.point, self._index = None, 0
         if not (
             (place and self._find(place))
-            or self._advance(1, is_waiting)
+            or self._advance(1, self._is_waiting)
             or self._advance(1, Docket.is_contested)
             or self._advance(1, lambda *_: True)
         ):
             self.moved.emit()
         elif focus := self.focus:  # A document's chains are too many to align twice.
-            self._agenda.note(focus[1], self._index)
+            self._agenda.note(focus[0], self._index)
 
     def _find(self, place: Place) -> bool:
         if self.hearing is None or not place[1]:
@@ -84,7 +87,7 @@ class Walk(QObject):
 
     def _advance(self, direction: int, wanted: Wanted) -> bool:
         found = next(
-            (each[1] for each in self._ahead(direction, wanted is is_waiting) if wanted(*each)), None
+            (each[1] for each in self._ahead(direction, wanted == self._is_waiting) if wanted(*each)), None
         )
         if found:
             self.show(found)
@@ -96,7 +99,7 @@ class Walk(QObject):
 
     def step_open(self, direction: int = 1) -> None:
         """On through the other documents, and round to this one's start."""
-        if self.hearing is None or self._advance(direction, is_waiting):
+        if self.hearing is None or self._advance(direction, self._is_waiting):
             return
         here, entries = (self.hearing, self.point, self._index), list(self._agenda.rows)[::direction]
         after = entries.index(self.hearing.sheet.entry) + 1
@@ -104,19 +107,19 @@ class Walk(QObject):
             if not self._agenda.is_settled(entry.uid):
                 self.hearing = Hearing(self._session.project, entry, self.layer)
                 self.point, self._index = None, 0 if direction > 0 else len(self.hearing) - 1
-                if self._advance(direction, is_waiting):
+                if self._advance(direction, self._is_waiting):
                     return
         self.hearing, self.point, self._index = here
         self.moved.emit()
-        is_left = any((self._agenda.total(entry.uid) or (0, 0, 0))[2] for entry in entries)
+        is_left = any((self._agenda.total(entry.uid) or Counts()).agreed for entry in entries)
         self._session.said.emit("No disagreement is open." + " What is agreed has yet to be taken." * is_left)
 
     def rule(self, option: Option | None, *, advances: bool = True) -> None:
         if focus := self.focus:
-            _, docket, point = focus
-            was_open = docket.is_open(point)
+            hearing, docket, point = focus
+            was_open = docket.is_open(point) or self.late(docket, point)
             rulings.rule(docket, point, option)
-            self._agenda.note(docket, self._index)
+            self._agenda.note(hearing, self._index)
             self.decided.emit()
             if advances and was_open:
                 self.step_open()
@@ -145,6 +148,6 @@ class Walk(QObject):
             self.hearing = Hearing(self._session.project, entry, self.layer)
         self._index = self.hearing.index_at((command.place[0] or command.place[1])[0][0])
         self.hearing.reread_gold(self._index)
-        self._agenda.note(self.hearing.docket(self._index), self._index)
+        self._agenda.note(self.hearing, self._index)
         self.decided.emit()
         return None if self._find(command.place) else self.layer

@@ -4,15 +4,20 @@ import re
 from typing import NamedTuple
 
 from annotator.analysis.adjudication.docket import Docket, Hearing
-from annotator.analysis.adjudication.points import Option, Point, claim
+from annotator.analysis.adjudication.latecomers import is_taken
+from annotator.analysis.adjudication.points import Option, Point
+from annotator.analysis.agreement.report import listed
 from annotator.core.items import Item
-from annotator.core.opinions import is_implicit
+from annotator.core.opinions import is_implicit, polarity
 from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.opinion_choices import look
 from annotator.gui.theme import ENTITY_HUES
 
 _CHAIN_SAMPLE = 4
+_PARTS = {"predicate": "argument of", "opinion": "opinion about"}
+_LABELS = {"predicate": ("roleset", "role"), "opinion": ("category", "polarity")}
+"""By shape: of a whole, and of a part."""
 
 
 class Offer(NamedTuple):
@@ -53,30 +58,35 @@ def heading(point: Point, hearing: Hearing) -> str:
 
 
 def question(point: Point, hearing: Hearing) -> str:
-    of = f" of “{short(words(point.above, hearing))}”" if point.above else ""
-    part = f" of this {point.kind}{of}" if of else ""
+    layer = builtin_layers().get(hearing.layer)
+    shape, this, of = layer.shape if layer else "", "this", ""
+    if point.above:
+        kind = "link from" if point.kind == "link" else _PARTS.get(shape, "part of")
+        this = f"this {kind} “{short(words(point.above, hearing))}”"
+        of = f" of {this}"
     if point.is_agreed:
-        return f"Everyone agrees on this{f' {point.kind}{of}' if of else ''}."
+        return f"Everyone agrees on {this}."
     if len(point.options) == 1:
-        what = {"part": f"this as a part{of}", "link": "this link"}.get(point.kind, "this")
-        return f"Not everyone marked {what}."
-    if len({option.item.fragments for option in point.options}) > 1:
-        return f"People differ on the edges{part}."
-    return f"People differ on {'the chain' if point.kind == 'mention' else 'the label'}{part}."
+        return f"Not everyone marked {this}."
+    items = [option.item for option in point.options]
+    if len({item.fragments for item in items}) > 1:
+        return f"People differ on the edges{of}."
+    if point.kind == "mention":
+        is_about_chain = len({option.follows for option in point.options}) > 1
+        return f"People differ on the {'chain' if is_about_chain else 'flags'}."
+    subjects = {
+        _LABELS.get(shape, ("label", "label"))[bool(point.above)]: {item.label for item in items},
+        **({} if point.above else {"polarity": set(map(polarity, items))}),
+    }
+    differing = [subject for subject, answers in subjects.items() if len(answers) > 1]
+    return f"People differ on the {listed(differing or ['details'])}{of}."
 
 
-def _is_taken(point: Point, option: Option) -> bool:
-    gold = point.gold
-    if not gold or gold.status != "accepted" or claim(gold, point.kind) != claim(option.item, point.kind):
-        return False
-    if point.kind != "mention":
-        return True
-    joined = [
-        each
-        for each in point.options
-        if each.follows and each.follows.gold and each.follows.gold.parent == gold.parent
-    ]
-    return option in joined if joined else not option.follows or len(point.options) == 1
+def late_news(point: Point, hearing: Hearing, late: list[int]) -> str:
+    names = listed([hearing.people[person] for person in late])
+    if not point.gold or point.gold.status == "suggested":
+        return f"The sentence is gold, but has no decision on this mark by {names}."
+    return f"Work by {names} came after this was settled, and differs from the gold. Choose again."
 
 
 def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
@@ -101,7 +111,7 @@ def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
             has_own_edges = len({each.item.fragments for each in point.options}) > 1
             said = " · ".join(chain) + (f" (as “{said}”)" if has_own_edges else "") if chain else said
         key = str(rank) if rank < 10 else ""
-        found.append(Offer(key, text, hue, said, names(option.people), _is_taken(point, option), option))
+        found.append(Offer(key, text, hue, said, names(option.people), is_taken(point, option), option))
     nobody = names(point.absent) or "Reject every version"
     return [*found, Offer("0", "nothing", "grey", "", nobody, docket.is_dropped(point), None)]
 

@@ -14,7 +14,7 @@ from annotator.core.wording import counted
 from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.adjudicate import wording
 from annotator.gui.adjudicate.lanes import Lanes
-from annotator.gui.adjudicate.panels import Agenda, Offers
+from annotator.gui.adjudicate.panels import Agenda, Counts, Offers
 from annotator.gui.adjudicate.walk import Walk
 from annotator.gui.session import Session
 from annotator.gui.widgets import (
@@ -158,7 +158,10 @@ class AdjudicateWorkspace(QSplitter):
         if focus:
             hearing, docket, point = focus
             self.words.setText(wording.heading(point, hearing))
-            self.question.setText(wording.question(point, hearing))
+            late = self.walk.late(docket, point)
+            self.question.setText(
+                wording.late_news(point, hearing, late) if late else wording.question(point, hearing)
+            )
             self.offers.set_rows(offers := wording.offers(point, docket, hearing))
             self.offers.setFixedHeight(54 * min(6, len(offers)) + 2)
             self.notes.setText(wording.remarks(point, hearing))
@@ -166,7 +169,7 @@ class AdjudicateWorkspace(QSplitter):
     def _show_counts(self) -> None:
         if (hearing := self.walk.hearing) is None:
             return
-        _, waiting, agreed = self.agenda.total(hearing.sheet.entry.uid) or (0, 0, 0)
+        _, waiting, agreed, _ = self.agenda.total(hearing.sheet.entry.uid) or Counts()
         self.state.setText(" · ".join(hearing.people))
         self.take.setText(f"Take the {agreed:,} agreed" if agreed else "Take what is agreed")
         # Text in which all agree that there is nothing to mark is gold too.
@@ -184,7 +187,7 @@ class AdjudicateWorkspace(QSplitter):
             session.said.emit(f"Took {counted(count, 'agreed decision')} into the gold.")
 
         totals = [self.agenda.total(each) for each in uids or [entry.uid for entry in self.agenda.rows]]
-        if sum(counts[0] + counts[2] if counts else _AT_ONCE for counts in totals) < _AT_ONCE:
+        if sum(counts.contested + counts.agreed if counts else _AT_ONCE for counts in totals) < _AT_ONCE:
             done(take_agreed(session.project, layer, uids))
             return
         path, arguments = str(session.project.path.absolute()), {"layer": layer, "documents": uids}

@@ -66,7 +66,8 @@ class Card(QFrame):
         self.counts.setText(counts.beside(figure.topic))
         self.meaning.setText(figure.meaning)
         interval = f"\n95% interval: {figure.interval}" if figure.interval else ""
-        self.setToolTip(tip(f"{self.title.text()}: {figure.shown}{interval}\n{self.counts.text()}"))
+        lines = f"{self.title.text()}: {figure.shown}{interval}", self.counts.text(), figure.meaning
+        self.setToolTip(tip("\n".join(lines)))
         self._track.estimate = figure.estimate
         self._track.update()
 

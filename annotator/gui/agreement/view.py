@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import get_args, overload
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from annotator.analysis.agreement.display import map_caption
@@ -17,6 +18,8 @@ from annotator.gui.session import Session
 from annotator.gui.widgets import Elided, button, column, configured, frame, label, row
 
 _ALL = "All disagreements"
+_ROOMY = 540
+"""In a lower view the cards leave their sentences to their tips and to the list of all figures."""
 
 
 class _Leads(Sequence[Lead]):
@@ -71,6 +74,10 @@ class ComparisonView(QWidget):
             cards.setStretchFactor(card, 1)
         self.setLayout(column(cards, self.verdict, details, spacing=10, grow=details))
         self.matrix.chosen.connect(self._show_cases)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for card in self.cards:
+            card.meaning.setVisible(self.height() >= _ROOMY)
 
     def show_comparison(self, report: Agreement, comparison: Comparison) -> None:
         """The cell that was open stays open, as after mending one of its cases."""

@@ -1,5 +1,6 @@
 """The dialog that hands out work."""
 
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,12 @@ from annotator.jobs import messages
 from annotator.jobs.teamwork import Handout, Plan, deal, shared_counts, text_sizes
 
 _MOST_SHOWN = 4
+
+
+def _unused_folder(project: Path) -> Path:
+    """A second round must not meet the files of the first."""
+    names = (f"{project.stem} hand-outs{f' {number}' * (number > 1)}" for number in count(1))
+    return next(path for path in map(project.with_name, names) if not path.exists())
 
 
 class HandoutDialog(QDialog):
@@ -50,7 +57,7 @@ class HandoutDialog(QDialog):
             configured(field, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons, fixedWidth=56)
         self.blind = QCheckBox("Blind: no suggestions, and nobody else's work")
         self.guidelines = GuidelinesField(project.guidelines())
-        folder = project.path.absolute().with_name(f"{project.path.stem} hand-outs")
+        folder = _unused_folder(project.path.absolute())
         self.folder = configured(QLineEdit(str(folder)), accessibleName="Folder")
         self.chosen, self.preview = label(look="caption"), label(look="muted", wrap=True)
         self.write = button("Write the files", self._write, "primary")
