@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from annotator.core.spans import Fragments, Span, gaps, overlaps
+from annotator.core.spans import Fragments, Span, gaps
 from annotator.core.words import INVISIBLE
 
 ROOT = -1
@@ -53,11 +53,14 @@ class Sentence(Struct, omit_defaults=True):
 
     def indices(self, fragments: Fragments) -> list[int]:
         """The tokens that `fragments` touch."""
-        return [
-            index
-            for index, token in enumerate(self.tokens)
-            if any(overlaps((token.start, token.end), fragment) for fragment in fragments)
-        ]
+        return sorted(
+            {
+                index
+                for start, end in fragments
+                for index, token in enumerate(self.tokens)
+                if token.start < end and start < token.end
+            }
+        )
 
     def fragments(self, indices: Iterable[int]) -> Fragments:
         """A fragment for each run of adjacent tokens."""

@@ -65,7 +65,7 @@ def fit_linear(
 
     def loss(flat: Scores) -> tuple[float, Scores]:
         weights = flat.reshape(shape)
-        scores = matrix @ weights[:size]
+        scores = _times(matrix, weights[:size])
         scores += start if numbers is None else start + numbers @ weights[size:]
         scores -= scores.max(axis=1, keepdims=True)
         right, errors = scores[rows, targets], np.exp(scores, out=scores)
@@ -74,13 +74,20 @@ def fit_linear(
         errors[rows, targets] -= 1
         value = penalty / 2 * float(flat @ flat) + float((np.log(totals) - right).sum(dtype=np.float64))
         gradient = np.float32(penalty) * weights
-        gradient[:size] += transposed @ errors
+        gradient[:size] += _times(transposed, errors)
         if numbers is not None:
             gradient[size:] += numbers.T @ errors
         return value, gradient.ravel()
 
     found = descend(loss, shape[0] * shape[1], iterations, progress).reshape(shape)
     return Linear(vocabulary, found[:size], None if numbers is None else found[size:])
+
+
+def _times(matrix: csr_matrix, columns: Scores) -> Scores:
+    """Weights and errors sum to zero in each row, so of two columns one will do, at a third of the cost."""
+    if columns.shape[1] == 2:
+        return np.outer(matrix @ columns[:, 1], np.array([-1, 1], np.float32))
+    return np.asarray(matrix @ columns)
 
 
 def rankings(probabilities: Scores, labels: Sequence[str], size: int = 5) -> list[Ranking]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from annotator.core.documents import Example
 from annotator.core.items import Item, suggest
 from annotator.core.progress import Progress, stage
+from annotator.core.sentences import Token
 from annotator.core.vectors import Vector
 from annotator.layers import load_starter
 from annotator.layers.clauses.adaptation import Correction, Marked, assign
@@ -23,9 +25,11 @@ from annotator.layers.clauses.triggers import (
     plausibility,
     triggers_of,
 )
+from annotator.layers.signs.finder import Sign
 from annotator.layers.signs.network import members_of
 from annotator.learning.linear import rankings
 from annotator.learning.model import Model
+from annotator.learning.reuse import reused
 
 _RANKED = 9
 _EVEN = 0.5
@@ -97,15 +101,26 @@ class Predictor:
             if (signs := candidates(sentence.tokens, self.lang, openers))
         )
         while chunk := dict(islice(found, CHUNK)):
-            rows = dict(zip(contexts(list(chunk.values()), self.lang), chunk, strict=True))
-            shares = {
-                trigger: share
-                for context in rows
-                for trigger in triggers_of(context, self.lang)
-                if (share := plausibility(trigger, self.lang)) >= least
-            }
-            for triggers in _parts(list(shares)):
-                yield rows, Opinion.of(self._members, triggers, [shares[each] for each in triggers])
+            asked = Opinion, least, *(tuple(signs) for _, signs in chunk.values())
+            sources = [tokens for tokens, _ in chunk.values()]
+            read, opinions = reused(asked, sources, partial(self._read, list(chunk.values()), least))
+            rows = dict(zip(read, chunk, strict=True))
+            yield from ((rows, opinion) for opinion in opinions)
+
+    def _read(
+        self, found: Sequence[tuple[Sequence[Token], Sequence[Sign]]], least: float
+    ) -> tuple[list[Context], list[Opinion]]:
+        read = list(contexts(found, self.lang))
+        shares = {
+            trigger: share
+            for context in read
+            for trigger in triggers_of(context, self.lang)
+            if (share := plausibility(trigger, self.lang)) >= least
+        }
+        return read, [
+            Opinion.of(self._members, triggers, [shares[each] for each in triggers])
+            for triggers in _parts(list(shares))
+        ]
 
     def _answers(self, opinion: Opinion) -> list[Answer | None]:
         correction = self._correction
