@@ -1,0 +1,178 @@
+"""The Simplify workspace: the text side by side, the blind comparison and the measures."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from annotator.core.items import Place
+from annotator.core.wording import counted
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.choosing import choose_file, choose_new_file
+from annotator.gui.feed import Feed
+from annotator.gui.session import Session
+from annotator.gui.simplify.compare_page import ComparePage
+from annotator.gui.simplify.measures_page import MeasuresPage
+from annotator.gui.simplify.review import Review
+from annotator.gui.simplify.switches import Switches
+from annotator.gui.simplify.text_page import TextPage
+from annotator.gui.widgets import (
+    Dropdown,
+    ask_for_text,
+    ask_to_confirm,
+    button,
+    column,
+    configured,
+    frame,
+    guarded,
+    row,
+)
+from annotator.gui.worker import Job
+from annotator.jobs import messages
+from annotator.store.rewrites import RATINGS
+
+PAGES = ("side_by_side", "compare_systems", "measure_simplification")
+_TITLES = ("Side by side", "Compare", "Measures")
+_TEXT, _COMPARE = range(2)
+
+
+class SimplifyWorkspace(QWidget):
+    page_changed = Signal()
+
+    def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
+        super().__init__()
+        self._session, self._annotate = session, annotate
+        self.review = review = Review(self, session)
+        self.text, self.measures = TextPage(review, actions), MeasuresPage(review)
+        self.compare = ComparePage(review, actions, actions["measure_simplification"].trigger)
+        self.documents = configured(Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.documents.setFixedWidth(280)
+        self.tabs = configured(
+            QTabBar(drawBase=False, usesScrollButtons=False),
+            accessibleName="Page",
+            focusPolicy=Qt.FocusPolicy.TabFocus,
+        )
+        self._stack = QStackedWidget()
+        for title, page in zip(_TITLES, (self.text, self.compare, self.measures), strict=True):
+            self.tabs.addTab(title)
+            self._stack.addWidget(page)
+        self.schemes = button("Schemes…", actions["schemes"].trigger, "quiet")
+        header = row(self.documents, 10, self.tabs, None, self.schemes, margins=(18, 3, 12, 0))
+        self.setLayout(column(frame(header, "paperbar"), self._stack, spacing=0, grow=self._stack))
+        self.setFocusProxy(self.text)
+
+        self.tabs.currentChanged.connect(self._show_page)
+        self.documents.activated.connect(lambda: guarded(self._choose_document)())
+        self.text.columns.scrolled.connect(lambda index: self.isVisible() and feed.look_at(index))
+        session.documents_changed.connect(self._list_documents)
+        for signal in (session.sheet_changed, session.reloaded):
+            signal.connect(self._follow_session)
+        self._list_documents()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_zoom()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.review.stop_search()
+
+    def go_to(self, layer: str, place: Place) -> None:
+        """A rating is made on either page, and undoing it must not give a version's system away."""
+        if layer != RATINGS or self.tabs.currentIndex() != _COMPARE:
+            self.tabs.setCurrentIndex(_TEXT)
+        self.review.go_to(place[1][0][0] if place[1] else 0)
+        self.setFocus()
+
+    def _show_page(self, index: int) -> None:
+        self._session.leaving.emit()
+        self.review.stop_search()
+        self._stack.setCurrentIndex(index)
+        self.setFocusProxy(self._stack.currentWidget())
+        self.setFocus()
+        self.page_changed.emit()
+
+    def _list_documents(self) -> None:
+        self.documents.clear()
+        self.documents.addItems([" ".join(entry.name.split()) for entry in self._session.entries.values()])
+        self._follow_session()
+
+    def _follow_session(self) -> None:
+        session, uids = self._session, list(self._session.entries)
+        if session.sheet and session.sheet.entry.uid in uids:
+            self.documents.setCurrentIndex(uids.index(session.sheet.entry.uid))
+        if session.is_blind and self.tabs.currentIndex() == _COMPARE:
+            self.tabs.setCurrentIndex(_TEXT)
+        self.tabs.setTabVisible(_COMPARE, not session.is_blind)
+        self.schemes.setVisible(not session.is_blind)
+
+    def _choose_document(self) -> None:
+        self._session.show(list(self._session.entries)[self.documents.currentIndex()])
+        self.setFocus()
+
+    def _follow_zoom(self) -> None:
+        self.text.columns.text_size = self.compare.text_size = self._annotate.canvas.metrics.size
+        self.review.changed.emit()
+
+    def _zoom(self, zoom: Callable[[], object]) -> None:
+        zoom()
+        self._follow_zoom()
+        self.text.columns.reveal()
+
+    def _call(self, function: str, **arguments: str) -> messages.Call:
+        session = self._session
+        session.leaving.emit()
+        document = {"document": session.sheet.entry.uid if session.sheet else ""}
+        return messages.Call(str(session.project.path.absolute()), f"rewrites:{function}", arguments | document)
+
+    def _import_system(self) -> None:
+        session = self._session
+
+        def done(summary: str) -> None:
+            session.reload()
+            self.tabs.setCurrentIndex(_COMPARE)
+            self.compare.begin()
+            session.said.emit(summary)
+
+        def start(path: Path, name: str) -> None:
+            request = self._call("import_system", path=str(path), system=name, annotator=session.annotator)
+            session.lock_during(Job(self, "Importing", request, str, done))
+
+        def name(path: Path) -> None:
+            prompt = "Its name, which stays hidden while you compare"
+            ask_for_text(self, "Another system", prompt, path.stem, partial(start, path))
+
+        choose_file(self, "Another system's output", "Simplified text (*.jsonl *.txt)", name)
+
+    def _save_sentences(self) -> None:
+        def save(path: Path) -> None:
+            def done(count: int) -> None:
+                self._session.said.emit(f"Wrote {counted(count, 'sentence')} to {path}.")
+
+            Job(self, "Saving the sentences", self._call("write_sentences", path=str(path)), int, done)
+
+        def chosen(path: Path) -> None:
+            if path.exists():
+                ask_to_confirm(self, f"{path.name} exists already.", "Replace", partial(save, path))
+            else:
+                save(path)
+
+        proposal = self._session.project.path.with_name("sentences.txt")
+        choose_new_file(self, "Save the sentences, a line each", proposal, chosen)
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        session, page, shared = self._session, self._stack.currentWidget(), self._annotate.handlers()
+        found: dict[str, Callable[[], object]] = {
+            **{name: partial(self.tabs.setCurrentIndex, index) for index, name in enumerate(PAGES)},
+            **{name: partial(self._zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
+            "next_document": partial(session.show_neighbour, 1),
+            "previous_document": partial(session.show_neighbour, -1),
+            "schemes": lambda: Switches(self, self.review).show(),
+            "import_system": self._import_system,
+            "save_sentences": self._save_sentences,
+            **(page.handlers() if isinstance(page, TextPage | ComparePage) else {}),
+        }
+        hidden = ("schemes", "compare_systems", "import_system") if session.is_blind else ()
+        return {name: handler for name, handler in found.items() if name not in hidden} if session.sheet else {}

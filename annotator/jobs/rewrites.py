@@ -1,0 +1,149 @@
+"""Work on the simplified text of whole documents: measuring it, and taking in other systems' output."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from annotator.analysis.rewrites.figures import UNCHANGED, Figures, Tally
+from annotator.analysis.rewrites.pairs import document_pairs, project_options, trimmed
+from annotator.analysis.rewrites.rivals import OURS, REVIEWED
+from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
+from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.progress import Progress, silent, stage
+from annotator.core.schema import builtin_layers
+from annotator.core.spans import Span
+from annotator.core.wording import counted
+from annotator.formats import jsonl
+from annotator.formats.files import read_text, writing
+from annotator.jobs.predicting import fill_cache
+from annotator.jobs.tasks import due_passages
+from annotator.store.database import is_project
+from annotator.store.project import Entry, Project
+from annotator.store.reading import reviewers
+from annotator.store.rewrites import DECISIONS, RATINGS, listed, store_outputs
+from annotator.store.sheet import Sheet
+
+Outputs = list[tuple[Entry, dict[Span, list[str]]]]
+
+
+def chosen_entries(project: Project, document: str) -> list[Entry]:
+    """All, or the one with this id or name."""
+    entries = project.entries()
+    if not document:
+        return entries
+    found = [each for each in entries if document in (each.uid, each.id)]
+    found = found or [each for each in entries if document == each.name]
+    if len(found) != 1:
+        ids = ", ".join(each.id for each in (found or entries)[:10])
+        problem = "several documents" if found else "no document"
+        raise AnnotatorError(f"{project.path} has {problem} named {document!r}. Give an id, such as: {ids}.")
+    return found
+
+
+def ready_sheets(project: Project, entries: Sequence[Entry], annotator: str, progress: Progress) -> Iterator[Sheet]:
+    """With their signs and clauses. Without a name: the gold, or else whoever reviewed most of the document."""
+    layers = [name for name in ("signs", "clauses") if name in builtin_layers()]
+    shared = (Sheet(project, entry, "") for entry in entries)
+    due = [(sheet, *each) for sheet in shared for each in due_passages(sheet, layers).items()]
+    if due:
+        fill_cache(project, due, progress)
+    for entry in entries:
+        people = (
+            name for layer in (DECISIONS, *layers) for name in reviewers(project, entry, layer, project.text(entry)[0])
+        )
+        yield Sheet(project, entry, annotator or next(people, ""))
+
+
+def measure_simplification(
+    project: Project, document: str = "", annotator: str = "", progress: Progress = silent
+) -> Figures:
+    """Of one document or the project, under the project's switches."""
+    entries, options, tally = chosen_entries(project, document), project_options(project), Tally()
+    for number, sheet in enumerate(ready_sheets(project, entries, annotator, stage(progress, 0, 0.5))):
+        for pair in document_pairs(sheet, options):
+            progress("Measuring", 0.5 + 0.5 * (number + pair.span[0] / len(sheet.text)) / len(entries))
+            tally.add(pair)
+        tally.add_judgements(project.items(sheet.entry.uid, RATINGS, annotator if sheet.is_blind else None))
+    return tally.figures()
+
+
+def _sentence_spans(project: Project, document: str, progress: Progress) -> list[tuple[Sheet, list[Span]]]:
+    sheets = ready_sheets(project, chosen_entries(project, document), "", progress)
+    return [(sheet, [each.span for each in sheet.known_sentences()]) for sheet in sheets]
+
+
+def write_sentences(project: Project, path: str, document: str = "", progress: Progress = silent) -> int:
+    """A line for each sentence, as input for another system."""
+    if Path(path).is_file() and is_project(Path(path)):
+        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    found = _sentence_spans(project, document, progress)
+    lines = [on_one_line(sheet.text[start:end]) + "\n" for sheet, spans in found for start, end in spans]
+    with writing(Path(path)) as stream:
+        stream.write("".join(lines).encode())
+    return len(lines)
+
+
+def _from_lines(project: Project, path: Path, text: str, document: str, progress: Progress) -> Outputs:
+    found = _sentence_spans(project, document, progress)
+    wanted = sum(len(spans) for _, spans in found)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+    # An empty line is a sentence that the system left alone, unless the count shows that it only parts paragraphs.
+    if len(lines) < wanted or any(map(str.strip, lines[wanted:])):
+        lines = [line for line in lines if line.strip()]
+        if len(lines) != wanted:
+            raise InputError.at(
+                path,
+                None,
+                f"it has {counted(len(lines), 'line')}, but the {'document' if document else 'project'} has "
+                f"{counted(wanted, 'sentence')}. Nothing was imported. Save the sentences, a line each, and "
+                "run the other system on that file.",
+            )
+    rest = iter(lines)
+    return [
+        (
+            sheet.entry,
+            {
+                (start, end): split_sentences(line, [on_one_line(sheet.text[start:end])])
+                for (start, end), line in zip(spans, rest, strict=False)
+                if line.strip()
+            },
+        )
+        for sheet, spans in found
+    ]
+
+
+def _from_json(project: Project, path: Path) -> Outputs:
+    by_text: dict[str, list[Entry]] = {}
+    for entry in project.entries():
+        by_text.setdefault(project.text(entry)[0], []).append(entry)
+    outputs: dict[str, tuple[Entry, dict[Span, list[str]]]] = {}
+    for given in jsonl.read(path):
+        items = [item for item in given.layers.get(DECISIONS, ()) if item.status != "rejected"]
+        if given.text not in by_text:
+            problem = "has a text that is not in the project. Add that text first, or take it out of the file"
+        elif DECISIONS not in given.layers:
+            problem = f'has no layer "{DECISIONS}". Add one, empty if the system changed nothing'
+        elif not all(item.start < item.end and listed(item, "sentences") for item in items):
+            problem = 'has an item without "start", "end" or "sentences". Complete or remove it'
+        else:
+            wordings = {trimmed(given.text, item.span): listed(item, "sentences") for item in items}
+            twins = by_text[given.text]
+            for entry in [each for each in twins if each.id == given.id] or twins:
+                outputs[entry.uid] = entry, wordings
+            continue
+        raise InputError.at(path, None, f"document {given.id!r} {problem}. Nothing was imported.")
+    return list(outputs.values())
+
+
+def import_system(
+    project: Project, path: str, system: str, annotator: str, document: str = "", progress: Progress = silent
+) -> str:
+    """JSON Lines finds its documents by their text; a plain file has a line for each sentence of `document`."""
+    file, system = Path(path), on_one_line(system)
+    if system.casefold() in ("", *map(str.casefold, (OURS, REVIEWED, UNCHANGED))):
+        raise AnnotatorError(f"A system cannot be named “{system}”. Choose another name.")
+    text = read_text(file)
+    is_json = file.suffix.lower() in (".jsonl", ".json", ".ndjson") or text.lstrip().startswith('{"')
+    outputs = _from_json(project, file) if is_json else _from_lines(project, file, text, document, progress)
+    store_outputs(project, system, outputs, annotator)
+    sentences = counted(sum(len(wordings) for _, wordings in outputs), "sentence")
+    return f"Imported the output of {system} for {sentences} in {counted(len(outputs), 'document')}."
