@@ -45,7 +45,7 @@ def plan(protocol, **settings):
     return Plan("", protocol, ("ib1",), folds=3, **settings)
 
 
-@pytest.mark.parametrize("protocol", plans.PROTOCOLS)
+@pytest.mark.parametrize("protocol", [name for name in plans.PROTOCOLS if name != "simplified"])
 def test_no_document_is_on_both_sides_and_a_seed_repeats_the_run(protocol):
     quiz, again, other, shares = Quiz(), Quiz(), Quiz(), []
     found = conduct(quiz, plan(protocol), lambda _, share: shares.append(share))

@@ -8,10 +8,11 @@ import click
 from click.core import ParameterSource
 
 from annotator.cli.options import PATH, json_option, project_argument, report_written
+from annotator.cli.simplification import simplification
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
-from annotator.jobs.experiments import report
+from annotator.jobs.experiments import contrasts, report
 from annotator.jobs.experiments.runs import Run, delete_run, saved_run, saved_runs
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, PROTOCOLS, Plan
@@ -19,6 +20,7 @@ from annotator.learning.memory_options import LARGEST_K, MemoryOptions, Metric, 
 from annotator.store.project import Project
 
 _USUAL = Plan("")
+_LISTED = 20
 
 
 def _setting(name: str, kind: Any, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -62,7 +64,7 @@ def experiment(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Compare learners, genres, features or amounts of data on the reviewed work."""
+    """Compare learners, genres, features, amounts of data or simplified text on the reviewed work."""
     source = click.get_current_context().get_parameter_source
     is_new = any(source(name) != ParameterSource.DEFAULT for name in settings)
     if is_new + lists + sum(each is not None for each in (show, repeat, delete)) != 1 or (
@@ -122,7 +124,13 @@ def _print_run(run: Run) -> None:
     for table in report.tables(run):
         click.echo(f"\n{table.title}")
         print_table([table.header, *table.rows])
-    click.echo("\n".join(["", report.verdict(run), "", *run.notes, report.KEY]))
+    if run.contrast and (cases := run.contrast.cases):
+        click.echo("\nWhere they differ")
+        for case in cases[:_LISTED]:
+            click.echo(f"{case.name}, {case.place[1][0][0]}: “{case.words}” {contrasts.caption(case)}")
+        if len(cases) > _LISTED:
+            click.echo(f"And {len(cases) - _LISTED:,} more, which --json or -o FILE.csv gives.")
+    click.echo("\n".join(["", report.verdict(run), "", *report.remarks(run)]))
 
 
-COMMANDS = (experiment,)
+COMMANDS = (experiment, simplification)

@@ -14,7 +14,9 @@ from annotator.store.project import Project
 @click.command()
 @project_argument
 @click.option("--document", default="", help="Only the document with this id or name.")
-@click.option("--annotator", default="", help="Whose decisions. By default, whoever reviewed most of a document.")
+@click.option(
+    "--annotator", default="", help="Whose decisions. By default, whoever reviewed most of a document."
+)
 @click.option("--sentences", type=PATH, help="Write the sentences, a line each, for another system.")
 @click.option("--add-system", type=(str, PATH), metavar="NAME FILE", help="Import another system's output.")
 @json_option

@@ -39,8 +39,10 @@ def chosen_entries(project: Project, document: str) -> list[Entry]:
     return found
 
 
-def ready_sheets(project: Project, entries: Sequence[Entry], annotator: str, progress: Progress) -> Iterator[Sheet]:
-    """With their signs and clauses. Without a name: the gold, or else whoever reviewed most of the document."""
+def ready_sheets(
+    project: Project, entries: Sequence[Entry], annotator: str, progress: Progress
+) -> Iterator[Sheet]:
+    """With their signs and clauses. Without a name: as the gold or the busiest reviewer has each."""
     layers = [name for name in ("signs", "clauses") if name in builtin_layers()]
     shared = (Sheet(project, entry, "") for entry in entries)
     due = [(sheet, *each) for sheet in shared for each in due_passages(sheet, layers).items()]
@@ -48,7 +50,9 @@ def ready_sheets(project: Project, entries: Sequence[Entry], annotator: str, pro
         fill_cache(project, due, progress)
     for entry in entries:
         people = (
-            name for layer in (DECISIONS, *layers) for name in reviewers(project, entry, layer, project.text(entry)[0])
+            name
+            for layer in (DECISIONS, *layers)
+            for name in reviewers(project, entry, layer, project.text(entry)[0])
         )
         yield Sheet(project, entry, annotator or next(people, ""))
 
@@ -86,7 +90,7 @@ def _from_lines(project: Project, path: Path, text: str, document: str, progress
     found = _sentence_spans(project, document, progress)
     wanted = sum(len(spans) for _, spans in found)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-    # An empty line is a sentence that the system left alone, unless the count shows that it only parts paragraphs.
+    # An empty line is a sentence that the system left alone, unless the count says otherwise.
     if len(lines) < wanted or any(map(str.strip, lines[wanted:])):
         lines = [line for line in lines if line.strip()]
         if len(lines) != wanted:
@@ -137,7 +141,7 @@ def _from_json(project: Project, path: Path) -> Outputs:
 def import_system(
     project: Project, path: str, system: str, annotator: str, document: str = "", progress: Progress = silent
 ) -> str:
-    """JSON Lines finds its documents by their text; a plain file has a line for each sentence of `document`."""
+    """JSON Lines finds its documents by their text; a plain file has a line a sentence of `document`."""
     file, system = Path(path), on_one_line(system)
     if system.casefold() in ("", *map(str.casefold, (OURS, REVIEWED, UNCHANGED))):
         raise AnnotatorError(f"A system cannot be named “{system}”. Choose another name.")

@@ -95,7 +95,7 @@ def judgement(sheet: Sheet, span: Span, wording: Sequence[str]) -> Item | None:
 
 
 def judge(sheet: Sheet, span: Span, verb: str, verdicts: Sequence[Mapping[str, Any]]) -> None:
-    """Each verdict has a wording's `sentences` and `systems`, and its `ratings` or whether it is `preferred`."""
+    """Each verdict has a wording's `sentences` and `systems`, and `ratings` or `preferred`."""
     items = []
     for values in verdicts:
         wording = values["sentences"]
@@ -106,7 +106,7 @@ def judge(sheet: Sheet, span: Span, verb: str, verdicts: Sequence[Mapping[str, A
 
 
 def drafts(sheet: Sheet) -> dict[int, str]:
-    """Half-typed wordings by where their sentences start. They are no decisions yet, and stay in this copy."""
+    """Half-typed wordings by where their sentences start. As no decisions yet, they stay in this copy."""
     return sheet.project.recall(f"wording:{sheet.entry.uid}:{sheet.annotator}", dict[int, str]) or {}
 
 

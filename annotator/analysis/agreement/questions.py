@@ -105,9 +105,10 @@ def questions(layer: Layer, cases: list[Case]) -> list[Question]:
     wholes = [case for case in cases if case.kind == "whole"]
     items = [item for case in wholes for item in case.items if item]
     values = list(_value_questions(layer, items, is_stacked=not all(case.is_first for case in wholes)))
-    is_only_rated = not any(item.label for item in items) and all(
-        len(case.markers) == len(case.reviewers) for case in cases
-    )
+    is_unlabelled = not any(item.label for item in items)
+    if values and is_unlabelled and all(item.target for item in items):
+        return values  # Judgements of something named: to have judged different things is no disagreement.
+    is_only_rated = is_unlabelled and all(len(case.markers) == len(case.reviewers) for case in cases)
     return values + asked if is_only_rated else asked + values
 
 

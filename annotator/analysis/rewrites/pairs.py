@@ -62,7 +62,7 @@ class Pair:
         )
 
     @cached_property
-    def _parses(self) -> list[Sentence]:
+    def parses(self) -> list[Sentence]:
         indices = range(self.index, self.sheet.passage_at(self.span[1] - 1) + 1)
         found = (each for index in indices for each in self.sheet.sentences(index) or ())
         return [each for each in found if overlaps(each.span, self.span)]
@@ -71,10 +71,10 @@ class Pair:
     def tokens(self) -> list[list[Token]]:
         """By sentence."""
         start, end = self.span
-        return [[token for token in each.tokens if start <= token.start < end] for each in self._parses]
+        return [[token for token in each.tokens if start <= token.start < end] for each in self.parses]
 
     def _simplified(self, undone: frozenset[int]) -> list[Simplification]:
-        sheet, parses = self.sheet, self._parses
+        sheet, parses = self.sheet, self.parses
         if sheet.is_blind or not parses or (parses[0].start, parses[-1].end) != self.span:
             return [traced(sheet.text, self.span, [self.original])]
         options = replace(self._options, undone=undone)

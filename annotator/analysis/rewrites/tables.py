@@ -69,7 +69,12 @@ def tables(figures: Figures) -> list[Table]:
             "Accuracy by rule",
             ["", "Applied", "Right", "Accuracy"],
             [
-                [RULES.get(rule, rule), f"{each.applied:,}", f"{each.right:,}", percent(each.right / each.applied)]
+                [
+                    RULES.get(rule, rule),
+                    f"{each.applied:,}",
+                    f"{each.right:,}",
+                    percent(each.right / each.applied),
+                ]
                 for rule, each in figures.rules.items()
             ],
             "A step is right if the reviewed text has both its sentences, as they are or split further.",
@@ -88,7 +93,10 @@ def tables(figures: Figures) -> list[Table]:
             ["", *(name.capitalize() for name in STATEMENTS)],
             [
                 [system]
-                + [f"{own[name].mean:.2f} ({own[name].count:,})" if name in own else "–" for name in STATEMENTS]
+                + [
+                    f"{own[name].mean:.2f} ({own[name].count:,})" if name in own else "–"
+                    for name in STATEMENTS
+                ]
                 for system, own in figures.ratings.items()
             ],
             "Everyone's mean from 1 (strongly disagree) to 5 (strongly agree), with the number of ratings.",

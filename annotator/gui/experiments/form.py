@@ -102,6 +102,7 @@ class PlanForm(QWidget):
         self.memory.setVisible("ib1" in plan.learners)
         self.each_feature.setVisible(plan.protocol in ("ablation", "search"))
         for field, counts in (
+            (self.folds, plan.protocol != "simplified"),
             (self.penalty, "linear" in plan.learners),
             (self.instances, any(each in ON_VECTORS for each in plan.learners)),
             (self.population, plan.protocol == "search"),

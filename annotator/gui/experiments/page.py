@@ -99,7 +99,7 @@ class ExperimentsPage(QFrame):
 
     def _show(self, at: int) -> None:
         if 0 <= at < len(self.runs.rows) and not (self.shown and self.shown.run is self.runs.rows[at]):
-            self.shown = RunView(self.runs.rows[at])
+            self.shown = RunView(self.runs.rows[at], self._session)
             self._title.setText(report.title(self.shown.run))
             self._area.setWidget(self.shown)
 

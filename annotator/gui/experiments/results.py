@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from annotator.gui.experiments.differences import Differences
 from annotator.gui.experiments.intervals import IntervalChart, Mark
 from annotator.gui.plots import Axis, LineChart, Series
+from annotator.gui.session import Session
 from annotator.gui.theme import font
 from annotator.gui.widgets import RIGHT, Part, column, configured, label, table
 from annotator.jobs.experiments import report
@@ -32,6 +34,8 @@ def _mark(run: Run, outcome: Outcome) -> Mark:
 
 
 def _charts(run: Run) -> Iterator[QWidget]:
+    if not run.outcomes:
+        return
     if run.plan.protocol == "curve":
         curves = [
             Series(
@@ -57,37 +61,40 @@ def _charts(run: Run) -> Iterator[QWidget]:
         yield _lines("Generation", f"{run.measure} on what the search saw", histories)
 
 
-def _table(figures: report.Table) -> QTreeWidget:
+def figure_table(title: str, names: list[str], rows: list[list[str]]) -> QTreeWidget:
     """As tall as its rows, so that only the page scrolls up and down."""
-    view = table(figures.title, *figures.header)
+    view = table(title, *names)
     view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-    for texts in figures.rows:
+    for texts in rows:
         entry = QTreeWidgetItem(view, texts)
         for at, text in enumerate(texts[1:], 1):
             entry.setTextAlignment(at, RIGHT)
             entry.setFont(at, font(14, bold=text.endswith("*")))
-    for at in range(1, len(figures.header)):
+    for at in range(1, len(names)):
         view.headerItem().setTextAlignment(at, RIGHT)
     header = configured(view.header(), stretchLastSection=False, minimumSectionSize=64, fixedHeight=_ROW)
     header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     view.setStyleSheet(f"QTreeView::item {{ height: {_ROW}px; padding: 0 6px; }}")
-    view.setFixedHeight(_ROW * (len(figures.rows) + 1) + 14)
+    view.setFixedHeight(_ROW * (len(rows) + 1) + 14)
     return view
 
 
 class RunView(QFrame):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, session: Session) -> None:
         super().__init__()
         self.setProperty("look", "paper")
         self.run, self.verdict = run, label(report.verdict(run), "quote", wrap=True)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.charts, self.tables = list(_charts(run)), [_table(each) for each in report.tables(run)]
+        self.charts, self.tables = list(_charts(run)), [figure_table(*each) for each in report.tables(run)]
         titled = [column(label(each.accessibleName(), "strong"), each, spacing=0) for each in self.tables]
         # A grid of genres is read from its table; anything else from its plot.
         parts: list[Part] = (
             [*titled, *self.charts] if run.plan.protocol == "genres" else [*self.charts, *titled]
         )
-        notes = label("\n".join([*run.notes, report.KEY]), "muted", wrap=True)
+        self.differences = Differences(session, run) if run.contrast and run.contrast.cases else None
+        if self.differences:
+            parts.insert(len(self.charts), self.differences)
+        notes = label("\n".join(report.remarks(run)), "muted", wrap=True)
         about = label(report.settings(run), "muted", wrap=True)
         self.setLayout(column(about, self.verdict, *parts, notes, None, margins=(0, 0, 12, 12), spacing=14))

@@ -16,6 +16,10 @@ from annotator.gui.theme import colour, font
 from annotator.gui.widgets import CENTRE, configured
 
 MARGIN, _GUTTER, _PADDING = 22, 44, 6
+_STROKES = {
+    "accepted": [[(-4, 0), (-1, 3), (4, -3)]],
+    "rejected": [[(-3, -3), (3, 3)], [(-3, 3), (3, -3)]],
+}
 _Action = QAbstractSlider.SliderAction
 
 
@@ -92,7 +96,8 @@ class Columns(QAbstractScrollArea):
             *_, (last, row, y) = self.visible()
             if (spare := self.viewport().height() - y - row.height - MARGIN) > 0:
                 self._settle(last, -y - spare)
-            self.scrolled.emit(pair.sheet.passage_at(self._top))
+            if self.isVisible():
+                self.scrolled.emit(pair.sheet.passage_at(self._top))
             self._mirror()
         self.viewport().update()
 
@@ -173,7 +178,9 @@ class Columns(QAbstractScrollArea):
             for box in row.left.boxes(self.sign) if self.sign else ():
                 painter.fillRect(box.translated(corner).adjusted(-2, 0, 2, 0), colour("found"))
         row.left.draw(painter, corner, "ink")
-        self._paint_state(painter, pair, QPointF(self.right_edge - _GUTTER / 2, corner.y() + self.text_size * 0.7))
+        self._paint_state(
+            painter, pair, QPointF(self.right_edge - _GUTTER / 2, corner.y() + self.text_size * 0.7)
+        )
         corner.setX(self.right_edge)
         is_plain = row.remark or not pair.is_changed
         for block in row.right if pair.is_parsed or pair.item else ():
@@ -196,6 +203,5 @@ class Columns(QAbstractScrollArea):
         painter.drawEllipse(box.adjusted(2, 2, -2, -2) if pair.is_open else box)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(colour("paper"), 1.8))
-        strokes = {"accepted": [((-4, 0), (-1, 3), (4, -3))], "rejected": [((-3, -3), (3, 3)), ((-3, 3), (3, -3))]}
-        for stroke in strokes.get(pair.status, ()):
+        for stroke in _STROKES.get(pair.status, ()):
             painter.drawPolyline([centre + QPointF(*point) for point in stroke])

@@ -40,6 +40,10 @@ class _Card(QFrame):
     def __init__(self, choose: Callable[[], object]) -> None:
         super().__init__()
         self._choose, self.name, self.words = choose, label(look="caption"), label(wrap=True)
+        self.setStyleSheet(
+            '[look="chosen"] { background: palette(base); border: 1px solid palette(accent); '
+            "border-left-width: 5px; border-radius: 8px; }"
+        )
         self.setLayout(column(self.name, self.words, margins=(16, 10, 16, 12), spacing=4))
 
     def mark(self, is_chosen: bool) -> None:
@@ -160,5 +164,7 @@ class ComparePage(QWidget):
             "line_down": lambda: self._choose(self.chosen + 1),
             "line_up": lambda: self._choose(self.chosen - 1),
             **dict.fromkeys(("next_item", "next_sentence"), partial(self._review.seek, differs, 1, "")),
-            **dict.fromkeys(("previous_item", "previous_sentence"), partial(self._review.seek, differs, -1, "")),
+            **dict.fromkeys(
+                ("previous_item", "previous_sentence"), partial(self._review.seek, differs, -1, "")
+            ),
         }

@@ -76,7 +76,9 @@ class Block:
             first, last = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
             if first < last:
                 left, right = sorted(line.cursorToX(at)[0] for at in (first, last))  # type: ignore[index]
-                found.append(QRectF(left, line.y(), min(right, line.naturalTextWidth()) - left, line.height()))
+                found.append(
+                    QRectF(left, line.y(), min(right, line.naturalTextWidth()) - left, line.height())
+                )
         return found
 
     def draw(self, painter: QPainter, corner: QPointF, shade: str) -> None:
@@ -95,7 +97,9 @@ def _wrapping() -> QTextOption:
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        meaning = "Moved words have a wavy line, copied a double line, added a box, and dropped are struck out."
+        meaning = (
+            "Moved words have a wavy line, copied a double line, added a box, and dropped are struck out."
+        )
         configured(self, accessibleName="Legend", accessibleDescription=meaning, toolTip=meaning)
         widths = [QFontMetricsF(font(14, serif=True)).horizontalAdvance(kind) + 14 for kind in HUES]
         self._lefts = [sum(widths[:number]) + 4 for number in range(len(HUES))]

@@ -8,7 +8,18 @@ from annotator.analysis.rewrites.figures import Figures
 from annotator.analysis.rewrites.tables import overview, tables
 from annotator.gui.experiments.results import figure_table
 from annotator.gui.simplify.review import Review
-from annotator.gui.widgets import Dropdown, Meter, Part, button, column, configured, frame, guarded, label, row
+from annotator.gui.widgets import (
+    Dropdown,
+    Meter,
+    Part,
+    button,
+    column,
+    configured,
+    frame,
+    guarded,
+    label,
+    row,
+)
 from annotator.gui.worker import Worker
 from annotator.jobs import messages
 
@@ -51,7 +62,9 @@ class MeasuresPage(QFrame):
             self._asked_for = state
             path = str(session.project.path.absolute())
             request = messages.Call(path, "rewrites:measure_simplification", arguments)
-            self.worker.ask(request, Figures, self._show, lambda failure: self._fail(failure.message), self.meter.report)
+            self.worker.ask(
+                request, Figures, self._show, lambda failure: self._fail(failure.message), self.meter.report
+            )
             self.meter.report("Measuring", 0)
             self._show(None)
 

@@ -22,7 +22,7 @@ class Ratings(QWidget):
         self.statement = label(look="muted", wrap=True)
         self.buttons = {
             (name, score): configured(
-                button(str(score), partial(self._toggle, name, score), "score"),
+                button(str(score), partial(self._toggle, name, score)),
                 checkable=True,
                 accessibleName=f"{STATEMENTS[name]}: {words}",
                 toolTip=words,
@@ -30,6 +30,10 @@ class Ratings(QWidget):
             for name in statements
             for score, words in enumerate(SCALE, 1)
         }
+        self.setStyleSheet(
+            "QPushButton { padding: 0; border-radius: 5px; font-size: 13px; }"
+            "QPushButton:checked { background: palette(accent); color: palette(base); font-weight: 600; }"
+        )
         grid = configured(QGridLayout(), spacing=3)
         grid.setColumnStretch(0, 1)
         for number, name in enumerate(self._names):

@@ -113,10 +113,7 @@ class Review(QObject):
                 break
             if pair is None:
                 has_wrapped, position = True, -1 if step > 0 else end
-            elif not pair.is_parsed:  # It waits there, where the parser goes first.
-                self.go_to(pair.span[0])
-                return
-            elif wanted(pair):
+            elif not pair.is_parsed or wanted(pair):  # It waits there, where the parser goes first.
                 self.go_to(pair.span[0])
                 return
             else:

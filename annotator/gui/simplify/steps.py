@@ -16,7 +16,9 @@ class StepTree(QTreeWidget):
         configured(self, accessibleName="Steps", headerHidden=True, rootIsDecorated=False, indentation=14)
         configured(self, itemsExpandable=False, focusPolicy=Qt.FocusPolicy.NoFocus, minimumHeight=56)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QTreeView::item { padding: 1px 4px; } QTreeView::branch { image: none; border: none; }")
+        self.setStyleSheet(
+            "QTreeView::item { padding: 1px 4px; } QTreeView::branch { image: none; border: none; }"
+        )
         self._steps: list[tuple[QTreeWidgetItem, Step]] = []
 
     @property
@@ -55,5 +57,5 @@ class StepTree(QTreeWidget):
 
     def choose_next(self, step: int) -> None:
         entries = [entry for entry, _ in self._steps]
-        if self.step:
-            self.setCurrentItem(entries[(entries.index(self.currentItem()) + step) % len(entries)])
+        if (current := self.currentItem()) and current in entries:
+            self.setCurrentItem(entries[(entries.index(current) + step) % len(entries)])

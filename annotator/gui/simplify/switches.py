@@ -20,7 +20,10 @@ class Switches(QDialog):
         self.spans = configured(Dropdown(), accessibleName="Spans")
         self.spans.addItem("by rule, from the parse", "parse")
         self.spans.addItem("by the tagger of clauses", "clauses")
-        self.usual, done = button("Defaults", lambda: self._use(Options())), button("Done", self.accept, "primary")
+        self.usual, done = (
+            button("Defaults", lambda: self._use(Options())),
+            button("Done", self.accept, "primary"),
+        )
         self.usual.setAutoDefault(False)
         self.setLayout(
             column(
@@ -29,7 +32,11 @@ class Switches(QDialog):
                 *(6, label("FURTHER SCHEMES", "caption")),
                 *(box for name, box in self.schemes.items() if name not in SOURCE_SCHEMES),
                 *(6, row(label("Find spans"), self.spans, grow=self.spans)),
-                label("These hold for the whole project. Decided sentences keep their wording.", "muted", wrap=True),
+                label(
+                    "These hold for the whole project. Decided sentences keep their wording.",
+                    "muted",
+                    wrap=True,
+                ),
                 row(self.usual, None, done),
                 margins=16,
             )

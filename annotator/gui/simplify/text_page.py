@@ -176,7 +176,9 @@ class TextPage(QWidget):
 
     def _undo_step(self, pair: Pair) -> None:
         if pair.status != "suggested" and not pair.follows_steps:
-            self._session.said.emit("This wording does not come from these steps. Edit it, or reopen it first.")
+            self._session.said.emit(
+                "This wording does not come from these steps. Edit it, or reopen it first."
+            )
         elif step := self.steps.step:
             self._decide(pair, partial(pair.reopen, "Undo a step in", pair.undone | {step.key}))
 
@@ -202,8 +204,11 @@ class TextPage(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for key, (name, title) in zip(_ERROR_KEYS, ERRORS.items(), strict=True):
             toggle = guarded(partial(self._toggle_error, pair.span[0], name))
-            configured(menu.addAction(f"&{key}  {title}", toggle), checkable=True, checked=name in pair.errors)
+            configured(
+                menu.addAction(f"&{key}  {title}", toggle), checkable=True, checked=name in pair.errors
+            )
         menu.popup(self.errors.mapToGlobal(QPoint(0, 0)) - QPoint(0, menu.sizeHint().height()))
+        menu.setFocus()  # Or its digits would go on rating.
 
     def _toggle_error(self, position: int, name: str) -> None:
         if pair := self._review.at(position):

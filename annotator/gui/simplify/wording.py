@@ -25,9 +25,16 @@ class WordingField(QFrame):
         self.setProperty("look", "banner")
         self._review, self._key = review, 0
         self._pair: Pair | None = None
-        self.field = configured(QPlainTextEdit(tabChangesFocus=True), accessibleName="Wording", fixedHeight=124)
-        self.accept, self.discard = button("Accept", self._accept, "primary"), button("Discard", self._discard)
-        hint = configured(Elided("muted"), text="Enter accepts · Shift+Enter starts a line · Esc keeps a draft")
+        self.field = configured(
+            QPlainTextEdit(tabChangesFocus=True), accessibleName="Wording", fixedHeight=124
+        )
+        self.accept, self.discard = (
+            button("Accept", self._accept, "primary"),
+            button("Discard", self._discard),
+        )
+        hint = configured(
+            Elided("muted"), text="Enter accepts · Shift+Enter starts a line · Esc keeps a draft"
+        )
         buttons = row(hint, self.discard, self.accept, grow=hint)
         self.setLayout(column(self.field, buttons, margins=(18, 10, 14, 10)))
         self.hide()

@@ -49,15 +49,17 @@ class SimplifyWorkspace(QWidget):
         self.review = review = Review(self, session)
         self.text, self.measures = TextPage(review, actions), MeasuresPage(review)
         self.compare = ComparePage(review, actions, actions["measure_simplification"].trigger)
-        self.documents = configured(Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.documents = configured(
+            Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self.documents.setFixedWidth(280)
         self.tabs = configured(
             QTabBar(drawBase=False, usesScrollButtons=False),
             accessibleName="Page",
             focusPolicy=Qt.FocusPolicy.TabFocus,
         )
-        self._stack = QStackedWidget()
-        for title, page in zip(_TITLES, (self.text, self.compare, self.measures), strict=True):
+        self._stack, self._pages = QStackedWidget(), (self.text, self.compare, self.measures)
+        for title, page in zip(_TITLES, self._pages, strict=True):
             self.tabs.addTab(title)
             self._stack.addWidget(page)
         self.schemes = button("Schemes…", actions["schemes"].trigger, "quiet")
@@ -67,7 +69,7 @@ class SimplifyWorkspace(QWidget):
 
         self.tabs.currentChanged.connect(self._show_page)
         self.documents.activated.connect(lambda: guarded(self._choose_document)())
-        self.text.columns.scrolled.connect(lambda index: self.isVisible() and feed.look_at(index))
+        self.text.columns.scrolled.connect(feed.look_at)
         session.documents_changed.connect(self._list_documents)
         for signal in (session.sheet_changed, session.reloaded):
             signal.connect(self._follow_session)
@@ -90,7 +92,7 @@ class SimplifyWorkspace(QWidget):
         self._session.leaving.emit()
         self.review.stop_search()
         self._stack.setCurrentIndex(index)
-        self.setFocusProxy(self._stack.currentWidget())
+        self.setFocusProxy(self._pages[index])
         self.setFocus()
         self.page_changed.emit()
 
@@ -125,7 +127,9 @@ class SimplifyWorkspace(QWidget):
         session = self._session
         session.leaving.emit()
         document = {"document": session.sheet.entry.uid if session.sheet else ""}
-        return messages.Call(str(session.project.path.absolute()), f"rewrites:{function}", arguments | document)
+        return messages.Call(
+            str(session.project.path.absolute()), f"rewrites:{function}", arguments | document
+        )
 
     def _import_system(self) -> None:
         session = self._session
@@ -175,4 +179,6 @@ class SimplifyWorkspace(QWidget):
             **(page.handlers() if isinstance(page, TextPage | ComparePage) else {}),
         }
         hidden = ("schemes", "compare_systems", "import_system") if session.is_blind else ()
-        return {name: handler for name, handler in found.items() if name not in hidden} if session.sheet else {}
+        return (
+            {name: handler for name, handler in found.items() if name not in hidden} if session.sheet else {}
+        )

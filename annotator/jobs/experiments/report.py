@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +14,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted, percent
 from annotator.formats.files import writing
+from annotator.jobs.experiments import contrasts
 from annotator.jobs.experiments.runs import Run
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, PROTOCOLS, Difference, Outcome
@@ -43,7 +44,8 @@ def when(run: Run) -> str:
 def settings(run: Run) -> str:
     plan = run.plan
     parts = [f"{counted(run.sentences, 'sentence')} in {counted(run.documents, 'document')}"]
-    parts += [f"up to {plan.folds} folds", f"seed {plan.seed}"]
+    parts += ["only those that simplifying changes" if run.contrast else f"up to {plan.folds} folds"]
+    parts.append(f"seed {plan.seed}")
     if "ib1" in plan.learners:
         memory = plan.memory
         parts.append(f"IB1 with k = {memory.k}, {memory.metric}, {memory.weighting}, {memory.voting}")
@@ -147,6 +149,10 @@ def by_learner(run: Run) -> dict[str, list[Outcome]]:
 
 def verdict(run: Run) -> str:
     """What the result means, in a few plain sentences."""
+    if run.contrast:
+        gap = run.outcomes[-1].difference if run.outcomes else None
+        scored = f" {run.measure} on simplified text is {_change(gap)}." if gap else ""
+        return contrasts.verdict(run.contrast) + scored
     if run.plan.protocol not in _VERDICTS:
         return _on_learners(run)
     say = _VERDICTS[run.plan.protocol]
@@ -180,7 +186,15 @@ def _grids(run: Run, learner: str, outcomes: Sequence[Outcome]) -> list[Table]:
     ]
 
 
+def remarks(run: Run) -> list[str]:
+    return [*run.notes, KEY] if run.outcomes else run.notes
+
+
 def tables(run: Run) -> list[Table]:
+    if run.contrast:
+        heading, header, rows = _scores(run, "On the reviewed sentences", run.outcomes)
+        scores = Table(heading, [header[0], *header[2:]], [[row[0], *row[2:]] for row in rows])
+        return [Table("By label", *contrasts.by_label(run.contrast))] + [scores] * bool(rows)
     if run.plan.protocol == "cross-validation":
         return [_scores(run, "Scores", run.outcomes)]
     found = []
@@ -202,15 +216,19 @@ def as_json(run: Run) -> bytes:
 
 
 def _as_csv(run: Run) -> bytes:
+    rows = contrasts.rows(run.contrast) if run.contrast else _score_rows(run)
+    csv.writer(text := io.StringIO()).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _score_rows(run: Run) -> Iterator[Sequence[object]]:
     own, compared = Outcome.__struct_fields__[:-1], Difference.__struct_fields__
     shared = {"run": run.number, "measure": run.measure}
     shared |= {name: getattr(run.plan, name) for name in ("protocol", "layer", "lang", "folds", "seed")}
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow([*shared, *own, "against", "gain", "gain_low", "gain_high", "p"])
+    yield [*shared, *own, "against", "gain", "gain_low", "gain_high", "p"]
     for each in run.outcomes:
         row = [*shared.values(), *(getattr(each, name) for name in own)]
-        writer.writerow(map(_cell, [*row, *(getattr(each.difference, name, "") for name in compared)]))
-    return text.getvalue().encode("utf-8-sig")
+        yield [*row, *(getattr(each.difference, name, "") for name in compared)]
 
 
 def _cell(value: object) -> object:
@@ -228,7 +246,7 @@ def check_destination(path: Path) -> None:
 
 
 def write_run(run: Run, path: Path) -> None:
-    """CSV has a row for each score; JSON has everything, with the settings."""
+    """CSV has a row for each score, or for each difference between two texts; JSON has everything."""
     check_destination(path)
     with writing(path) as stream:
         stream.write(_as_csv(run) if path.suffix.lower() == ".csv" else msgspec.json.format(as_json(run)))

@@ -12,8 +12,10 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.items import now, places
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
+from annotator.core.schema import Layer
 from annotator.core.version import VERSION
 from annotator.jobs.courses import Unit, reviewed_units, size
+from annotator.jobs.experiments.extrinsic import extrinsic_test
 from annotator.jobs.experiments.features import features_of
 from annotator.jobs.experiments.inputs import gold_layers
 from annotator.jobs.experiments.layer_task import LayerTask
@@ -54,15 +56,33 @@ def run_experiment(project: Project, plan: Plan, progress: Progress = silent) ->
     """Run a protocol on everyone's reviewed work, and save the result. The models in use are not touched."""
     started, plan, layer = time.monotonic(), _checked(plan), project.layer(plan.layer)
     project.db.require_writable()
+    run = (_on_simplified if plan.protocol == "simplified" else _on_reviewed)(
+        project, layer, replace(plan, layer=layer.name), progress
+    )
+    run.seconds = round(time.monotonic() - started, 1)
+    if earlier := next((each for each in saved_runs(project) if each.plan == run.plan), None):
+        state = "is the same" if earlier.fingerprint == run.fingerprint else "has changed"
+        run.notes.append(f"Run {earlier.number} had these settings too; the reviewed work {state}.")
+    save_run(project, run)
+    return run
+
+
+def _on_simplified(project: Project, layer: Layer, plan: Plan, progress: Progress) -> Run:
+    found = extrinsic_test(project, layer, plan, progress)._asdict()
+    plan = replace(plan, lang=found.pop("lang"))
+    return Run(time=now(), version=VERSION, plan=plan, measure="F1", searches=[], **found)
+
+
+def _on_reviewed(project: Project, layer: Layer, plan: Plan, progress: Progress) -> Run:
     languages = reviewed_units(project, layer, plan.lang or None, stage(progress, 0, 0.05))
     lang = max(languages, key=lambda code: size(languages[code]))
-    plan, units = replace(plan, layer=layer.name, lang=lang), languages[lang]
+    plan, units = replace(plan, lang=lang), languages[lang]
     require_enough(size(units))
     with threadpool_limits(1):
         inputs = features_of(layer.name).inputs if plan.protocol == "inputs" else ()
         task = LayerTask(layer, units, plan, gold_layers(project, units, inputs), stage(progress, 0.05, 0.1))
         findings = conduct(task, plan, stage(progress, 0.1, 1))
-    run = Run(
+    return Run(
         time=now(),
         version=VERSION,
         plan=plan,
@@ -70,13 +90,7 @@ def run_experiment(project: Project, plan: Plan, progress: Progress = silent) ->
         documents=len({piece.document for piece in task.pieces}),
         fingerprint=_fingerprint(units),
         measure=task.measure_name,
-        seconds=round(time.monotonic() - started, 1),
         outcomes=findings.outcomes,
         searches=findings.searches,
         notes=[*task.notes, *findings.notes],
     )
-    if earlier := next((each for each in saved_runs(project) if each.plan == plan), None):
-        state = "is the same" if earlier.fingerprint == run.fingerprint else "has changed"
-        run.notes.append(f"Run {earlier.number} had these settings too; the reviewed work {state}.")
-    save_run(project, run)
-    return run

@@ -1,12 +1,57 @@
 """Finished experiments, kept in the project. Like models, they are no one's work, so undo passes them by."""
 
+from typing import Literal
+
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from annotator.core.errors import AnnotatorError
+from annotator.core.items import Place
 from annotator.learning.experiments.plans import Outcome, Plan, Search
 from annotator.store.project import Project
 
 _KEY = "experiment:"
+Side = Literal["original", "simplified", "neither", "unreviewed"]
+
+
+class Divergence(Struct):
+    """A word to which a model gave other labels once its sentence was simplified."""
+
+    document: str
+    name: str
+    """The document's."""
+    place: Place
+    words: str
+    of: str
+    """The word that it belongs to, such as an argument's predicate."""
+    original: str
+    simplified: str
+    reviewed: str
+    right: Side
+    wording: str
+
+
+class Tallies(Struct):
+    """Cases in which both texts give the same, and the others by which was right."""
+
+    same: int = 0
+    original: int = 0
+    simplified: int = 0
+    neither: int = 0
+    unreviewed: int = 0
+
+    @property
+    def differing(self) -> int:
+        return self.original + self.simplified + self.neither + self.unreviewed
+
+
+class Contrast(Struct):
+    by_label: dict[str, Tallies] = {}
+    cases: list[Divergence] = []
+    left_out: int = 0
+
+    def total(self) -> Tallies:
+        return Tallies(*map(sum, zip(*map(astuple, self.by_label.values()), strict=True)))
 
 
 class Run(Struct, kw_only=True):
@@ -20,10 +65,12 @@ class Run(Struct, kw_only=True):
     fingerprint: str
     """Of the reviewed work: it tells whether two runs had the same."""
     measure: str
-    seconds: float
+    seconds: float = 0
     outcomes: list[Outcome]
     searches: list[Search]
     notes: list[str]
+    contrast: Contrast | None = None
+    """Of original and simplified text."""
 
 
 def run_numbers(project: Project) -> list[int]:

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from annotator.learning.memory_options import MemoryOptions
 
-ProtocolName = Literal["cross-validation", "genres", "curve", "ablation", "inputs", "search"]
+ProtocolName = Literal["cross-validation", "genres", "curve", "ablation", "inputs", "search", "simplified"]
 LearnerName = Literal["starter", "adapted", "ib1", "linear"]
 Value = str | int | float
 LEARNERS: dict[LearnerName, str] = {
@@ -52,6 +52,12 @@ PROTOCOLS: dict[ProtocolName, About] = {
     ),
     "search": About(
         "Genetic search", "Which features and hyperparameters work best together?", ("ib1",), ON_VECTORS
+    ),
+    "simplified": About(
+        "Original against simplified",
+        "Does the model do better once sentences are split?",
+        ("starter",),
+        ("starter",),
     ),
 }
 
