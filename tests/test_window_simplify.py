@@ -170,6 +170,8 @@ def test_compare_blind_reveal_and_agree(user, reader, command):
 
     report = json.loads(command("agreement", user.path, "--layer", "ratings", "--json"))
     assert report["alpha_interval"] == 1
+    reader.press("T")
+    assert reader.page.isVisible()
     reader.press("Ctrl+3")
     agreement = user.window.view.pages["agreement"]
     user.wait(lambda: agreement.report)

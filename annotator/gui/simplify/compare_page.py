@@ -41,8 +41,8 @@ class _Card(QFrame):
         super().__init__()
         self._choose, self.name, self.words = choose, label(look="caption"), label(wrap=True)
         self.setStyleSheet(
-            '[look="chosen"] { background: palette(base); border: 1px solid palette(accent); '
-            "border-left-width: 5px; border-radius: 8px; }"
+            '[look="chosen"] { background: palette(base); border: 3px solid palette(accent); '
+            'border-radius: 8px; } [look="card"] { padding: 2px; }'
         )
         self.setLayout(column(self.name, self.words, margins=(16, 10, 16, 12), spacing=4))
 
@@ -73,7 +73,7 @@ class ComparePage(QWidget):
                 None,
             )
         )
-        self._source = frame(column(self.context, 4, label("ORIGINAL", "caption"), self.original, spacing=4))
+        self._source = frame(column(self.context, 10, label("ORIGINAL", "caption"), self.original, spacing=4))
         body = column(self._source, self._stack, self.remark, self._files, None, margins=22, spacing=14)
         self._area = configured(QScrollArea(widgetResizable=True), accessibleName="Versions")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -126,6 +126,7 @@ class ComparePage(QWidget):
         self.chosen %= len(self.versions) or 1
         self._source.setVisible(is_ready)
         self._panel.setVisible(is_ready)
+        self._files.setVisible(not is_ready)
         remark = "" if self.versions else _ALIKE if found else "Not parsed yet." if is_ready else _WELCOME
         configured(self.remark, text=remark, visible=bool(remark))
         while len(self.cards) < len(self.versions):

@@ -27,8 +27,12 @@ def _wave(length: int) -> QPainterPath:
 def _draw_mark(painter: QPainter, box: QRectF, kind: str) -> None:
     painter.setPen(pen := QPen(colour(HUES[kind]), 1.3))
     if kind == "added":
+        # Nearly every split adds a stop, which a box of full height would make the loudest thing there.
+        is_stop = box.width() < box.height() / 3.5
+        painter.setPen(QPen(colour(HUES[kind], 170), 1))
         painter.setBrush(colour(HUES[kind], 34))
-        painter.drawRoundedRect(box.adjusted(-1.5, 1.5, 1.5, -0.5), 3, 3)
+        top, bottom = (box.height() * 0.5, -box.height() * 0.12) if is_stop else (1.5, -0.5)
+        painter.drawRoundedRect(box.adjusted(-1.5, top, 1.5, bottom), 3, 3)
         painter.setBrush(Qt.BrushStyle.NoBrush)
     elif kind == "dropped":
         painter.fillRect(box.adjusted(-1, 1, 1, 0), colour(HUES[kind], 26))

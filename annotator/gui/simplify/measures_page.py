@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QTreeWidget
 
 from annotator.analysis.rewrites.figures import Figures
 from annotator.analysis.rewrites.tables import overview, tables
+from annotator.gui.actions import Actions
 from annotator.gui.experiments.results import figure_table
 from annotator.gui.simplify.review import Review
 from annotator.gui.widgets import (
@@ -27,7 +28,7 @@ _UNREVIEWED = "SARI, Levenshtein F1 and accuracy by rule follow once you have de
 
 
 class MeasuresPage(QFrame):
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, actions: Actions) -> None:
         super().__init__()
         self.setProperty("look", "paper")
         self._review, self._session, self.worker = review, review.session, Worker(self)
@@ -42,7 +43,8 @@ class MeasuresPage(QFrame):
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = row(self.scope, 6, self.overview, self.meter, self.cancel, self.again, grow=self.overview)
         self.setLayout(column(heading, self._area, margins=(22, 14, 12, 0), spacing=14, grow=self._area))
-        self.setFocusProxy(self.scope)
+        self.setFocusProxy(self._area)
+        self._area.addActions(actions.in_the_text)
         for signal in (self.scope.activated, review.changed, self._session.sheet_changed):
             signal.connect(lambda *_: guarded(self._measure)())
 

@@ -20,6 +20,7 @@ from annotator.gui.simplify.measures_page import MeasuresPage
 from annotator.gui.simplify.review import Review
 from annotator.gui.simplify.switches import Switches
 from annotator.gui.simplify.text_page import TextPage
+from annotator.gui.tabs import show_tab
 from annotator.gui.widgets import (
     Dropdown,
     ask_for_text,
@@ -47,7 +48,7 @@ class SimplifyWorkspace(QWidget):
         super().__init__()
         self._session, self._annotate = session, annotate
         self.review = review = Review(self, session)
-        self.text, self.measures = TextPage(review, actions), MeasuresPage(review)
+        self.text, self.measures = TextPage(review, actions), MeasuresPage(review, actions)
         self.compare = ComparePage(review, actions, actions["measure_simplification"].trigger)
         self.documents = configured(
             Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus
@@ -107,7 +108,7 @@ class SimplifyWorkspace(QWidget):
             self.documents.setCurrentIndex(uids.index(session.sheet.entry.uid))
         if session.is_blind and self.tabs.currentIndex() == _COMPARE:
             self.tabs.setCurrentIndex(_TEXT)
-        self.tabs.setTabVisible(_COMPARE, not session.is_blind)
+        show_tab(self.tabs, _COMPARE, not session.is_blind)
         self.schemes.setVisible(not session.is_blind)
 
     def _choose_document(self) -> None:
@@ -122,6 +123,11 @@ class SimplifyWorkspace(QWidget):
         zoom()
         self._follow_zoom()
         self.text.columns.reveal()
+
+    def _show_switches(self) -> None:
+        switches = self.findChild(Switches) or Switches(self, self.review)
+        switches.show()
+        switches.activateWindow()
 
     def _call(self, function: str, **arguments: str) -> messages.Call:
         session = self._session
@@ -173,7 +179,7 @@ class SimplifyWorkspace(QWidget):
             **{name: partial(self._zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
             "next_document": partial(session.show_neighbour, 1),
             "previous_document": partial(session.show_neighbour, -1),
-            "schemes": lambda: Switches(self, self.review).show(),
+            "schemes": self._show_switches,
             "import_system": self._import_system,
             "save_sentences": self._save_sentences,
             **(page.handlers() if isinstance(page, TextPage | ComparePage) else {}),
