@@ -182,7 +182,7 @@ class User:
         QTest.mouseClick(button, LEFT)
 
     def retrain(self, layer="signs", lang="en"):
-        self.press("Ctrl+3")
+        self.press("Ctrl+4")
         page = self.window.view.pages["models"].page
         self.click_row(page.subjects, [row.subject for row in page.subjects.rows].index((layer, lang)))
         card = page.card

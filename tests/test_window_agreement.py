@@ -22,7 +22,7 @@ def page(user):
         *(version("first", "CEV", "CEV", "CLV"), version("second", "CEV", "CEV", "CMV1")),
         version("third & co", "CLN", "CEV", "CLV"),
     )
-    user.press("Ctrl+2")
+    user.press("Ctrl+3")
     page = user.window.view.pages["agreement"]
     user.wait(lambda: page.report)
     return page
@@ -46,7 +46,7 @@ def test_people_are_chosen_and_a_cell_of_the_heat_map_opens_its_case(user, page)
     user.click_row(view.cases, 0)
     assert user.canvas.isVisible()
     assert (user.session.sheet.text, user.focused_words, user.focus.item.label) == (TEXT, "or", "CLV")
-    user.press("Delete", "Ctrl+2")
+    user.press("Delete", "Ctrl+3")
     user.wait(lambda: finding.counts.text() == "2 matched · 0 partial · 1 missed")
     toggle(page, "second")
     assert ("at least two" in page.message.text(), view.isVisible()) == (True, False)
@@ -71,7 +71,7 @@ def test_a_layer_without_definition_is_offered_and_measuring_can_be_cancelled(us
         for name, words in (("first", "Wind"), ("second", "Wind rose"))
     ]
     user.open(*names)
-    user.press("Ctrl+2")
+    user.press("Ctrl+3")
     page = user.window.view.pages["agreement"]
     user.push(page.cancel)
     assert (page.layer.currentText(), page.message.text()) == ("Names", "Measuring was cancelled.")

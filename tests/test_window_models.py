@@ -64,7 +64,7 @@ def test_corrections_retrain_in_the_background_but_what_is_in_sight_stays(user):
     user.open(text, *convention(120))
     trainer, project = Trainer.of(user.session), user.session.project
     trainer.timer.setInterval(0)
-    user.press("Ctrl+3")
+    user.press("Ctrl+4")
     switch = user.window.view.pages["models"].page.automatic
     assert switch.isChecked()
     switch.click()

@@ -100,7 +100,7 @@ def test_adjudicating_by_key(user, monkeypatch):
         )
         bring(project, "Bob", signs=[at("Kim", "SSEV"), at(", but", "CLN"), at(", and", "CLN")])
     user.window.open_paths([user.path])
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     page, project = user.window.view.adjudicate, user.session.project
     user.wait(lambda: page.agenda.is_complete)
     assert [lane.name for lane in page.lanes.lanes] == ["Ann", "Bob", ""]
@@ -115,7 +115,7 @@ def test_adjudicating_by_key(user, monkeypatch):
     user.press("E")
     assert (user.session.annotator, user.focused_words) == (GOLD, ", and")
     user.type("CIN")
-    user.press("Return", "Ctrl+4")
+    user.press("Return", "Ctrl+5")
     user.wait(lambda: page.agenda.is_complete)
     assert (user.session.annotator, labelled(project, GOLD)[2:]) == ("first", [(", and", "CIN")])
     assert page.agenda.describe(page.agenda.rows[0]).endswith("Nothing is open")

@@ -18,9 +18,9 @@ class Spec(NamedTuple):
 
 
 DIGITS = "1234567890"
-IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Adjudicate", "Go", "Labels")
+IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Simplify", "Adjudicate", "Go", "Labels")
 """The keys of these menus work while the text has the keyboard, and leave other fields alone."""
-_MNEMONICS = {"Adjudicate": "A&djudicate", "Aspects": "A&spects"}
+_MNEMONICS = {"Simplify": "Si&mplify", "Adjudicate": "A&djudicate", "Aspects": "A&spects"}
 
 MENUS: dict[str, list[list[Spec]]] = {
     "File": [
@@ -113,6 +113,29 @@ MENUS: dict[str, list[list[Spec]]] = {
         ],
         [Spec("summary", "Chart by category and polarity"), Spec("categories", "Change the categories…")],
     ],
+    "Simplify": [
+        [
+            Spec("edit_wording", "Edit the wording", ("W",)),
+            Spec("name_error", "Name the error…", ("N",)),
+            Spec("next_statement", "Rate the next statement", ("R",)),
+        ],
+        [
+            Spec("undo_step", "Undo one step of the split", ("U",)),
+            Spec("next_step", "Next step of the split", ("Alt+Down",)),
+            Spec("previous_step", "Previous step of the split", ("Alt+Up",)),
+            Spec("go_to_sign", "Show the step's sign in Annotate", ("S",)),
+            Spec("schemes", "Switch schemes of simplification…"),
+        ],
+        [
+            Spec("side_by_side", "Read side by side", ("T",)),
+            Spec("compare_systems", "Compare systems blind", ("C",)),
+            Spec("measure_simplification", "Measure the simplified text", ("M",)),
+        ],
+        [
+            Spec("import_system", "Import another system's output…"),
+            Spec("save_sentences", "Save the sentences, a line each…"),
+        ],
+    ],
     "Team": [
         [Spec("hand_out", "Hand out work…"), Spec("guidelines", "Guidelines…", ("F1",))],
         [Spec("merge_files", "Merge files that came back…"), Spec("clashes", "Settle clashes…")],
@@ -146,9 +169,10 @@ MENUS: dict[str, list[list[Spec]]] = {
         [Spec("palette", "Find a command…", ("Ctrl+K",))],
         [
             Spec("annotate", "Annotate workspace", ("Ctrl+1",)),
-            Spec("agreement", "Agreement workspace", ("Ctrl+2",)),
-            Spec("models", "Models workspace", ("Ctrl+3",)),
-            Spec("adjudicate", "Adjudicate workspace", ("Ctrl+4",)),
+            Spec("simplify", "Simplify workspace", ("Ctrl+2",)),
+            Spec("agreement", "Agreement workspace", ("Ctrl+3",)),
+            Spec("models", "Models workspace", ("Ctrl+4",)),
+            Spec("adjudicate", "Adjudicate workspace", ("Ctrl+5",)),
         ],
         [
             Spec("next_document", "Next document", ("Ctrl+PgDown",)),

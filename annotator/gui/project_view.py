@@ -16,6 +16,7 @@ from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
+from annotator.gui.tabs import show_tab
 from annotator.gui.teamwork import Teamwork
 from annotator.gui.widgets import (
     ask_for_text,
@@ -32,12 +33,15 @@ from annotator.gui.widgets import (
 from annotator.gui.worker import Job, Worker
 from annotator.jobs import messages
 from annotator.jobs.intake import Intake, import_documents, take_in
+from annotator.store import rewrites
 from annotator.store.project import Project
 
 if TYPE_CHECKING:
     from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
+    from annotator.gui.simplify.workspace import SimplifyWorkspace
 
-WORKSPACES = ("annotate", "agreement", "models", "adjudicate")
+WORKSPACES = ("annotate", "simplify", "agreement", "models", "adjudicate")
+_WHEN_BLIND = WORKSPACES[:2]
 _AT_ONCE = 150_000
 """Files of fewer bytes than this come in sooner than a process would start."""
 _MOST_PROBLEMS = 8
@@ -54,6 +58,7 @@ class ProjectView(QWidget):
         self.annotate = AnnotateWorkspace(session, self.feed, actions, settings)
         self.pages: dict[str, QWidget] = {"annotate": self.annotate}
         self.adjudicate: AdjudicateWorkspace | None = None
+        self.simplify: SimplifyWorkspace | None = None
         self._adjudicator = session.annotator
         """Who is at the keyboard while the gold is being edited."""
         self.team = team = Teamwork(
@@ -89,7 +94,7 @@ class ProjectView(QWidget):
         self.setLayout(column(frame(bar, "bar"), self._stack, spacing=0, grow=self._stack))
         people.aboutToShow.connect(lambda: guarded(self._list_people)(people))
         self.tabs.currentChanged.connect(lambda index: self._show_page(WORKSPACES[index]))
-        session.going_to.connect(partial(self._switch_to, "annotate"))
+        session.going_to.connect(self._go_to)
         session.sheet_changed.connect(self.handlers_changed)
         self.annotate.layer_changed.connect(self.handlers_changed)
         session.reloaded.connect(self._show_person)
@@ -117,7 +122,13 @@ class ProjectView(QWidget):
         self.session.switch_annotator(GOLD)
         self.session.go_to(uid, layer, place)
 
-    def _switch_to(self, name: str, *_: object) -> None:
+    def _go_to(self, layer: str, place: Place) -> None:
+        is_rewrite = layer in (rewrites.DECISIONS, rewrites.RATINGS) and self.session.annotator != GOLD
+        self._switch_to("simplify" if is_rewrite else "annotate")
+        if is_rewrite and self.simplify:
+            self.simplify.go_to(layer, place)
+
+    def _switch_to(self, name: str) -> None:
         self.tabs.setCurrentIndex(WORKSPACES.index(name))
 
     def _show_page(self, name: str) -> None:
@@ -133,6 +144,14 @@ class ProjectView(QWidget):
             self.adjudicate.wants_editor.connect(self._edit_gold)
             self.pages[name] = self.adjudicate
             self._stack.addWidget(self.adjudicate)
+        if name == "simplify" and not self.simplify:
+            from annotator.gui.simplify.workspace import SimplifyWorkspace
+
+            self.pages[name] = self.simplify = SimplifyWorkspace(
+                self.session, self.feed, self._actions, self.annotate
+            )
+            self.simplify.page_changed.connect(self.handlers_changed)
+            self._stack.addWidget(self.simplify)
         if name not in self.pages:  # Made when first wanted, to keep the start short.
             from annotator.gui.agreement import AgreementWorkspace
             from annotator.gui.models import ModelsWorkspace
@@ -145,7 +164,7 @@ class ProjectView(QWidget):
         self._stack.setCurrentWidget(self.pages[name])
         if name == "annotate":
             self.annotate.canvas.setFocus()
-        elif name == "adjudicate":
+        elif name in ("simplify", "adjudicate"):
             self.pages[name].setFocus()
         self.handlers_changed.emit()
 
@@ -154,6 +173,8 @@ class ProjectView(QWidget):
         own = self.annotate.handlers() if page is self.annotate else {}
         if self.adjudicate and page is self.adjudicate:
             own = self.adjudicate.handlers()
+        elif self.simplify and page is self.simplify:
+            own = self.simplify.handlers()
         elif "next_layer" in own:
             own["next_layer"] = self._next_layer
         return {
@@ -161,7 +182,7 @@ class ProjectView(QWidget):
             "redo": self.session.redo,
             "export": self._export,
             **({} if is_blind else {"annotator": self._ask_name}),
-            **{name: partial(self._switch_to, name) for name in (WORKSPACES[:1] if is_blind else WORKSPACES)},
+            **{name: partial(self._switch_to, name) for name in (_WHEN_BLIND if is_blind else WORKSPACES)},
             **self.team.handlers(),
             **own,
         }
@@ -206,10 +227,10 @@ class ProjectView(QWidget):
         self.person.setText(literal(name))
         is_blind = self.session.is_blind
         self.person.setEnabled(not is_blind)
-        if is_blind:
+        if is_blind and WORKSPACES[self.tabs.currentIndex()] not in _WHEN_BLIND:
             self._switch_to("annotate")
-        for index in range(1, len(WORKSPACES)):
-            self.tabs.setTabVisible(index, not is_blind)
+        for index in range(len(_WHEN_BLIND), len(WORKSPACES)):
+            show_tab(self.tabs, index, not is_blind)
         self.handlers_changed.emit()
 
     def add_text(self, text: str) -> None:

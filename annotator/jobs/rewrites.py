@@ -66,7 +66,9 @@ def measure_simplification(
         for pair in document_pairs(sheet, options):
             progress("Measuring", 0.5 + 0.5 * (number + pair.span[0] / len(sheet.text)) / len(entries))
             tally.add(pair)
-        tally.add_judgements(project.items(sheet.entry.uid, RATINGS, sheet.annotator if sheet.is_blind else None))
+        tally.add_judgements(
+            project.items(sheet.entry.uid, RATINGS, sheet.annotator if sheet.is_blind else None)
+        )
     return tally.figures()
 
 
