@@ -134,7 +134,7 @@ def test_work_that_comes_after_the_gold_is_counted_and_walked(user, project, com
         "agreement", project.path, "--layer", "signs", "--annotator", "gold"
     )
     user.window.open_paths([project.path])
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     page = user.window.view.adjudicate
 
     def state():
@@ -156,7 +156,7 @@ def test_work_that_comes_after_the_gold_is_counted_and_walked(user, project, com
         add(project, person, "Lee", "SSEV")
     view = sheet(project, "Bob")
     decisions.reject(view, SIGNS, view.all_items("signs")[-1])
-    user.press("Ctrl+1", "Ctrl+4")
+    user.press("Ctrl+1", "Ctrl+5")
     assert state()[0] == "2 new since the gold"
 
 
@@ -164,7 +164,7 @@ def test_a_disagreement_is_named_in_the_words_of_its_layer(user, project):
     for person, polarity in (("Ann", "positive"), ("Bob", "negative")):
         bring(project, person, aspects=[at("Lee", polarity=polarity, opinions=[at("stayed", polarity)])])
     user.window.open_paths([project.path])
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     question = user.window.view.adjudicate.question
     assert question.text() == "People differ on the polarity."
     user.press("1")

@@ -192,6 +192,18 @@ def test_blind_work_shows_no_proposal(user, reader):
     assert reader.pair.sentences == [SENTENCES[0]] and reader.pair.item.suggestion is None
 
 
+def test_tab_goes_on_to_the_next_document_with_an_open_sentence(user):
+    dutch = "De trein was te laat, en de bus stond in de file."
+    user.open(*({"lang": "en", "text": text} for text in SENTENCES[:2]), {"lang": "nl", "text": dutch})
+    reader = Reader(user)
+    reader.press("Ctrl+2", "Return")
+    assert reader.pair.sentences == ["De trein was te laat.", "De bus stond in de file."]
+    reader.press("Del")
+    assert user.window.message.text() == "No sentence is open."
+    reader.press("Ctrl+Z", "Ctrl+Z")
+    assert (reader.pair.sentences, reader.pair.status) == (TIDE, "suggested")
+
+
 def test_scrolling_lays_out_only_what_is_in_view(user):
     user.open({"lang": "en", "text": "\n\n".join([SENTENCES[0]] * 60)}, {"lang": "en", "text": " "})
     reader = Reader(user)

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from annotator.analysis.rewrites.figures import UNCHANGED, Figures, Tally
-from annotator.analysis.rewrites.pairs import document_pairs, project_options, trimmed
+from annotator.analysis.rewrites.pairs import INPUTS, document_pairs, project_options, trimmed
 from annotator.analysis.rewrites.rivals import OURS, REVIEWED
 from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import builtin_layers
 from annotator.core.spans import Span
 from annotator.core.wording import counted
 from annotator.formats import jsonl
@@ -43,15 +42,14 @@ def ready_sheets(
     project: Project, entries: Sequence[Entry], annotator: str, progress: Progress
 ) -> Iterator[Sheet]:
     """With their signs and clauses. Without a name: as the gold or the busiest reviewer has each."""
-    layers = [name for name in ("signs", "clauses") if name in builtin_layers()]
     shared = (Sheet(project, entry, "") for entry in entries)
-    due = [(sheet, *each) for sheet in shared for each in due_passages(sheet, layers).items()]
+    due = [(sheet, *each) for sheet in shared for each in due_passages(sheet, INPUTS).items()]
     if due:
         fill_cache(project, due, progress)
     for entry in entries:
         people = (
             name
-            for layer in (DECISIONS, *layers)
+            for layer in (DECISIONS, *INPUTS)
             for name in reviewers(project, entry, layer, project.text(entry)[0])
         )
         yield Sheet(project, entry, annotator or next(people, ""))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import is_
 from typing import Literal
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ from annotator.store.project import Project
 from annotator.store.rewrites import DECISIONS, listed
 from annotator.store.sheet import Sheet
 
+INPUTS = ("signs", "clauses")
 _SWITCHES = "simplify:switches"
 
 
@@ -60,6 +62,12 @@ class Pair:
         self.undone = frozenset(
             key for key in (undone if isinstance(undone, list) else ()) if isinstance(key, int)
         )
+        self._sources = sheet.sentences(self.index), *(sheet.items(name, self.index) for name in INPUTS)
+
+    def is_like(self, other: "Pair") -> bool:
+        """A sheet hands out the same lists until their passage changes."""
+        is_fresh = all(map(is_, self._sources, other._sources))
+        return is_fresh and (self.item, self.status) == (other.item, other.status)
 
     @cached_property
     def parses(self) -> list[Sentence]:
@@ -86,8 +94,7 @@ class Pair:
     def _marks(self, sentence: Sentence) -> tuple[list[Item], list[Item]]:
         index, (start, end) = self.sheet.passage_at(sentence.start), sentence.span
         signs, clauses = (
-            [item for item in self.sheet.items(layer, index) if start <= item.start < end]
-            for layer in ("signs", "clauses")
+            [item for item in self.sheet.items(layer, index) if start <= item.start < end] for layer in INPUTS
         )
         return signs, clauses
 

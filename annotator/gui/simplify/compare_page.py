@@ -23,6 +23,7 @@ _WELCOME = (
     "versions of each sentence in a random order, without their names, and rate them or choose the best.\n\n"
     "It can be JSON Lines with a layer “simplification”, or a plain file with a line for each sentence."
 )
+_DONE = "You have compared every sentence that differs."
 _ALIKE = "The systems have the same wording here."
 _VERDICTS = {"yes": " · PREFERRED", "tie": " · NO PREFERENCE"}
 
@@ -32,7 +33,7 @@ def _letter(number: int) -> str:
 
 
 def _is_due(pair: Pair) -> bool:
-    rivals = versions(pair)
+    rivals = versions(pair) if systems_in(pair.sheet) else []
     return len(rivals) > 1 and not all(preference(pair, each) for each in rivals)
 
 
@@ -105,7 +106,7 @@ class ComparePage(QWidget):
 
     def _next(self, step: int, *, skips: bool = True) -> None:
         if (sheet := self._review.session.sheet) and systems_in(sheet):
-            self._review.seek(_is_due, step, "You have compared every sentence that differs.", skips=skips)
+            self._review.seek(_is_due, step, _DONE, skips=skips)
 
     def _choose(self, number: int) -> None:
         self.chosen = number

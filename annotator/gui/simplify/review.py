@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from annotator.analysis.rewrites.pairs import Pair, passage_pairs, project_options, set_project_options
+from annotator.analysis.rewrites.pairs import (
+    Pair,
+    document_pairs,
+    passage_pairs,
+    project_options,
+    set_project_options,
+)
 from annotator.analysis.simplification import Options
 from annotator.gui.session import Session
 from annotator.gui.widgets import guarded
+from annotator.store.sheet import Sheet
 
 _KEPT = 300
 _SLICE = 0.008
@@ -25,6 +32,7 @@ class Review(QObject):
         self.session, self.position = session, 0
         self.options = project_options(session.project)
         self._pairs: dict[int, list[Pair]] = {}
+        self._stale: set[int] = set()
         self._search: Iterator[None] | None = None
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(guarded(self._go_on))
@@ -46,11 +54,13 @@ class Review(QObject):
 
     def _forget(self) -> None:
         self.options = project_options(self.session.project)
+        self.stop_search()
         self._pairs.clear()
         self.changed.emit()
 
     def _passage_changed(self, uid: str, index: int) -> None:
-        if (sheet := self.session.sheet) and sheet.entry.uid == uid and self._pairs.pop(index, None):
+        if (sheet := self.session.sheet) and sheet.entry.uid == uid and index in self._pairs:
+            self._stale.add(index)
             self.changed.emit()
 
     def use_options(self, options: Options) -> None:
@@ -62,7 +72,15 @@ class Review(QObject):
 
     def _passage(self, index: int) -> list[Pair]:
         assert self.session.sheet
-        pairs = self._pairs.pop(index, None) or passage_pairs(self.session.sheet, index, self.options)
+        pairs = self._pairs.pop(index, [])
+        if not pairs or index in self._stale:
+            self._stale.discard(index)
+            # What an edit left as it was need not be simplified and laid out again.
+            known = {pair.span: pair for pair in pairs}
+            pairs = [
+                old if (old := known.get(pair.span)) and old.is_like(pair) else pair
+                for pair in passage_pairs(self.session.sheet, index, self.options)
+            ]
         self._pairs[index] = pairs
         if len(self._pairs) > _KEPT:
             del self._pairs[next(iter(self._pairs))]
@@ -96,7 +114,10 @@ class Review(QObject):
             self.go_to(other.span[0])
 
     def seek(self, wanted: Callable[[Pair], bool], step: int, otherwise: str, *, skips: bool = True) -> None:
-        """Round the document, a slice at a time: most of a novel may lie between two finds."""
+        """Round the document, a slice at a time: most of a novel may lie between two finds.
+
+        With something to say `otherwise`, it goes on through the other documents first.
+        """
         if pair := self.pair:
             self._search = self._searching(pair, wanted, step, otherwise, skips)
             self._go_on()
@@ -122,7 +143,25 @@ class Review(QObject):
                 yield
                 deadline = time.perf_counter() + _SLICE
         if otherwise:
-            self.session.said.emit(otherwise)
+            yield from self._searching_elsewhere(origin, wanted, step, otherwise)
+
+    def _searching_elsewhere(
+        self, origin: Pair, wanted: Callable[[Pair], bool], step: int, otherwise: str
+    ) -> Iterator[None]:
+        """Showing a document is enough: each page then goes to its first sentence that is due."""
+        session, entries = self.session, list(self.session.entries.values())[::step]
+        here, deadline = entries.index(origin.sheet.entry), time.perf_counter() + _SLICE
+        for entry in entries[here + 1 :] + entries[:here]:
+            for pair in document_pairs(Sheet(session.project, entry, session.annotator), self.options):
+                if pair.is_parsed and wanted(pair):
+                    session.show(entry.uid)
+                    session.said.emit(f"Now in “{entry.name}”.")
+                    return
+                if time.perf_counter() > deadline:
+                    session.said.emit("Looking in the other documents…")
+                    yield
+                    deadline = time.perf_counter() + _SLICE
+        session.said.emit(otherwise)
 
     def _go_on(self) -> None:
         search, self._search = self._search, None

@@ -148,15 +148,19 @@ class TextPage(QWidget):
         self.columns.viewport().update()
 
     def _next(self, step: int = 1) -> None:
-        self._review.seek(_is_due, step, "Nothing is open in this document.")
+        self._review.seek(_is_due, step, "No sentence is open.")
 
     def _on_pair(self, act: Callable[[Pair], object]) -> None:
-        """Nothing is decided unseen: not while a search is under way, nor before the parser has been."""
-        review = self._review
-        if (pair := review.pair) and (pair.is_parsed or pair.item) and not review.is_searching:
+        if (pair := self._review.pair) and (pair.is_parsed or pair.item):
+            self._review.stop_search()
             self.wording.put_aside()
             self.columns.reveal()
             act(pair)
+
+    def _once_found(self, act: Callable[[Pair], object]) -> None:
+        """A key that comes during a search was meant for the next sentence, which nobody has seen yet."""
+        if not self._review.is_searching:
+            self._on_pair(act)
 
     def _decide(self, pair: Pair, decide: Callable[[], object], *, advances: bool = False) -> None:
         decide()
@@ -218,8 +222,6 @@ class TextPage(QWidget):
     def handlers(self) -> dict[str, Callable[[], object]]:
         review = self._review
         acts: dict[str, Callable[[Pair], object]] = {
-            "accept": lambda pair: self._decide(pair, pair.accept, advances=True),
-            "reject": self._reject,
             "reopen": self._reopen,
             "undo_step": self._undo_step,
             "go_to_sign": self._go_to_sign,
@@ -230,6 +232,8 @@ class TextPage(QWidget):
         return {
             **{name: partial(self._on_pair, act) for name, act in acts.items()},
             **self.ratings.handlers(),
+            "accept": partial(self._once_found, lambda pair: self._decide(pair, pair.accept, advances=True)),
+            "reject": partial(self._once_found, self._reject),
             "next": self._next,
             "previous": partial(self._next, -1),
             "next_item": partial(review.seek, _is_marked, 1, ""),
