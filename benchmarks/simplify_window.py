@@ -7,6 +7,7 @@ The baseline is two plain text fields that are given the whole text.
 
 import argparse
 import os
+import shutil
 import statistics
 import tempfile
 import time
@@ -63,7 +64,7 @@ def run(window: Window, path: Path, text: str) -> None:
             import_documents(project, [Document(id="long", text=text, lang="en")], "")
             measure_simplification(project)  # It parses the text.
         timed("measures", lambda: measure_simplification(project))
-    window.open_project(path)
+    window.open_project(Path(shutil.copy(path, path.with_stem(f"{path.stem}-edited"))))
     assert window.view
     window.view.feed.hold()
     window.activateWindow()

@@ -112,6 +112,7 @@ def test_work_in_a_hand_out_merges_and_only_equal_wordings_are_compared(command,
             rivals.rate(party, rivals.shown_version(party), "meaning", 5 if person == "B" else 1)
     command("merge", WORK, "out")
     with annotator.Project(WORK) as project:
+        assert pairs(project, "(gold)")[1].proposed == TIDE
         assert not find_clashes(project)
         assert [each.wording for each in pairs(project, "C")[1:4:2]] == [[SENTENCES[0]], ["C sang."]]
     assert json.loads(command("agreement", WORK, "--layer", "ratings", "--json"))["confusion"] == [
@@ -149,6 +150,14 @@ def test_the_extrinsic_test_says_which_side_is_right(command, tmp_path, label, r
     assert run["contrast"]["by_label"]["predicate"]["same"] >= 4 and run["sentences"] == 3
     assert "“Mia” of “sang”: Arg0 →" in command("experiment", WORK, "--show", 1, "-o", "cases.csv")
     assert ",Mia,sang,Arg0," in (tmp_path / "cases.csv").read_text("utf-8-sig")
+
+
+def test_an_argument_that_a_split_parts_from_its_predicate_counts_for_neither_side(command, tmp_path):
+    parted = rewritten(0, "The tide turned.", "The boat stayed.", "In the harbour.")
+    load(command, tmp_path, layers={"simplification": [parted]})
+    run = json.loads(command("experiment", WORK, "--layer", "roles", "--protocol", "simplified", "--json"))
+    assert run["contrast"]["left_out"] == 1 and run["sentences"] == 1
+    assert not [case for case in run["contrast"]["cases"] if "harbour" in case["words"]]
 
 
 def test_the_extrinsic_test_runs_on_any_layer(command, tmp_path):

@@ -8,6 +8,7 @@ from annotator.analysis.rewrites.pairs import INPUTS, document_pairs, project_op
 from annotator.analysis.rewrites.rivals import OURS, REVIEWED
 from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
 from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.spans import Span
 from annotator.core.wording import counted
@@ -64,9 +65,10 @@ def measure_simplification(
         for pair in document_pairs(sheet, options):
             progress("Measuring", 0.5 + 0.5 * (number + pair.span[0] / len(sheet.text)) / len(entries))
             tally.add(pair)
-        tally.add_judgements(
-            project.items(sheet.entry.uid, RATINGS, sheet.annotator if sheet.is_blind else None)
-        )
+        for layer, rater in project.contributions(sheet.entry.uid):
+            # What the gold holds is a copy of someone's.
+            if layer == RATINGS and rater != GOLD and (rater == sheet.annotator or not sheet.is_blind):
+                tally.add_judgements(project.items(sheet.entry.uid, RATINGS, rater))
     return tally.figures()
 
 

@@ -12,9 +12,10 @@ from annotator.analysis.rewrites.wordings import on_one_line, traced
 from annotator.analysis.simplification import SCHEMES, Options, Simplification, Step, simplify
 from annotator.analysis.simplification.results import MODEL
 from annotator.core.items import Item, Status
+from annotator.core.people import GOLD
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, covers, gaps, overlaps
-from annotator.store import rewrites
+from annotator.store import cache, rewrites
 from annotator.store.project import Project
 from annotator.store.rewrites import DECISIONS, listed
 from annotator.store.sheet import Sheet
@@ -46,6 +47,14 @@ def trimmed(text: str, span: Span) -> Span:
     return start, start + len(words.strip())
 
 
+def _marks_in(sheet: Sheet, layer: str, index: int) -> list[Item]:
+    """The gold shows no suggestions, but the simplifier needs them wherever the gold is silent."""
+    if sheet.annotator != GOLD:
+        return sheet.items(layer, index)
+    suggested = cache.load_suggestions(sheet.project, sheet.entry.uid, layer, sheet.passages[index][0])
+    return sheet.compose(layer, sheet.view(layer, index).own, suggested).items
+
+
 class Pair:
     """Usually one sentence. An imported decision keeps its own span, however the parser divides the text."""
 
@@ -62,7 +71,7 @@ class Pair:
         self.undone = frozenset(
             key for key in (undone if isinstance(undone, list) else ()) if isinstance(key, int)
         )
-        self._sources = sheet.sentences(self.index), *(sheet.items(name, self.index) for name in INPUTS)
+        self._sources = sheet.sentences(self.index), *(_marks_in(sheet, name, self.index) for name in INPUTS)
 
     def is_like(self, other: "Pair") -> bool:
         """A sheet hands out the same lists until their passage changes."""
@@ -94,7 +103,8 @@ class Pair:
     def _marks(self, sentence: Sentence) -> tuple[list[Item], list[Item]]:
         index, (start, end) = self.sheet.passage_at(sentence.start), sentence.span
         signs, clauses = (
-            [item for item in self.sheet.items(layer, index) if start <= item.start < end] for layer in INPUTS
+            [item for item in _marks_in(self.sheet, layer, index) if start <= item.start < end]
+            for layer in INPUTS
         )
         return signs, clauses
 

@@ -38,6 +38,8 @@ class Form:
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._origins: list[int] = []
+        self.homes: dict[int, set[int]] = {}
+        """By word of the original, where the sentences that have it start."""
 
     def add(self, gap: str, text: str, words: Sequence[tuple[int, int, int]], *, are_tokens: bool) -> None:
         at = self._length + len(gap)
@@ -47,6 +49,7 @@ class Form:
             self._starts.append(at + start)
             self._ends.append(at + end)
             self._origins.append(origin)
+            self.homes.setdefault(origin, set()).add(at)
         if are_tokens and words:
             tokens = [Token(at + start, at + end, text[start:end]) for start, end, _ in words]
             self._sentences.append(Sentence(tokens, "tokens"))
@@ -62,9 +65,6 @@ class Form:
             for origin in self._origins[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
             if origin != NONE
         ]
-
-    def present(self) -> set[int]:
-        return set(self._origins) - {NONE}
 
 
 def is_simplified(pair: Pair) -> bool:
@@ -91,7 +91,7 @@ class Twins:
             if is_changed or with_context:
                 self._add(pair, first, " " if pair.index == passage else "\n\n", is_changed)
                 passage = pair.index
-        self.kept = self.simplified.present()
+        self.kept = self.simplified.homes.keys() - {NONE}
 
     def _add(self, pair: Pair, first: int, gap: str, is_changed: bool) -> None:
         for tokens in filter(None, pair.tokens):

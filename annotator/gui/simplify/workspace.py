@@ -71,6 +71,12 @@ class SimplifyWorkspace(QWidget):
         self.tabs.currentChanged.connect(self._show_page)
         self.documents.activated.connect(lambda: guarded(self._choose_document)())
         self.text.columns.scrolled.connect(feed.look_at)
+        # As in Annotate, a retrained model leaves alone what is on screen.
+        is_watched, in_sight, columns = feed.is_watched, feed.in_sight, self.text.columns
+        feed.is_watched = lambda: is_watched() or columns.isVisible()
+        feed.in_sight = lambda: (
+            {each.index for each, *_ in columns.visible()} if columns.isVisible() else in_sight()
+        )
         session.documents_changed.connect(self._list_documents)
         for signal in (session.sheet_changed, session.reloaded):
             signal.connect(self._follow_session)

@@ -64,8 +64,11 @@ def _comparable(twins: Twins, original: Claims, simplified: Claims, gold: Claims
         key = claim.parent, claim.label
         if claim.head not in twins.kept or (claim.parent != NONE and claim.parent not in twins.kept):
             return False
-        if claim.parent != NONE and key in untraced and claim not in simplified:
-            return False
+        if claim.parent != NONE and claim not in simplified:
+            # No model could find an argument that now stands in another sentence than its predicate.
+            homes = twins.simplified.homes
+            if key in untraced or homes[claim.parent].isdisjoint(homes[claim.head]):
+                return False
         word = twins.tokens[claim.head]
         is_piece = any(covers(place[1], (word.start, word.end)) for place in wholes.get(key, ()))
         return not is_piece or claim in original or claim in gold
@@ -202,7 +205,7 @@ def extrinsic_test(project: Project, layer: Layer, plan: Plan, progress: Progres
     contrast, notes = comparison.contrast, []
     if contrast.left_out:
         notes.append(
-            f"Left out: {counted(contrast.left_out, 'item')} on words that one side lacks or has in pieces."
+            f"Left out: {counted(contrast.left_out, 'item')} on words that splitting dropped, added or parted."
         )
     if contrast.total().differing > MOST_LISTED:
         notes.append(f"The first {MOST_LISTED:,} differences are listed; all are counted.")
