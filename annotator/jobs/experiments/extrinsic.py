@@ -205,7 +205,7 @@ def extrinsic_test(project: Project, layer: Layer, plan: Plan, progress: Progres
     contrast, notes = comparison.contrast, []
     if contrast.left_out:
         notes.append(
-            f"Left out: {counted(contrast.left_out, 'item')} on words that splitting dropped, added or parted."
+            f"Left out: {counted(contrast.left_out, 'item')} that splitting dropped, added or parted."
         )
     if contrast.total().differing > MOST_LISTED:
         notes.append(f"The first {MOST_LISTED:,} differences are listed; all are counted.")
