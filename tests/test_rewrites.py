@@ -181,3 +181,13 @@ def test_a_difference_opens_the_text(user, command):
     row = next(at for at, lead in enumerate(differences.cases.rows) if "Arg0 →" in lead.caption)
     user.click_row(differences.cases, row)
     assert (user.workspace.editor.layer.name, user.focused_words) == ("roles", "Mia")
+
+
+def test_a_hand_out_takes_earlier_wordings_and_other_systems_along(command, tmp_path):
+    load(command, tmp_path, layers={"simplification": [rewritten(0, "It turned.")]})
+    (tmp_path / "rival.txt").write_text("\n".join(RIVAL), "utf-8")
+    command("simplification", WORK, "--add-system", "Rival", "rival.txt")
+    command("handout", WORK, "--to", "A", "-o", "out")
+    with annotator.Project(next((tmp_path / "out").iterdir())) as project:
+        tide = pairs(project, "A")[1]
+        assert tide.wording == ["It turned."] and len(rivals.versions(tide)) == 2

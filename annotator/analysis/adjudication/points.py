@@ -58,7 +58,8 @@ class Point:
 def claim(item: Item, kind: Kind) -> tuple[object, ...]:
     """What people must share to agree. Other values, such as a lemma or a head, are nobody's decision."""
     values = item.values
-    said = (values.get("polarity"), is_implicit(item), str(values.get("flags") or "")) if values else ()
+    decided = (values.get(key) or "" for key in ("polarity", "flags", "sentences", "ratings", "preferred"))
+    said = (is_implicit(item), *decided) if values else ()
     return item.fragments, "" if kind == "mention" else item.label, str(said) if any(said) else ""
 
 
