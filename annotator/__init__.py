@@ -5,38 +5,15 @@ from typing import TYPE_CHECKING
 
 from annotator.core.version import VERSION
 
+__version__ = VERSION
+
 if TYPE_CHECKING:
     from annotator.api import *  # noqa: F403
-
-__version__ = VERSION
-__all__ = [  # noqa: F405
-    "Agreement",
-    "AnnotatorError",
-    "ChainScores",
-    "Document",
-    "Item",
-    "Project",
-    "Scores",
-    "Sentence",
-    "Token",
-    "Training",
-    "evaluate",
-    "export",
-    "import_documents",
-    "install_frames",
-    "measure_agreement",
-    "predict",
-    "read",
-    "setup",
-    "train",
-    "write",
-    "write_agreement",
-]
-
-if not TYPE_CHECKING:
+else:
 
     def __getattr__(name: str) -> object:
-        """The API loads on first use, so that the window starts without it."""
-        if name in __all__:
-            return getattr(import_module("annotator.api"), name)
-        raise AttributeError(f"module 'annotator' has no attribute {name!r}")
+        """The window starts without any of the API."""
+        return getattr(import_module("annotator.api"), name)
+
+    def __dir__() -> list[str]:
+        return dir(import_module("annotator.api"))

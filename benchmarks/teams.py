@@ -20,7 +20,7 @@ import annotator
 from annotator.core.items import Item, new_id
 from annotator.gui.window import Window
 from annotator.jobs.adjudicating import take_agreed
-from annotator.jobs.teamwork import Plan, hand_out, merge
+from annotator.jobs.teamwork import Division, hand_out, merge
 
 SENTENCE = "We rowed out, the wind fell, a gull cried, and night came, so we slept.\n\n"
 COMMAS = [at for at, character in enumerate(SENTENCE) if character == ","]
@@ -64,7 +64,7 @@ def measure(window: Window, folder: Path, layer: str, documents: int, size: int)
             ],
             "lead",
         )
-        timed("hand out", lambda: hand_out(project, str(folder / "out"), Plan(PEOPLE, overlap=100)))
+        timed("hand out", lambda: hand_out(project, str(folder / "out"), Division(PEOPLE, overlap=100)))
         for person in PEOPLE:
             with annotator.Project(folder / "out" / f"lead-{person}.annotator") as own:
                 annotator.import_documents(

@@ -16,7 +16,7 @@ import annotator
 from annotator.core.chains import clusters
 from annotator.core.items import suggest
 from annotator.core.schema import Group, Label, get_layer
-from annotator.jobs.teamwork import Plan, deal, hand_out, merge
+from annotator.jobs.teamwork import Division, deal, hand_out, merge
 from annotator.store import cache, chain_decisions, decisions
 from annotator.store.chain_draft import NEW
 from annotator.store.clashes import find_clashes, settle
@@ -73,7 +73,7 @@ def test_work_goes_out_and_comes_back(command, project, tmp_path):
 
 
 def test_shared_documents_go_round_the_pairs():
-    shares = [set(uids) for uids in deal(dict.fromkeys("abcdefghijkl", 10), Plan("ABC", overlap=50))]
+    shares = [set(uids) for uids in deal(dict.fromkeys("abcdefghijkl", 10), Division("ABC", overlap=50))]
     assert [len(uids) for uids in shares] == [6, 6, 6]
     assert [len(shares[one] & shares[one - 1]) for one in range(3)] == [2, 2, 2]
 
@@ -86,7 +86,8 @@ def test_a_blind_file_has_no_trace_of_models_or_other_people(project, tmp_path):
     cache.save_suggestions(project, project.entries()[0].uid, "signs", 0, cache.IMPORTED, proposal)
     project.define_labels("aspects", (Group("Categories", "grey", (Label("Boat", ""),)),), "lead")
     (seeing,), (blind,) = (
-        hand_out(project, str(tmp_path / str(blind)), Plan(["Bob"], blind=blind)) for blind in (False, True)
+        hand_out(project, str(tmp_path / str(blind)), Division(["Bob"], blind=blind))
+        for blind in (False, True)
     )
     with annotator.Project(seeing.path) as own:
         assert (own.annotators(), len(sheet(own, "Bob").all_items("signs"))) == (["Ann"], 1)

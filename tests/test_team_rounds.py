@@ -21,7 +21,7 @@ from annotator.core.items import with_status
 from annotator.core.people import GOLD
 from annotator.core.schema import get_layer
 from annotator.jobs.adjudicating import take_agreed
-from annotator.jobs.teamwork import Plan, hand_out, merge
+from annotator.jobs.teamwork import Division, hand_out, merge
 from annotator.store import chain_decisions, decisions
 from annotator.store.chain_draft import NEW
 from annotator.store.models import active_model
@@ -42,7 +42,7 @@ def test_a_retrained_model_travels_in_an_ordinary_file_only(project, tmp_path):
         ("B", ["signs"], True),
         ("C", ["roles"], False),
     ):
-        (written,) = hand_out(project, str(tmp_path), Plan([person], layers=layers, blind=is_blind))
+        (written,) = hand_out(project, str(tmp_path), Division([person], layers=layers, blind=is_blind))
         with annotator.Project(written.path) as copy:
             assert active_model(copy, "signs", "en") == (training.id if person == "A" else "")
             if person == "A":
@@ -173,7 +173,7 @@ def test_a_disagreement_is_named_in_the_words_of_its_layer(user, project):
 
 def test_a_second_round_gets_a_folder_of_its_own(user, project):
     bring(project, "lead")
-    hand_out(project, str(user.folder / "work hand-outs"), Plan(["Ann"]))
+    hand_out(project, str(user.folder / "work hand-outs"), Division(["Ann"]))
     user.window.open_paths([project.path])
     user.run("hand out")
     assert user.dialog().folder.text().endswith("work hand-outs 2")

@@ -46,7 +46,7 @@ def handout(
     """Write a file for each person to work in."""
     names = [name.strip() for name in layers.split(",") if name.strip()]
     text = read_text(guidelines) if guidelines else None
-    plan = teamwork.Plan(people, documents, names, overlap, readers, blind, text)
+    plan = teamwork.Division(people, documents, names, overlap, readers, blind, text)
     with Project(project) as opened, progress_bar() as progress:
         written = teamwork.hand_out(opened, str(output), plan, annotator, progress)
     for each in written:

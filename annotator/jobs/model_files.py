@@ -17,6 +17,7 @@ from annotator.core.version import VERSION
 from annotator.formats.files import read_bytes, writing
 from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
+from annotator.jobs.reading import Location
 from annotator.layers import starter_file
 from annotator.learning.model import Model
 from annotator.store.database import is_project
@@ -44,7 +45,7 @@ def _starter(layer: str, lang: str) -> str:
 
 
 def export_model(
-    project: Project, path: str, layer: str, lang: str | None = None, progress: Progress = silent
+    project: Project, path: Location, layer: str, lang: str | None = None, progress: Progress = silent
 ) -> Training:
     """Write the retrained model in use. `lang` is needed if both languages have one."""
     layer, target = get_layer(layer).name, Path(path)
@@ -68,11 +69,11 @@ def export_model(
     return training
 
 
-def import_model(project: Project, path: str, progress: Progress = silent) -> Training:
+def import_model(project: Project, path: Location, progress: Progress = silent) -> Training:
     """Put the model in a file to use, for the layer and language that it was made for."""
 
     def refusal(problem: str) -> InputError:
-        return InputError.at(path, None, f"{problem} The model in use stays.")
+        return InputError.at(Path(path), None, f"{problem} The model in use stays.")
 
     project.db.require_writable()
     body = read_bytes(Path(path))

@@ -14,6 +14,7 @@ from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import builtin_layers, get_layer
 from annotator.core.wording import counted
 from annotator.jobs.intake import login_name
+from annotator.jobs.reading import Location
 from annotator.store.database import SUFFIX
 from annotator.store.exchange import read_copy
 from annotator.store.handouts import fill_handout
@@ -21,7 +22,7 @@ from annotator.store.merging import Merged, merge_copies
 from annotator.store.project import Assignment, Entry, Project
 
 
-class Plan(Struct, frozen=True):
+class Division(Struct, frozen=True):
     people: Sequence[str]
     documents: Sequence[str] = ()
     """By id or name; by default all."""
@@ -51,7 +52,7 @@ def text_sizes(project: Project) -> dict[str, int]:
     return dict(project.db.query("SELECT document, max(length(text)) FROM texts GROUP BY 1"))
 
 
-def deal(sizes: Mapping[str, int], plan: Plan) -> list[list[str]]:
+def deal(sizes: Mapping[str, int], plan: Division) -> list[list[str]]:
     """Each person's documents, in the project's order and about equal in length.
 
     The shared ones are spread evenly through the list, and over the pairs of people.
@@ -109,7 +110,7 @@ def _paths(project: Project, folder: Path, people: Sequence[str]) -> list[Path]:
 
 
 def hand_out(
-    project: Project, folder: str, plan: Plan, annotator: str = "", progress: Progress = silent
+    project: Project, folder: Location, plan: Division, annotator: str = "", progress: Progress = silent
 ) -> list[Handout]:
     """Write a project for each person, or for nobody if anything is amiss."""
     people = [project.spelling_of(name) for name in map(person_name, plan.people)]
@@ -145,7 +146,9 @@ def shared_counts(shares: Sequence[Sequence[str]]) -> list[int]:
     return [sum(readers[uid] > 1 for uid in uids) for uids in shares]
 
 
-def merge(project: Project, paths: Sequence[str], annotator: str = "", progress: Progress = silent) -> Merged:
+def merge(
+    project: Project, paths: Sequence[Location], annotator: str = "", progress: Progress = silent
+) -> Merged:
     """One step of `annotator`'s undo. A folder stands for the projects in it. One bad file stops all."""
     files: list[Path] = []
     for path in map(Path, paths):

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import get_type_hints
@@ -15,8 +16,11 @@ from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.progress import Progress
 from annotator.core.schema import builtin_layers
 from annotator.jobs import messages
+from annotator.jobs.reading import Location
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
+
+_AS_JSON: dict[object, object] = {Location: str, Sequence[Location]: list[str]}
 
 
 def perform(request: messages.AnyRequest, progress: Progress) -> object:
@@ -49,7 +53,7 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
             case messages.Call(_, name, arguments):
                 module, function = name.split(":")
                 job = getattr(import_module(f"annotator.jobs.{module}"), function)
-                kinds = get_type_hints(job)
+                kinds = {key: _AS_JSON.get(kind, kind) for key, kind in get_type_hints(job).items()}
                 typed = {key: msgspec.convert(value, kinds[key]) for key, value in arguments.items()}
                 return job(project, **typed, progress=progress)
             case messages.Import(_, paths, annotator):

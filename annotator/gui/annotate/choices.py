@@ -134,7 +134,7 @@ class LabelChooser:
         names = [*used, *notes, *([item.label] if item else [])]
         if not is_dutch:
             names += [each.name for each in self.frames.for_lemma(lemma)] if self.frames else []
-            names = names or [f"{lemma}.01"]
+            names = names or list(filter(_ROLESET.fullmatch, [f"{lemma}.01"]))
         names = [name for name in dict.fromkeys(names) if name != DUMMY]
         if typed:
             names = [name for name in [*names, DUMMY] if name.lower().startswith(typed.lower())]

@@ -16,7 +16,7 @@ from annotator.gui.team.guidelines import GuidelinesField
 from annotator.gui.widgets import button, column, configured, frame, label, row, show_notice
 from annotator.gui.worker import Job
 from annotator.jobs import messages
-from annotator.jobs.teamwork import Handout, Plan, deal, shared_counts, text_sizes
+from annotator.jobs.teamwork import Division, Handout, deal, shared_counts, text_sizes
 
 _MOST_SHOWN = 4
 
@@ -89,10 +89,10 @@ class HandoutDialog(QDialog):
             signal.connect(self._follow)
         self._follow()
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> Division:
         people = [name.strip() for name in self.people.text().replace(";", ",").split(",") if name.strip()]
         numbers = sorted(index.row() for index in self.documents.selectedIndexes())
-        return Plan(
+        return Division(
             people,
             [self._uids[number] for number in numbers],
             [name for name, box in self.layers.items() if box.isChecked()],
