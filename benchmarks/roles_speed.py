@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 
 from annotator.core.documents import Example, by_sentence
 from annotator.core.items import Item, places
-from annotator.core.progress import silent
 from annotator.formats import jsonl
 from annotator.layers import load_predictor
 from annotator.syntax.parser import parse
@@ -46,11 +45,7 @@ def main(corpora: Path) -> None:
         start = time.process_time()
         found = predictor.suggest(bare)
         each = 1e6 * (time.process_time() - start) / sum(len(sentence.tokens) for sentence, _ in bare)
-        start = time.process_time()
-        predictor.adapt(examples[:1000], "discarded", silent)
-        print(
-            f"{lang}: {each:.0f} µs a word; retraining on 1,000 sentences {time.process_time() - start:.1f} s"
-        )
+        print(f"{lang}: {each:.0f} µs a word")
         if lang == "en":
             calibration(examples, found)
 
