@@ -59,9 +59,9 @@ def test_retraining_shows_its_gain_and_its_errors_and_can_be_rolled_back(user):
     assert user.canvas.isVisible() and (user.focused_words, user.focus.item.label) == ("or", "COMBINATORY")
 
 
-def test_corrections_retrain_in_the_background_but_what_is_in_sight_stays(user):
+def test_corrections_retrain_in_the_background_sparing_what_is_in_sight_and_a_slip_is_doubted(user):
     text = "\n\n".join(f"We bought {NOUNS[number % 11]} or figs in {2000 + number}." for number in range(90))
-    user.open(text, *convention(120))
+    user.open(text, *convention(60), *convention(1, "CMV1", 70))
     trainer, project = Trainer.of(user.session), user.session.project
     trainer.timer.setInterval(0)
     user.press("Ctrl+4")
@@ -91,6 +91,15 @@ def test_corrections_retrain_in_the_background_but_what_is_in_sight_stays(user):
     user.press("Ctrl+PgUp")
     assert {item.label for item in user.items("suggested")} == {"COMBINATORY"}
 
+    doubts = user.workspace.worklists.doubts  # In this test, to share the worker that is loaded.
+    user.run("model doubts")
+    user.wait(lambda: doubts.cases.rows)
+    assert [row.caption for row in doubts.cases.rows] == ["CMV1, or COMBINATORY?"]
+    user.run("model doubts")
+    assert (user.focused_words, user.focus.item.label) == ("or", "CMV1")
+    user.press("Return")
+    assert not doubts.cases.rows
+
 
 def test_the_queue_leads_from_sentence_to_sentence_across_documents(user):
     user.open(f"She said that it rained. {MIDDLING}", f"Nothing here. {HARD}", HARD)
@@ -117,18 +126,6 @@ def test_the_queue_leads_from_sentence_to_sentence_across_documents(user):
     assert not any(
         user.window.commands[name].isEnabled() for name in ("list_queue", "list_doubts", "accept_above")
     )
-
-
-def test_a_doubted_decision_opens_and_is_settled_by_deciding_again(user):
-    user.open(*convention(30), *convention(1, "CMV1", 50))
-    doubts = user.workspace.worklists.doubts
-    user.run("model doubts")
-    user.wait(lambda: doubts.cases.rows)
-    assert [row.caption for row in doubts.cases.rows] == ["CMV1, or COMBINATORY?"]
-    user.run("model doubts")
-    assert (user.focused_words, user.focus.item.label) == ("or", "CMV1")
-    user.press("Return")
-    assert not doubts.cases.rows
 
 
 def test_the_count_and_the_errors_to_expect_follow_the_threshold(user):
