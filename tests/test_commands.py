@@ -315,7 +315,7 @@ def test_the_manual_covers_every_command_and_key():
     assert [
         name for name in annotator.__all__ if not (getattr(annotator, name) and f"`{name}" in manual)
     ] == []
-    keys = (DOCS / "window.md").read_text("utf-8").replace("Enter", "Return")
+    keys = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md")).replace("Enter", "Return")
     assert [
         spec.keys[0]
         for spec in SPECS.values()

@@ -200,7 +200,7 @@ def test_the_window_reports_offsets_and_exports(user, file):
     dialog.export.click()
     user.wait((user.folder / "work.xml").exists)
     assert said(annotator.read(user.folder / "work.xml")[0])[0] == ("tea", "", "conflict")
-    user.wait(lambda: not user.dialogs())
+    assert user.read_message().startswith("Exported to")
 
 
 def test_public_corpora(corpora, tmp_path):

@@ -3,6 +3,7 @@
 from driver import LEFT, PLAIN, mark, read_jsonl
 from PySide6.QtCore import QRectF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from annotator.core.opinions import is_implicit, polarity
 from annotator.store.models import activate
@@ -181,3 +182,18 @@ def test_a_bar_of_the_summary_opens_its_sentences(user):
     assert summary.caption.text() == "Service-General · negative · 2"
     user.click_row(summary.cases, 1)
     assert (user.session.sheet.text, user.focused_words) == (other, "staff")
+
+
+def test_an_installed_lexicon_has_the_suggestions_made_again(user, monkeypatch):
+    user.open("The staff was friendly.", layer="aspects")
+    (before, *_), lexicon = user.items(), user.folder / "mine.tsv"
+    lexicon.write_text("friendly\t-1\n")
+    monkeypatch.setenv("ANNOTATOR_DATA", str(user.folder / "data"))
+    user.run("English sentiment lexicon")
+    dialog = user.dialog(QFileDialog)
+    user.activate(dialog)
+    user.type(str(lexicon))
+    dialog.accept()
+    user.wait(lambda: user.window.message.text() == "Installed 1 English word.")
+    user.settle()
+    assert user.items()[0].id != before.id

@@ -6,21 +6,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from annotator.gui.experiments import ExperimentsPage
 from annotator.gui.neighbours import NeighboursDialog
 
 
 @pytest.fixture
 def page(user):
     user.open(*(signs_document(number) for number in range(6)))
-    made = ExperimentsPage(user.session)
-    made.resize(1020, 600)
-    made.show()
-    user.activate(made)
-    yield made
-    made.worker.stop()
-    made.close()
-    made.deleteLater()
+    user.press("Ctrl+4")
+    tabs = user.window.view.pages["models"].tabBar()
+    QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(1).center())
+    return user.window.view.pages["models"].experiments
 
 
 def choose(box, title):
@@ -67,9 +62,10 @@ def test_choose_cancel_run_read_export_and_delete(user, page):
 def test_the_nearest_examples_of_a_suggestion_open_their_places(user):
     unreviewed = {"id": "new", "lang": "en", "text": "The cook and the guard rested."}
     user.open(unreviewed, *(signs_document(number) for number in range(3)))
-    home, item = user.session.sheet.entry.uid, user.focus.item
-    assert item.status == "suggested"
-    dialog = NeighboursDialog(user.window, user.session, user.workspace.editor.layer, item, None)
+    home = user.session.sheet.entry.uid
+    assert user.focus.item.status == "suggested"
+    user.press("Ctrl+Shift+N")
+    dialog = user.dialog(NeighboursDialog)
     user.wait(lambda: dialog.explanation)
     assert (
         dialog.verdict.text().startswith("Of 12 reviewed examples, the")

@@ -1,7 +1,6 @@
 """Word polarities, and the lexicons that are installed. `formats/lexicons.py` reads and installs them."""
 
 from pathlib import Path
-from statistics import fmean
 
 import msgspec
 from msgspec import Struct
@@ -21,7 +20,7 @@ class Lexicon(Struct):
         """Without a part of speech, the mean over those that the word has."""
         if not (senses := self.scores.get(word)):
             return None
-        return fmean(senses.values()) if upos is None else senses.get(upos, senses.get(""))
+        return sum(senses.values()) / len(senses) if upos is None else senses.get(upos, senses.get(""))
 
 
 def lexicons_folder(lang: str) -> Path:

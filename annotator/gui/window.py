@@ -29,6 +29,7 @@ from annotator.jobs import messages
 from annotator.jobs.intake import login_name, take_in
 from annotator.jobs.reading import readable_suffixes
 from annotator.jobs.tasks import Task
+from annotator.store.cache import follow_lexicons
 from annotator.store.database import SUFFIX, is_project
 from annotator.store.project import Project
 from annotator.syntax.installer import missing_pipelines
@@ -209,6 +210,7 @@ class Window(QMainWindow):
         project = Project(path, create=create)
         try:
             project.db.require_writable()
+            follow_lexicons(project)
             if fill:
                 fill(project)
             view = ProjectView(project, self.worker, self.commands, self.settings)
@@ -291,6 +293,7 @@ class Window(QMainWindow):
         def done(count: int) -> None:
             self.say(f"Installed {counted(count, f'{LANGUAGES[lang]} word')}.")
             if self.view:
+                follow_lexicons(self.view.session.project)
                 self.view.session.outdated.emit()
 
         def install(source: Path) -> None:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 import msgspec
 
 from annotator.core.items import Item
+from annotator.core.languages import LANGUAGES
+from annotator.core.lexicons import installed_files
+from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.core.version import VERSION
 from annotator.store.project import Entry, Project
@@ -89,3 +92,15 @@ def suggested_layers(project: Project, uid: str) -> list[str]:
 def outdate(project: Project, uid: str, passage: int) -> None:
     """Have a passage predicted again; its suggestions show until then."""
     project.db.query("UPDATE suggestions SET stamp = '' WHERE document = ? AND passage = ?", uid, passage)
+
+
+def follow_lexicons(project: Project) -> None:
+    """Have opinions predicted again if a sentiment lexicon was installed or removed since last time."""
+    installed = [f"{path.name} {time}" for lang in LANGUAGES for path, time in installed_files(lang)]
+    if installed != (project.recall("lexicons", list[str]) or []):
+        with project.db.transaction():
+            project.db.run_many(
+                "UPDATE suggestions SET stamp = '' WHERE layer = ? AND stamp != ?",
+                [(name, IMPORTED) for name, layer in builtin_layers().items() if layer.shape == "opinion"],
+            )
+            project.remember("lexicons", installed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import (
@@ -32,14 +33,15 @@ from annotator.gui.annotate.lists import VerbList, Worklist, Worklists
 from annotator.gui.annotate.opinion_choices import OpinionChooser
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
-from annotator.gui.annotate.summary import Summary
-from annotator.gui.categories import CategoriesDialog
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import button, column, configured, frame, guarded, label, literal, row
 from annotator.store.cache import WHOLE
+
+if TYPE_CHECKING:
+    from annotator.gui.annotate.summary import Summary
 
 _SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
 _NORMAL = _SIZES.index(19)
@@ -143,6 +145,8 @@ class AnnotateWorkspace(QSplitter):
         """The last tab is the layer's own."""
         editor, shown = self.editor, self.side.currentWidget()
         if editor.has_opinions and not self.summary:
+            from annotator.gui.annotate.summary import Summary
+
             self.summary = Summary(editor)
             self.side.addTab(self.summary, "Chart")
         own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
@@ -156,6 +160,11 @@ class AnnotateWorkspace(QSplitter):
             self.side.setCurrentWidget(self.summary)
             self.summary.chart.setFocus()
 
+    def _change_categories(self) -> None:
+        from annotator.gui.categories import CategoriesDialog
+
+        CategoriesDialog(self, self.session, self.editor.layer.name).open()
+
     def _opinion_handlers(self) -> Handlers:
         return {
             "next_term": partial(self._opinions.step_term, 1),
@@ -163,7 +172,7 @@ class AnnotateWorkspace(QSplitter):
             "implicit": self._opinions.imply,
             "add_category": self._opinions.add_category,
             "summary": self._show_summary,
-            "categories": lambda: CategoriesDialog(self, self.session, self.editor.layer.name).open(),
+            "categories": self._change_categories,
         }
 
     def _dropped(self, point: QPoint) -> None:
@@ -315,6 +324,17 @@ class AnnotateWorkspace(QSplitter):
 
         ThresholdDialog(self, self.editor).open()
 
+    def _show_neighbours(self) -> None:
+        from annotator.gui.neighbours import NeighboursDialog
+
+        editor = self.editor
+        if self.session.is_blind:
+            self.session.said.emit("Other examples stay hidden while you work blind.")
+        elif editor.focus.item:
+            NeighboursDialog(self, self.session, editor.layer, editor.focus.item, editor.focus.parent)
+        else:
+            self.session.said.emit("First choose an item.")
+
     def _copy(self) -> None:
         if fragments := self.editor.focus.fragments:
             QApplication.clipboard().setText(
@@ -370,6 +390,7 @@ class AnnotateWorkspace(QSplitter):
             "type_label": self.inspector.start_typing,
             "unsure": editor.toggle_unsure,
             "note": self.inspector.note.setFocus,
+            "neighbours": self._show_neighbours,
             "confirm": editor.confirm_sentence,
             "reopen": editor.reopen_sentence,
             "end_right": partial(selector.move_boundary, end=True, direction=1),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted, percent
+from annotator.gui.experiments import ExperimentsPage
 from annotator.gui.models.card import ModelCard, title
 from annotator.gui.models.report import ReportView
 from annotator.gui.rows import RowList, write
@@ -43,13 +44,20 @@ class _Subjects(RowList[_Row]):
 
 
 class ModelsWorkspace(QTabWidget):
-    """Its tab bar shows once another page is added beside the models."""
-
     def __init__(self, session: Session) -> None:
-        super().__init__(documentMode=True, tabBarAutoHide=True)
-        self.page = page = ModelsPage(session)
+        super().__init__(documentMode=True)
+        self._session, self.page = session, ModelsPage(session)
+        self.experiments: ExperimentsPage | None = None
+        self._holder = column()
         self.tabBar().setDrawBase(False)
-        self.addTab(page, "Models")
+        self.addTab(self.page, "Retraining")
+        self.addTab(frame(self._holder), "Experiments")
+        self.currentChanged.connect(lambda: guarded(self._build_experiments)())
+
+    def _build_experiments(self) -> None:
+        if not self.experiments:  # When first wanted, since it takes several frames.
+            self.experiments = ExperimentsPage(self._session)
+            self._holder.addWidget(self.experiments)
 
 
 class ModelsPage(QFrame):
