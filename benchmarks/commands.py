@@ -50,8 +50,10 @@ def measure(corpora: Path, lang: str, tokens: int) -> None:
     Path("texts.jsonl").write_text("".join(json.dumps(document) + "\n" for document in documents))
     baseline = timed("stock spaCy pipeline", "-c", STOCK, pipeline_path(lang))
     command("predict signs", "predict texts.jsonl --layers signs -o out.jsonl", baseline)
-    command("predict all layers, 2 jobs", "predict texts.jsonl --jobs 2 -o out.jsonl", baseline)
-    command("predict all layers", "predict texts.jsonl -o out.jsonl", baseline)
+    four = "predict texts.jsonl --layers signs,roles,coreference,aspects -o out.jsonl"
+    command("predict four layers, 2 jobs", f"{four} --jobs 2", baseline)
+    command("predict four layers", four, baseline)
+    command("predict simplification", "predict texts.jsonl --layers simplification -o simple.jsonl", baseline)
     # The predictions stand in for reviewed work: only the time matters here.
     with Path("out.jsonl").open() as lines, Path("reviewed.jsonl").open("w") as reviewed:
         for line in lines:
@@ -60,9 +62,6 @@ def measure(corpora: Path, lang: str, tokens: int) -> None:
     Path("work.annotator").unlink(missing_ok=True)
     command("import", "import work.annotator reviewed.jsonl --annotator A")
     command("train signs, parsing first", "train work.annotator --layer signs", baseline)
-    command("train signs", "train work.annotator --layer signs")
-    command("train roles", "train work.annotator --layer roles")
-    command("train coreference", "train work.annotator --layer coreference")
     for format, options in (("jsonl", ""), ("conllu", ""), ("alpino", ""), ("timbl", "--layer roles")):
         command(
             f"export {format}", f"export work.annotator --format {format} {options} -o export.{format}.zip"
@@ -74,7 +73,7 @@ def measure(corpora: Path, lang: str, tokens: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--tokens", type=int, nargs="+", default=[15_000, 150_000])
+    parser.add_argument("--tokens", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--lang", nargs="+", default=["en", "nl"])
     arguments = parser.parse_args()
     corpora = arguments.corpora.resolve()

@@ -17,10 +17,21 @@ def paragraphs(corpora: Path, lang: str) -> list[str]:
 
 
 def running_text(corpora: Path, lang: str, tokens: int) -> str:
+    return _filled(paragraphs(corpora, lang), tokens)
+
+
+def _filled(parts: list[str], tokens: int) -> str:
     taken = []
-    for paragraph in cycle(paragraphs(corpora, lang)):
+    for paragraph in cycle(parts):
         taken.append(paragraph)
         tokens -= len(re.findall(r"\w+|[^\w\s]", paragraph))
         if tokens <= 0:
             break
     return "\n\n".join(taken)
+
+
+def reviews(corpora: Path, tokens: int) -> str:
+    """English hotel reviews, five sentences to a paragraph."""
+    lines = (corpora / "benchmarks" / "aspects-en-hotel.train.jsonl").read_text("utf-8").splitlines()
+    sentences = [json.loads(line)["text"] for line in lines]
+    return _filled([" ".join(sentences[first : first + 5]) for first in range(0, len(lines), 5)], tokens)

@@ -20,10 +20,11 @@ from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListView
-from texts import running_text
+from texts import reviews, running_text
 
 import annotator
 from annotator.gui.application import create_application
+from annotator.gui.trainer import Trainer
 from annotator.gui.window import Window
 
 # Both programs report when their first frame has been painted and the event loop is free.
@@ -120,6 +121,7 @@ def time_interaction(project: Path) -> None:
     assert view
     wait(lambda: view.annotate.editor.focus.item)
     print(f"first suggestions after {time.perf_counter() - began:.1f} s")
+    Trainer.of(view.session).set_automatic(False)  # Training is timed apart.
     deciding, paging = ["Return", "Return", "2", "Return", "Del", "Return", "Space"], ["PgDown"]
     time_keys("signs: decide, while predicting", deciding, 200)
     wait(lambda: view.feed.is_idle)
@@ -139,14 +141,23 @@ def time_interaction(project: Path) -> None:
     time_keys("signs: scroll a page, while training", paging, 200, keep_training)
     card.cancel.click()
     wait(lambda: view.feed.is_idle)
-    window.commands["next_layer"].trigger()
-    time_keys("roles: decide", deciding, 400)
-    time_keys("roles: scroll a page", paging, 100)
-    window.commands["next_layer"].trigger()
+    for layer in ("clauses", "roles"):
+        view.annotate.use_layer(layer)
+        time_keys(f"{layer}: decide", deciding, 300)
+        time_keys(f"{layer}: scroll a page", paging, 100)
+    view.annotate.use_layer("coreference")
     time_chains(window, deciding, paging)
     time_keys("coreference: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
-    window.commands["next_layer"].trigger()
+    view.annotate.use_layer("signs")
     time_keys("signs: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    view.session.show(list(view.session.entries)[-1])
+    view.annotate.use_layer("aspects")
+    window.commands["summary"].trigger()
+    view.annotate.canvas.setFocus()
+    time_keys("aspects: decide, with the chart open", deciding, 300)
+    time_keys("aspects: scroll a page", paging, 100)
+    view.annotate.use_layer("signs")
+    view.session.show(next(iter(view.session.entries)))
     window.close()
 
 
@@ -160,7 +171,7 @@ def main() -> None:
         path = Path(folder, "long.annotator")
         with annotator.Project(path, create=True) as project:
             texts = [running_text(arguments.corpora, "en", size) for size in (arguments.tokens, 1_000)]
-            annotator.import_documents(project, texts)
+            annotator.import_documents(project, [*texts, reviews(arguments.corpora, arguments.tokens // 4)])
         time_interaction(path)
         time_starts(path)
 

@@ -12,10 +12,13 @@ from PySide6.QtTest import QTest
 from annotator.gui.application import create_application
 from annotator.gui.window import Window
 
+# Each with its document, its layer and the commands that lead up to it.
 SHOTS = {
-    "signs": ["theme_light", *["accept"] * 11],
-    "roles": ["theme_dark", "next_document", "next_layer", *["next_sentence"] * 4, "accept", "accept"],
-    "coreference": ["theme_light", "previous_document", "next_layer", "confirm_chain", "next", "next"],
+    "signs": ("last-ferry", "signs", ["theme_light", *["accept"] * 11]),
+    "roles": ("molen", "roles", ["theme_dark", *["next_sentence"] * 4, "accept", "accept"]),
+    "coreference": ("last-ferry", "coreference", ["theme_light", "confirm_chain", "next", "next"]),
+    "aspects": ("copper-ladle", "aspects", ["summary", *["accept"] * 8]),
+    "simplify": ("last-ferry", "signs", ["simplify"]),
 }
 
 
@@ -28,12 +31,19 @@ def main() -> None:
         window.resize(1320, 800)
         window.start()
         window.open_sample()
-        for name, actions in SHOTS.items():
-            for action in actions:
-                while window.view and not window.view.feed.is_idle:
-                    QTest.qWait(20)
+        view = window.view
+        assert view
+        for name, (document, layer, actions) in SHOTS.items():
+            while not view.feed.is_idle:
+                QTest.qWait(20)
+            view.annotate.use_layer(layer)
+            view.session.show(
+                next(uid for uid, entry in view.session.entries.items() if entry.id == document)
+            )
+            view.annotate.editor.focus_sentence(view.session.sheet.sentence_span(0))
+            for action in actions if view.annotate.editor.focus.item else ["next", *actions]:
                 window.commands[action].trigger()
-            QTest.qWait(200)
+            QTest.qWait(500)
             window.grab().save(str(Path(__file__).with_name(f"{name}.png")))
         window.close()
 
