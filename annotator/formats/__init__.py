@@ -1,13 +1,16 @@
 """The registry of file formats. A format's module is imported only when it is used."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
+
+if TYPE_CHECKING:
+    from annotator.formats.simplified import Reworded
 
 Reader = Callable[[Path], Iterator[Document]]
 """Raises InputError with the file and the line. A layer that the file covers is listed in `reviewed`."""
@@ -24,11 +27,12 @@ class Format:
     reader: str = ""
     writer: str = ""
     """As "module:function". Vectors are written by `timbl.write_vectors`."""
-    holds: Literal["text", "spans", "opinions", "sentences", "vectors"] = "text"
+    holds: Literal["text", "spans", "opinions", "sentences", "vectors", "wordings"] = "text"
     """Only a writer of text gets rejected items, and a document for each person.
 
     A writer of sentences gets documents whose `sentences` cover the text, each with a tree. So does one of
-    opinions, but for documents that came with sentence breaks of their own.
+    opinions, but for documents that came with sentence breaks of their own. One of wordings is called
+    by `write_wordings`.
     """
 
     def read(self, path: Path) -> Iterator[Document]:
@@ -38,6 +42,10 @@ class Format:
     def write(self, documents: Iterable[Document], path: Path) -> list[str]:
         writer: Writer = _load(self.writer)
         return writer(documents, path)
+
+    def write_wordings(self, documents: "Sequence[Reworded]", path: Path, summary: str) -> None:
+        """`summary` says what the wordings rest on, for a format that has room for it."""
+        _load(self.writer)(documents, path, summary)
 
 
 def _load(function: str) -> Any:
@@ -89,6 +97,14 @@ FORMATS = {
                 "opinions",
             )
             for year in (2014, 2015, 2016)
+        ),
+        *(
+            Format(f"simplified-{name}", title, (suffix,), "", f"simplified:{writer}", "wordings")
+            for name, title, suffix, writer in (
+                ("text", "Simplified text", ".txt", "write_text"),
+                ("tsv", "Original and simplified, parallel TSV", ".tsv", "write_table"),
+                ("html", "Original and simplified, HTML page", ".html", "write_page"),
+            )
         ),
         Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),

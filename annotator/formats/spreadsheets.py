@@ -5,10 +5,12 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 
 
-def as_spreadsheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+def as_spreadsheet(
+    columns: Sequence[str], rows: Iterable[Mapping[str, object]], delimiter: str = ","
+) -> bytes:
     """With a byte-order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns)
+    writer = csv.DictWriter(text, columns, delimiter=delimiter)
     writer.writeheader()
     writer.writerows({column: cell(value) for column, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig")

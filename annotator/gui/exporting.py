@@ -13,6 +13,7 @@ from annotator.gui.session import Session
 from annotator.gui.widgets import ask_to_confirm, button, column, configured, label, row, show_notice
 from annotator.gui.worker import Job
 from annotator.jobs import messages
+from annotator.store.rewrites import DECISIONS
 
 _HOLDS = {
     "text": "Holds everything: decisions, rejections, notes, open suggestions and what was reviewed.",
@@ -20,7 +21,9 @@ _HOLDS = {
     "opinions": "Every sentence with its accepted targets, their categories and their polarity.",
     "sentences": "Every sentence with its tree and its accepted annotations.",
     "vectors": "A row for each instance in the reviewed sentences, and a side file that names the features.",
+    "wordings": "Each sentence with the wording that was accepted for it. Any other stays as it is.",
 }
+_ALSO, _ALSO_OPEN = "Also predict and write whatever is unreviewed", "Also take the suggestions that are open"
 
 
 class ExportDialog(QDialog):
@@ -29,7 +32,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._session, self._layer_in_use = parent, session, layer
-        self.format, self.layer, self.person = QComboBox(maxVisibleItems=20), QComboBox(), QComboBox()
+        self.format, self.layer, self.person = QComboBox(maxVisibleItems=24), QComboBox(), QComboBox()
         for entry in export_formats():
             self.format.addItem(entry.title, entry.name)
         people = [session.annotator] if session.is_blind else session.project.annotators()
@@ -40,7 +43,7 @@ class ExportDialog(QDialog):
         self.person.setCurrentIndex(
             next((people.index(name) for name in (GOLD, session.annotator) if name in people), len(people))
         )
-        self.suggestions = QCheckBox("Also predict and write whatever is unreviewed")
+        self.suggestions = QCheckBox(_ALSO)
         self.suggestions.setEnabled(not session.is_blind)
         self.path = configured(
             QLineEdit(str(session.project.path.absolute().with_suffix(""))), accessibleName="File"
@@ -51,7 +54,7 @@ class ExportDialog(QDialog):
         browse, cancel = button("Choose…", self._browse), button("Cancel", self.reject)
         self.export = button("Export", self._export, "primary")
         self.export.setDefault(True)
-        form = QFormLayout(verticalSpacing=8)
+        self._form = form = QFormLayout(verticalSpacing=8)
         for title, field in (
             ("Format", self.format),
             ("", self.holds),
@@ -64,6 +67,8 @@ class ExportDialog(QDialog):
         self.setLayout(column(form, row(None, cancel, self.export), margins=18, spacing=16))
         self.setMinimumWidth(560)
         self._suffix = ""
+        if layer == DECISIONS:
+            self.format.setCurrentIndex(self.format.findData("simplified-html"))
         self.format.currentIndexChanged.connect(self._follow_format)
         self._follow_format()
 
@@ -74,6 +79,8 @@ class ExportDialog(QDialog):
     def _follow_format(self) -> None:
         entry = self._format
         self.holds.setText(_HOLDS[entry.holds])
+        self.suggestions.setText(_ALSO_OPEN if entry.holds == "wordings" else _ALSO)
+        self._form.setRowVisible(self.layer, entry.holds != "wordings")
         self.layer.clear()
         if entry.holds != "vectors":
             self.layer.addItem("All layers", None)
@@ -81,7 +88,7 @@ class ExportDialog(QDialog):
             if entry.holds != "opinions" or layer.shape == "opinion":
                 self.layer.addItem(layer.title, layer.name)
         if entry.holds == "vectors":
-            self.layer.setCurrentIndex(self.layer.findData(self._layer_in_use))
+            self.layer.setCurrentIndex(max(0, self.layer.findData(self._layer_in_use)))
         self.path.setText(self.path.text().removesuffix(self._suffix) + entry.suffixes[0])
         self._suffix = entry.suffixes[0]
 

@@ -17,8 +17,9 @@ from annotator.core.wording import counted
 from annotator.formats import Format, get_format
 from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
 from annotator.jobs.reading import Location, checked
+from annotator.jobs.rewrites import destination
 from annotator.jobs.tasks import due_passages
-from annotator.store.database import is_project
+from annotator.jobs.wordings import export_wordings, write_wordings
 from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
 from annotator.store.sheet import Sheet
@@ -38,9 +39,9 @@ def write(
     Suggestions go into every format but TiMBL's, whose rows are for training. With `suggestions` they
     go there too, and layers that a document lacks are predicted.
     """
-    entry, path, notes = get_format(format), Path(path), list[str]()
-    if is_project(path) if path.is_file() else False:
-        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    entry, path, notes = get_format(format), destination(path), list[str]()
+    if entry.holds == "wordings":
+        return write_wordings(documents, path, entry, layer, suggestions, progress)
     documents = (_only(checked(document), layer) for document in documents)
     if suggestions:
         documents = _with_suggestions(documents, _predicted_layers(entry, layer))
@@ -87,6 +88,9 @@ def export(
             "document's chains, only the one who did most of it was taken, unless it was adjudicated. "
             "Name a person to get theirs."
         )
+    if entry.holds == "wordings":
+        whose = "" if annotator in (None, GOLD) else str(annotator)
+        return export_wordings(project, destination(path), entry, layer, whose, suggestions, progress) + notes
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
         layer = get_layer(layer).name
     if suggestions:

@@ -100,16 +100,19 @@ def analysed(
             for lang in LANGUAGES
         }
 
-    derived = [derived_layers()[layer] for layer in layers if layer in derived_layers()]
-    sources = (source for layer in derived for source in layer.derived_from)
+    derived = {
+        layer: import_module(f"annotator.analysis.{layer}.deriving").Deriver(project)
+        for layer in layers
+        if layer in derived_layers()
+    }
+    sources = (source for deriver in derived.values() for source in deriver.sources)
     modelled = [layer for layer in dict.fromkeys((*layers, *sources)) if layer not in derived_layers()]
     chained = [layer for layer in modelled if has_chains(layer)]
     tasks = _passage_tasks(documents, models([layer for layer in modelled if layer not in chained]))
 
     def completed(document: Document, whole: Result) -> tuple[Document, Result]:
-        for layer in derived:
-            derive = import_module(f"annotator.analysis.{layer.name}.deriving").derive
-            whole.suggestions[layer.name] = derive(document, whole.sentences, whole.suggestions)
+        for layer, deriver in derived.items():
+            whole.suggestions[layer] = deriver.derive(document, whole.sentences, whole.suggestions)
         wanted = {layer: whole.suggestions[layer] for layer in layers}
         return document, Result([] if layers else whole.sentences, wanted)
 

@@ -4,9 +4,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from annotator.analysis.rewrites.figures import UNCHANGED, Figures, Tally
-from annotator.analysis.rewrites.pairs import INPUTS, document_pairs, project_options, trimmed
+from annotator.analysis.rewrites.pairs import (
+    INPUTS,
+    Pair,
+    document_pairs,
+    pooled_pairs,
+    project_options,
+    trimmed,
+)
 from annotator.analysis.rewrites.rivals import OURS, REVIEWED
 from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
+from annotator.analysis.simplification import Options
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
@@ -15,6 +23,7 @@ from annotator.core.wording import counted
 from annotator.formats import jsonl
 from annotator.formats.files import read_text, writing
 from annotator.jobs.predicting import fill_cache
+from annotator.jobs.reading import Location
 from annotator.jobs.tasks import due_passages
 from annotator.store.database import is_project
 from annotator.store.project import Entry, Project
@@ -42,7 +51,7 @@ def chosen_entries(project: Project, document: str) -> list[Entry]:
 def ready_sheets(
     project: Project, entries: Sequence[Entry], annotator: str, progress: Progress
 ) -> Iterator[Sheet]:
-    """With their signs and clauses. Without a name: as the gold or the busiest reviewer has each."""
+    """With their signs and clauses. Without a name: as the busiest reviewer has each."""
     shared = (Sheet(project, entry, "") for entry in entries)
     due = [(sheet, *each) for sheet in shared for each in due_passages(sheet, INPUTS).items()]
     if due:
@@ -52,8 +61,18 @@ def ready_sheets(
             name
             for layer in (DECISIONS, *INPUTS)
             for name in reviewers(project, entry, layer, project.text(entry)[0])
+            if (layer, name) != (DECISIONS, GOLD)
         )
         yield Sheet(project, entry, annotator or next(people, ""))
+
+
+def standing_pairs(sheet: Sheet, options: Options, *, pools: bool) -> Iterator[Pair]:
+    """If it `pools`, each sentence is the gold's, or else that of the busiest reviewer who decided on it."""
+    project, entry = sheet.project, sheet.entry
+    people = reviewers(project, entry, DECISIONS, sheet.text) if pools and not sheet.is_blind else {}
+    if not people.keys() - {sheet.annotator}:
+        return document_pairs(sheet, options)
+    return pooled_pairs([Sheet(project, entry, name) for name in people], sheet, options)
 
 
 def measure_simplification(
@@ -62,7 +81,7 @@ def measure_simplification(
     """Of one document or the project, under the project's switches."""
     entries, options, tally = chosen_entries(project, document), project_options(project), Tally()
     for number, sheet in enumerate(ready_sheets(project, entries, annotator, stage(progress, 0, 0.5))):
-        for pair in document_pairs(sheet, options):
+        for pair in standing_pairs(sheet, options, pools=not annotator):
             progress("Measuring", 0.5 + 0.5 * (number + pair.span[0] / len(sheet.text)) / len(entries))
             tally.add(pair)
         for layer, rater in project.contributions(sheet.entry.uid):
@@ -77,13 +96,18 @@ def _sentence_spans(project: Project, document: str, progress: Progress) -> list
     return [(sheet, [each.span for each in sheet.known_sentences()]) for sheet in sheets]
 
 
+def destination(path: Location) -> Path:
+    if (path := Path(path)).is_file() and is_project(path):
+        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    return path
+
+
 def write_sentences(project: Project, path: str, document: str = "", progress: Progress = silent) -> int:
     """A line for each sentence, as input for another system."""
-    if Path(path).is_file() and is_project(Path(path)):
-        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    file = destination(path)
     found = _sentence_spans(project, document, progress)
     lines = [on_one_line(sheet.text[start:end]) + "\n" for sheet, spans in found for start, end in spans]
-    with writing(Path(path)) as stream:
+    with writing(file) as stream:
         stream.write("".join(lines).encode())
     return len(lines)
 

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 
+from msgspec.structs import replace
+
 from annotator.analysis.adjudication.points import Option, Point, claim, find_points
 from annotator.analysis.alignment import stretches
 from annotator.core.items import Item
@@ -9,6 +11,7 @@ from annotator.core.people import GOLD
 from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.spans import Span, bridged, covers, gaps, intersection, touch, union
 from annotator.store.project import EVERYWHERE, Entry, Project
+from annotator.store.rewrites import DECISIONS, listed
 from annotator.store.sheet import Sheet
 from annotator.store.versions import Version, standing
 
@@ -28,6 +31,7 @@ class Hearing:
         self.reviewed = [reviewed[name] for name in self.people]
         cut = stretches([Version([], spans) for spans in self.reviewed])
         self.shared = union(each.span for each in cut if len(each.reviewers) > 1)
+        self.is_of_wordings = layer == DECISIONS
         self._is_whole = has_chains(layer) or layer not in builtin_layers()
         self._dockets: dict[int, Docket] = {}
 
@@ -65,7 +69,7 @@ class Docket:
         self.sheet, self.layer, self._reach = hearing.sheet, hearing.layer, reach
         self.shared = intersection(hearing.shared, [reach])
         versions = [
-            Version(standing(self._read(name)), reviewed)
+            Version(self._changes(name) if hearing.is_of_wordings else standing(self._read(name)), reviewed)
             if (reviewed := intersection(spans, [reach]))
             else Version([], [])
             for name, spans in zip(hearing.people, hearing.reviewed, strict=True)
@@ -83,6 +87,14 @@ class Docket:
 
     def _read(self, name: str) -> list[Item]:
         return self.sheet.project.items(self.sheet.entry.uid, self.layer, name, self._reach)
+
+    def _changes(self, name: str) -> list[Item]:
+        """To accept a sentence as it is says the same as to reject a wording. Errors stay the person's."""
+        return [
+            replace(item, values={key: value for key, value in item.values.items() if key != "errors"})
+            for item in standing(self._read(name))
+            if " ".join(listed(item, "sentences")).split() not in ([], item.quote(self.sheet.text).split())
+        ]
 
     def within(self, span: Span) -> list[Point]:
         return self.points[bisect_left(self.positions, span[0]) : bisect_left(self.positions, span[1])]

@@ -58,7 +58,7 @@ class Point:
 def claim(item: Item, kind: Kind) -> tuple[object, ...]:
     """What people must share to agree. Other values, such as a lemma or a head, are nobody's decision."""
     values = item.values
-    decided = (values.get(key) or "" for key in ("polarity", "flags", "sentences", "ratings", "preferred"))
+    decided = (values.get(key) or "" for key in ("polarity", "flags", "sentences"))
     said = (is_implicit(item), *decided) if values else ()
     return item.fragments, "" if kind == "mention" else item.label, str(said) if any(said) else ""
 

@@ -1,5 +1,6 @@
 """Each sentence beside its simplified version, as one person has it."""
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import is_
@@ -236,3 +237,23 @@ def document_pairs(sheet: Sheet, options: Options) -> Iterator[Pair]:
     for index in range(len(sheet.passages)):
         yield from passage_pairs(sheet, index, options)
         sheet.forget(index)
+
+
+def pooled_pairs(deciders: Sequence[Sheet], sheet: Sheet, options: Options) -> Iterator[Pair]:
+    """Each sentence as the first of `deciders` to have decided on it has it; the rest as `sheet` does."""
+    reach = 0
+    for index in range(len(sheet.passages)):
+        taken, found = [(0, reach)], list[Pair]()
+        for pair in (pair for each in deciders for pair in passage_pairs(each, index, options)):
+            if pair.status != "suggested" and not any(overlaps(pair.span, span) for span in taken):
+                insort(taken, pair.span)
+                found.append(pair)
+        # An imported decision may cover only part of what `sheet` has as one pair.
+        for pair in passage_pairs(sheet, index, options):
+            rests = (trimmed(sheet.text, rest) for rest in gaps(pair.span, taken))
+            for rest in (rest for rest in rests if rest[0] < rest[1]):
+                found.append(pair if rest == pair.span else Pair(sheet, options, rest, None))
+        yield from sorted(found, key=lambda pair: pair.span)
+        reach = max([reach, *(pair.span[1] for pair in found)])
+        for each in (*deciders, sheet):
+            each.forget(index)

@@ -62,6 +62,18 @@ def _lines_around(layout: PassageLayout, point: Point, most: int) -> Span:
     return layout.lines[first].span[0], layout.lines[last].span[1]
 
 
+def draw_lane(painter: QPainter, box: QRectF, title: str, *, is_gold: bool) -> None:
+    """The frame round the text in `box`, with its title."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(colour("olive", 150) if is_gold else colour("line"))
+    painter.setBrush(colour("found", 36) if is_gold else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(-17.5, 0.5, 17.5, -0.5), 8, 8)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    line = QRectF(box.left(), box.top() + 6, box.width(), 18)
+    write(painter, line, title, font(12, bold=True), "olive" if is_gold else "muted")
+
+
 class Lanes(QAbstractScrollArea):
     chosen = Signal(object)
     """With the Point whose label was clicked."""
@@ -141,20 +153,8 @@ class Lanes(QAbstractScrollArea):
             painter.translate(self.left, -self.verticalScrollBar().value())
             self._paint_context(painter)
             for lane in self.lanes:
-                box = QRectF(-18, lane.top, self._width + 36, _HEAD + lane.layout.height - 4)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(colour("line") if lane.name else colour("olive", 150))
-                painter.setBrush(Qt.BrushStyle.NoBrush if lane.name else colour("found", 36))
-                painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                title = QRectF(0, lane.top + 6, self._width, 18)
-                write(
-                    painter,
-                    title,
-                    lane.name or "Gold",
-                    font(12, bold=True),
-                    "muted" if lane.name else "olive",
-                )
+                box = QRectF(0, lane.top, self._width, _HEAD + lane.layout.height - 4)
+                draw_lane(painter, box, lane.name or "Gold", is_gold=not lane.name)
                 painter.save()
                 painter.translate(0, lane.top + _HEAD)
                 paint_passage(painter, lane.layout, 0, lane.layout.height, lane.emphasis)

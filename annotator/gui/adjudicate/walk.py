@@ -9,7 +9,7 @@ from annotator.analysis.adjudication import rulings
 from annotator.analysis.adjudication.docket import Docket, Hearing
 from annotator.analysis.adjudication.latecomers import latecomers
 from annotator.analysis.adjudication.points import Option, Point
-from annotator.core.items import Place
+from annotator.core.items import Item, Place
 from annotator.core.people import GOLD
 from annotator.gui.adjudicate.panels import Agenda, Counts
 from annotator.gui.session import Session
@@ -127,9 +127,15 @@ class Walk(QObject):
                 self.moved.emit()
 
     def relabel(self, label: str) -> None:
+        self._amend(lambda item: replace(item, label=label))
+
+    def reword(self, sentences: list[str]) -> None:
+        self._amend(lambda item: replace(item, values=item.values | {"sentences": sentences, "edited": True}))
+
+    def _amend(self, change: Callable[[Item], Item]) -> None:
         if self.point:
             first = self.point.options[0]
-            item = replace(self.point.gold or first.item, label=label)
+            item = change(self.point.gold or first.item)
             self.rule(Option(item, first.people, first.follows, first.end))
 
     def reverse(self, *, undoes: bool) -> str | None:

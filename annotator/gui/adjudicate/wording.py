@@ -10,9 +10,11 @@ from annotator.analysis.agreement.report import listed
 from annotator.core.items import Item
 from annotator.core.opinions import is_implicit, polarity
 from annotator.core.schema import builtin_layers
+from annotator.core.wording import counted
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.opinion_choices import look
 from annotator.gui.theme import ENTITY_HUES
+from annotator.store import rewrites
 
 _CHAIN_SAMPLE = 4
 _PARTS = {"predicate": "argument of", "opinion": "opinion about"}
@@ -66,6 +68,8 @@ def question(point: Point, hearing: Hearing) -> str:
         of = f" of {this}"
     if point.is_agreed:
         return f"Everyone agrees on {this}."
+    if hearing.is_of_wordings:
+        return f"People differ on {'the wording' if len(point.options) > 1 else 'whether to change this'}."
     if len(point.options) == 1:
         return f"Not everyone marked {this}."
     items = [option.item for option in point.options]
@@ -97,7 +101,10 @@ def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
     for rank, option in enumerate(point.options, 1):
         text, hue = label_look(option.item, hearing)
         said = "the sentence" if is_implicit(option.item) else option.item.quote(hearing.sheet.text)[:200]
-        if option.end:
+        if hearing.is_of_wordings:
+            sentences = rewrites.listed(option.item, "sentences")
+            text, hue, said = counted(len(sentences), "sentence"), "blue", " ".join(sentences)[:200]
+        elif option.end:
             said = f"to “{words(option.end, hearing)}”"
         elif point.kind == "mention":
             chain, earlier = list[str](), option.follows
@@ -113,7 +120,8 @@ def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
         key = str(rank) if rank < 10 else ""
         found.append(Offer(key, text, hue, said, names(option.people), is_taken(point, option), option))
     nobody = names(point.absent) or "Reject every version"
-    return [*found, Offer("0", "nothing", "grey", "", nobody, docket.is_dropped(point), None)]
+    none = "the original" if hearing.is_of_wordings else "nothing"
+    return [*found, Offer("0", none, "grey", "", nobody, docket.is_dropped(point), None)]
 
 
 def remarks(point: Point, hearing: Hearing) -> str:

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from annotator.analysis.adjudication.docket import Docket
 from annotator.analysis.adjudication.rulings import place_of
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, derived_layers
 from annotator.core.wording import counted
 from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.adjudicate import wording
 from annotator.gui.adjudicate.lanes import Lanes
 from annotator.gui.adjudicate.panels import Agenda, Counts, Offers
+from annotator.gui.adjudicate.rewordings import Rewordings
 from annotator.gui.adjudicate.walk import Walk
 from annotator.gui.session import Session
+from annotator.gui.simplify.wording import typed_sentences
 from annotator.gui.widgets import (
     CENTRE,
     Dropdown,
@@ -33,6 +35,7 @@ from annotator.gui.widgets import (
 from annotator.gui.worker import Job
 from annotator.jobs import messages
 from annotator.jobs.adjudicating import shared_documents, take_agreed
+from annotator.store.rewrites import RATINGS, listed
 
 _AT_ONCE = 1000
 """Fewer agreed decisions than this are taken sooner than a process would start."""
@@ -47,6 +50,7 @@ class AdjudicateWorkspace(QSplitter):
         self._session = session
         self._edition: object = None
         self.agenda, self.lanes, self.offers = Agenda(session), Lanes(), Offers()
+        self.rewordings = Rewordings()
         self.walk = walk = Walk(session, self.agenda)
         walk.layer = layer_in_use
         self.layer = configured(Dropdown(), accessibleName="Layer", focusPolicy=Qt.FocusPolicy.TabFocus)
@@ -64,6 +68,7 @@ class AdjudicateWorkspace(QSplitter):
         self._header.setFixedHeight(44)
         self._centre = QStackedWidget()
         self._centre.addWidget(self.lanes)
+        self._centre.addWidget(self.rewordings)
         self._centre.addWidget(self.empty)
         self._left = frame(
             column(
@@ -89,10 +94,11 @@ class AdjudicateWorkspace(QSplitter):
         self.setFocusProxy(self.lanes)
 
         self.lanes.addActions(actions.in_the_text)
+        self.rewordings.addActions(actions.in_the_text)
         self.lanes.chosen.connect(walk.show)
         self.offers.clicked.connect(lambda index: guarded(walk.rule)(self.offers.rows[index.row()].option))
         self.agenda.selectionModel().currentChanged.connect(self._chosen)
-        self.agenda.clicked.connect(lambda: self.lanes.setFocus())
+        self.agenda.clicked.connect(lambda: self.setFocus())
         self.agenda.counted.connect(self._show_counts)
         self.layer.activated.connect(lambda: guarded(self._read)(self.layer.currentData()))
         walk.moved.connect(self._show_point)
@@ -118,7 +124,8 @@ class AdjudicateWorkspace(QSplitter):
     def _read(self, layer: str) -> None:
         walk, session, shown = self.walk, self._session, self.walk.hearing
         self._note_edition()
-        documents, known = shared_documents(session.project), builtin_layers()
+        documents, known = shared_documents(session.project), builtin_layers() | derived_layers()
+        documents.pop(RATINGS, None)  # A rating is an opinion, of which there is no gold.
         layers = [name for name in known if name in documents] + sorted(documents.keys() - known.keys())
         layer = layer if layer in documents else next(iter(layers), layer)
         place = ((), walk.point.fragments) if walk.point and layer == walk.layer else None
@@ -133,7 +140,7 @@ class AdjudicateWorkspace(QSplitter):
             self.agenda.start(layer, entries, entry)
         walk.open(entry or next(iter(entries), None), place if entry else None)
         self._left.setVisible(bool(entries))
-        self.lanes.setFocus()
+        self.setFocus()
 
     def _chosen(self, index: QModelIndex) -> None:
         hearing = self.walk.hearing
@@ -144,8 +151,11 @@ class AdjudicateWorkspace(QSplitter):
         focus, hearing = self.walk.focus, self.walk.hearing
         self._header.setVisible(hearing is not None)
         self._right.setVisible(bool(focus))
-        self._centre.setCurrentWidget(self.lanes if focus else self.empty)
-        self.lanes.show_point(focus)
+        view = self.rewordings if hearing is not None and hearing.is_of_wordings else self.lanes
+        self.setFocusProxy(view)
+        self._centre.setCurrentWidget(view if focus else self.empty)
+        for each in (self.lanes, self.rewordings):
+            each.show_point(focus if each is view else None)
         self.empty.setText(
             "There is nothing to adjudicate yet.\nIt takes two people who have reviewed the same sentences."
             if hearing is None or not hearing.shared
@@ -223,6 +233,14 @@ class AdjudicateWorkspace(QSplitter):
         if not (focus := self.walk.focus):
             return
         hearing, docket, point = focus
+        if hearing.is_of_wordings:
+            sentences = listed(point.gold or point.options[0].item, "sentences")
+
+            def reword(text: str) -> None:
+                self.walk.reword(typed_sentences(text, sentences))
+
+            ask_for_text(self, "Another wording", "The wording in the gold", " ".join(sentences), reword)
+            return
         if hearing.layer not in builtin_layers():
             present = (point.gold or point.options[0].item).label
             ask_for_text(self, "Another label", "The label in the gold", present, self.walk.relabel)

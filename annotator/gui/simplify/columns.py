@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame
 
+from annotator.analysis.rewrites.marks import original_marks, output_marks
 from annotator.analysis.rewrites.pairs import Pair
 from annotator.core.spans import Span
 from annotator.gui.rows import write
@@ -29,22 +30,10 @@ class Row:
         self.gap = round(size * 0.7) if start == sheet.passages[pair.index][0] else 0
         outputs = pair.shown.outputs if pair.is_changed else ()
         is_marked = bool(outputs) and pair.status != "rejected"
-        lost = [(span, "dropped") for span in pair.shown.dropped] if is_marked else []
-        lost += [
-            (word.origin, "moved")
-            for output in outputs
-            for word in output.words
-            if is_marked and word.origin and word.change == "moved"
-        ]
+        lost = original_marks(sheet.text, pair.shown) if is_marked else []
         self.left = Block(sheet.text[start:end], start, lost, size, width)
         self.right = [
-            Block(
-                output.text,
-                0,
-                [((w.start, w.end), w.change) for w in output.words if is_marked and w.change != "kept"],
-                size,
-                width,
-            )
+            Block(output.text, 0, output_marks(output) if is_marked else [], size, width)
             for output in outputs
         ] or [self.left]
         self.spacing = round(size * 0.2)

@@ -1,12 +1,12 @@
 """Text with its moved, copied, added and dropped words marked, each by shape as well as colour."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QTextLayout, QTextOption
 from PySide6.QtWidgets import QWidget
 
+from annotator.analysis.rewrites.marks import Marks
 from annotator.core.spans import Span
 from annotator.gui.annotate.layout import Units
 from annotator.gui.theme import colour, font
@@ -50,9 +50,7 @@ def _draw_mark(painter: QPainter, box: QRectF, kind: str) -> None:
 class Block:
     """A sentence set in lines. Marks count code points from `offset`."""
 
-    def __init__(
-        self, text: str, offset: int, marks: Iterable[tuple[Span, str]], size: int, width: float
-    ) -> None:
+    def __init__(self, text: str, offset: int, marks: Marks, size: int, width: float) -> None:
         self._units = Units(text, offset)
         self._layout = layout = QTextLayout(text.translate(_SPACES), font(size, serif=True))
         layout.setTextOption(_wrapping())
@@ -64,13 +62,7 @@ class Block:
             line.setPosition(QPointF(0, self.height))
             self.height += round(size * 1.55)
         layout.endLayout()
-        self.marks: list[tuple[Span, str]] = []
-        for (start, end), kind in sorted(marks):
-            (first, last), before = self.marks[-1] if self.marks else ((0, 0), "")
-            if kind == before and not text[last - offset : start - offset].strip():
-                self.marks[-1] = (first, end), kind
-            else:
-                self.marks.append(((start, end), kind))
+        self.marks = marks
         self._boxes = [(box, kind) for span, kind in self.marks for box in self.boxes(span)]
 
     def boxes(self, span: Span) -> list[QRectF]:

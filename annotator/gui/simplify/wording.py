@@ -16,6 +16,14 @@ LONGEST = 10_000
 """Characters. More is a slip of the clipboard, and would be slow to align."""
 
 
+def typed_sentences(text: str, known: list[str]) -> list[str]:
+    if len(text) > LONGEST:
+        raise AnnotatorError(f"A wording can have at most {LONGEST:,} characters. Shorten it.")
+    if not (sentences := split_sentences(text, known)):
+        raise AnnotatorError("A wording cannot be empty. To keep the original, discard it and reject.")
+    return sentences
+
+
 class WordingField(QFrame):
     closed = Signal(bool)
     """Whether the wording was accepted."""
@@ -85,11 +93,7 @@ class WordingField(QFrame):
     def _accept(self) -> None:
         if not (self._pair and (pair := self._review.pair)):
             return
-        if len(text := self.field.toPlainText()) > LONGEST:
-            raise AnnotatorError(f"A wording can have at most {LONGEST:,} characters. Shorten it.")
-        if not (sentences := split_sentences(text, [*pair.sentences, pair.original])):
-            raise AnnotatorError("A wording cannot be empty. To keep the original, discard it and reject.")
-        pair.reword(sentences)
+        pair.reword(typed_sentences(self.field.toPlainText(), [*pair.sentences, pair.original]))
         self._review.note_decision(pair)
         self._discard(is_accepted=True)
 

@@ -13,6 +13,7 @@ from annotator.core.wording import counted
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import choose_file, choose_new_file
+from annotator.gui.exporting import ExportDialog
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.simplify.compare_page import ComparePage
@@ -34,7 +35,7 @@ from annotator.gui.widgets import (
 )
 from annotator.gui.worker import Job
 from annotator.jobs import messages
-from annotator.store.rewrites import RATINGS
+from annotator.store.rewrites import DECISIONS, RATINGS
 
 PAGES = ("side_by_side", "compare_systems", "measure_simplification")
 _TITLES = ("Side by side", "Compare", "Measures")
@@ -135,6 +136,10 @@ class SimplifyWorkspace(QWidget):
         switches.show()
         switches.activateWindow()
 
+    def _export(self) -> None:
+        self._session.leaving.emit()
+        ExportDialog(self, self._session, DECISIONS).open()
+
     def _call(self, function: str, **arguments: str) -> messages.Call:
         session = self._session
         session.leaving.emit()
@@ -185,6 +190,7 @@ class SimplifyWorkspace(QWidget):
             **{name: partial(self._zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
             "next_document": partial(session.show_neighbour, 1),
             "previous_document": partial(session.show_neighbour, -1),
+            "export": self._export,
             "schemes": self._show_switches,
             "import_system": self._import_system,
             "save_sentences": self._save_sentences,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from annotator.analysis.rewrites.pairs import Pair, passage_pairs, project_options
+from annotator.analysis.rewrites.pairs import Pair, project_options
 from annotator.analysis.rewrites.provenance import NONE, Claim, Form, Twins, is_simplified
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Place, with_status
@@ -20,7 +20,7 @@ from annotator.core.spans import covers
 from annotator.core.wording import counted
 from annotator.jobs.experiments.runs import Contrast, Divergence, Side, Tallies
 from annotator.jobs.predicting import analysed
-from annotator.jobs.rewrites import ready_sheets
+from annotator.jobs.rewrites import ready_sheets, standing_pairs
 from annotator.learning.experiments.plans import Outcome, Plan
 from annotator.learning.experiments.significance import Estimate, f_measure
 from annotator.store.project import Entry, Project
@@ -182,9 +182,7 @@ def extrinsic_test(project: Project, layer: Layer, plan: Plan, progress: Progres
 
     def twinned() -> Iterator[tuple[Entry, Twins]]:
         for sheet in ready_sheets(project, entries, "", stage(progress, 0, 0.3)):
-            pairs = [
-                pair for index in range(len(sheet.passages)) for pair in passage_pairs(sheet, index, options)
-            ]
+            pairs = list(standing_pairs(sheet, options, pools=True))
             if any(map(is_simplified, pairs)):
                 yield sheet.entry, Twins(pairs, with_context=layer.shape == "chain")
 

@@ -14,6 +14,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted, percent
 from annotator.formats.files import writing
+from annotator.formats.spreadsheets import cell
 from annotator.jobs.experiments import contrasts
 from annotator.jobs.experiments.runs import Run
 from annotator.learning.experiments import plans
@@ -217,7 +218,7 @@ def as_json(run: Run) -> bytes:
 
 def _as_csv(run: Run) -> bytes:
     rows = contrasts.rows(run.contrast) if run.contrast else _score_rows(run)
-    csv.writer(text := io.StringIO()).writerows(map(_cell, row) for row in rows)
+    csv.writer(text := io.StringIO()).writerows(map(cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -229,13 +230,6 @@ def _score_rows(run: Run) -> Iterator[Sequence[object]]:
     for each in run.outcomes:
         row = [*shared.values(), *(getattr(each, name) for name in own)]
         yield [*row, *(getattr(each.difference, name, "") for name in compared)]
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would take a genre such as =x for a formula."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip()[:1] in tuple("=+-@") else value
-    return round(value, 6) if isinstance(value, float) else value
 
 
 def check_destination(path: Path) -> None:
