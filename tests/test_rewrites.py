@@ -191,3 +191,25 @@ def test_a_hand_out_takes_earlier_wordings_and_other_systems_along(command, tmp_
     with annotator.Project(next((tmp_path / "out").iterdir())) as project:
         tide = pairs(project, "A")[1]
         assert tide.wording == ["It turned."] and len(rivals.versions(tide)) == 2
+
+
+def test_a_choice_counts_once_and_also_for_a_later_system_with_that_wording(command, tmp_path):
+    def add(system, *lines):
+        (tmp_path / "out.txt").write_text("\n".join([RIVAL[0], *lines, *RIVAL[2:]]), "utf-8")
+        command("simplification", WORK, "--add-system", system, "out.txt")
+
+    def prefer_the_rival():
+        with annotator.Project(WORK) as project:
+            among = rivals.versions(tide := pairs(project, "A")[1])
+            rivals.prefer(tide, among, next(each for each in among if "Rival" in each.systems))
+
+    load(command, tmp_path)
+    for wording in (RIVAL[1], "the tide turned . the boat stayed ."):
+        add("Rival", wording)
+        prefer_the_rival()
+    add("Later", " ".join(TIDE))
+    found = {system: (each["won"], each["lost"]) for system, each in figures(command)["preferences"].items()}
+    assert found == {"Rival": (1, 0), "Annotator": (0, 1), "Later": (0, 1)}
+    with annotator.Project(WORK) as project:
+        wordings = rivals.wordings_by_system(pairs(project, "A")[1])
+        assert wordings["Rival"] == ["the tide turned .", "the boat stayed ."]

@@ -221,3 +221,11 @@ def test_scrolling_lays_out_only_what_is_in_view(user):
     assert next(columns.visible())[0].span[0] > 0
     reader.press("Ctrl+PgDown", "Return", "Tab", "W", "1", "C", "Return", "T")
     assert reader.pair is None
+
+
+def test_either_accept_button_takes_what_is_being_typed(user, reader):
+    reader.press("W")
+    user.type(" It was safe.")
+    user.push(reader.page.buttons["accept"])
+    reader.go(0)
+    assert reader.pair.wording == [*TIDE, "It was safe."] and not reader.page.columns.drafts

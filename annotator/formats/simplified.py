@@ -38,7 +38,7 @@ td p { margin: 0 0 0.2em }
 .rejected .status { color: var(--red) }
 .moved { text-decoration: underline wavy var(--purple) 1px; text-underline-offset: 0.2em }
 .copied { text-decoration: underline double var(--blue) 1px; text-underline-offset: 0.2em }
-.added { text-decoration: none; border: 1px solid var(--green); border-radius: 3px; background: #5a9c4a22 }
+.added { text-decoration: none; border: 1px solid #5a9c4a88; border-radius: 3px; background: #5a9c4a22 }
 .dropped { text-decoration: line-through var(--red); background: #d0554a1f }
 """
 

@@ -83,10 +83,10 @@ def export(
     if annotator not in (None, "", GOLD):
         project.require_annotator(str(annotator))
     elif (annotator or entry.holds != "text") and len(project.annotators()) > 1:
+        chains = "" if entry.holds == "wordings" else " and for all of a document's chains,"
         notes.append(
-            "This project holds several people's work. Where they reviewed the same text, and for all of a "
-            "document's chains, only the one who did most of it was taken, unless it was adjudicated. "
-            "Name a person to get theirs."
+            f"This project holds several people's work. Where they reviewed the same text,{chains} only the "
+            "one who did most of it was taken, unless it was adjudicated. Name a person to get theirs."
         )
     if entry.holds == "wordings":
         whose = "" if annotator in (None, GOLD) else str(annotator)

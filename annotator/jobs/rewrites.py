@@ -16,6 +16,7 @@ from annotator.analysis.rewrites.rivals import OURS, REVIEWED
 from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
 from annotator.analysis.simplification import Options
 from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.items import Item
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.spans import Span
@@ -75,19 +76,31 @@ def standing_pairs(sheet: Sheet, options: Options, *, pools: bool) -> Iterator[P
     return pooled_pairs([Sheet(project, entry, name) for name in people], sheet, options)
 
 
+def _judgements(sheet: Sheet) -> dict[Span, dict[str, list[Item]]]:
+    """By sentence and person. What the gold holds is a copy of someone's."""
+    project, uid = sheet.project, sheet.entry.uid
+    found: dict[Span, dict[str, list[Item]]] = {}
+    for layer, rater in project.contributions(uid):
+        if layer == RATINGS and rater != GOLD and (rater == sheet.annotator or not sheet.is_blind):
+            for item in project.items(uid, RATINGS, rater):
+                found.setdefault(item.span, {}).setdefault(rater, []).append(item)
+    return found
+
+
 def measure_simplification(
     project: Project, document: str = "", annotator: str = "", progress: Progress = silent
 ) -> Figures:
     """Of one document or the project, under the project's switches."""
     entries, options, tally = chosen_entries(project, document), project_options(project), Tally()
     for number, sheet in enumerate(ready_sheets(project, entries, annotator, stage(progress, 0, 0.5))):
+        judged = _judgements(sheet)
         for pair in standing_pairs(sheet, options, pools=not annotator):
             progress("Measuring", 0.5 + 0.5 * (number + pair.span[0] / len(sheet.text)) / len(entries))
             tally.add(pair)
-        for layer, rater in project.contributions(sheet.entry.uid):
-            # What the gold holds is a copy of someone's.
-            if layer == RATINGS and rater != GOLD and (rater == sheet.annotator or not sheet.is_blind):
-                tally.add_judgements(project.items(sheet.entry.uid, RATINGS, rater))
+            for items in judged.pop(pair.span, {}).values():
+                tally.add_judgements(items, pair)
+        for items in (items for by_rater in judged.values() for items in by_rater.values()):
+            tally.add_judgements(items, None)
     return tally.figures()
 
 

@@ -89,9 +89,13 @@ def decide(
         _commit(sheet, DECISIONS, verb, span, [item])
 
 
+def _judgements(sheet: Sheet, span: Span) -> list[Item]:
+    return [item for item in sheet.view(RATINGS, sheet.passage_at(span[0])).own if item.span == span]
+
+
 def judgement(sheet: Sheet, span: Span, wording: Sequence[str]) -> Item | None:
-    own, target = sheet.view(RATINGS, sheet.passage_at(span[0])).own, digest(wording)
-    return next((item for item in own if item.span == span and item.target == target), None)
+    target = digest(wording)
+    return next((item for item in _judgements(sheet, span) if item.target == target), None)
 
 
 def judge(sheet: Sheet, span: Span, verb: str, verdicts: Sequence[Mapping[str, Any]]) -> None:
@@ -102,6 +106,13 @@ def judge(sheet: Sheet, span: Span, verb: str, verdicts: Sequence[Mapping[str, A
         item = judgement(sheet, span, wording) or Item(id=new_id(), fragments=(span,), target=digest(wording))
         systems = sorted({*listed(item, "systems"), *values["systems"]})
         items.append(replace(item, values={**item.values, **values, "systems": systems}))
+    if "preferred" in verdicts[0]:  # A new choice replaces one among wordings that have changed since.
+        present = {item.id for item in items}
+        items += [
+            replace(item, values={key: value for key, value in item.values.items() if key != "preferred"})
+            for item in _judgements(sheet, span)
+            if item.id not in present and "preferred" in item.values
+        ]
     _commit(sheet, RATINGS, verb, span, items)
 
 

@@ -1,7 +1,7 @@
 """What simplifying gains in readability, and how each system fares against people's work."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 from msgspec import Struct
@@ -9,12 +9,12 @@ from msgspec import Struct
 from annotator.analysis.readability.counts import Counts, count
 from annotator.analysis.readability.formulas import grade_level, idea_density
 from annotator.analysis.rewrites.pairs import Pair
-from annotator.analysis.rewrites.rivals import wordings_by_system
+from annotator.analysis.rewrites.rivals import REVIEWED, wordings_by_system
 from annotator.analysis.simplification import Simplification
 from annotator.analysis.simplification.measures import before_and_after, levenshtein_f1, rule_accuracy, sari
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence
-from annotator.store.rewrites import STATEMENTS, listed, ratings_in
+from annotator.store.rewrites import STATEMENTS, digest, listed, ratings_in
 
 UNCHANGED = "Unchanged text"
 
@@ -100,12 +100,16 @@ class Tally:
                 self._cases.setdefault(system, []).append((pair.original, wording, pair.wording))
             self._applied += [(result, pair.wording) for result in pair.proposals]
 
-    def add_judgements(self, items: Iterable[Item]) -> None:
+    def add_judgements(self, items: Sequence[Item], pair: Pair | None) -> None:
+        """One person's, of one sentence. A system that came later shares the verdict on its wording."""
+        named = {system for item in items for system in listed(item, "systems")}
+        present = wordings_by_system(pair) if pair and not pair.sheet.is_blind else {}
+        later = {system: digest(wording) for system, wording in present.items() if system not in named}
         for item in items:
-            for system in listed(item, "systems"):
+            for system in listed(item, "systems") + [each for each in later if later[each] == item.target]:
                 for statement, score in ratings_in(item).items():
                     self._ratings.setdefault(system, {}).setdefault(statement, []).append(score)
-                if preferred := listed(item, "preferred"):
+                if system != REVIEWED and (preferred := listed(item, "preferred")):
                     self._preferences.setdefault(system, Counter()).update(preferred)
 
     def figures(self) -> Figures:

@@ -18,14 +18,17 @@ def on_one_line(text: str) -> str:
 
 
 def split_sentences(text: str, known: Sequence[str] = ()) -> list[str]:
-    """At line ends, and at stops before a capital. A line that is among `known` stays whole."""
+    """At line ends, and at stops before a capital. A line that is among `known` stays whole.
+
+    Many systems write no capitals at all, and then any word may start a sentence.
+    """
     sentences = []
     for line in map(on_one_line, text.splitlines()):
-        start = 0
+        start, is_lower = 0, line.islower()
         for stop in () if line in known else _STOP.finditer(line):
             word, mark, following = stop.groups()
             is_short = mark == "." and (word.lower() in _TITLES or (len(word) == 1 and word.isalpha()))
-            if following.isupper() and not is_short:
+            if (is_lower or following.isupper()) and not is_short:
                 sentences.append(line[start : stop.end()])
                 start = stop.end() + 1
         sentences.append(line[start:])

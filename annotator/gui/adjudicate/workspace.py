@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QInputDialog, QSplitter, QStackedWidget
 
 from annotator.analysis.adjudication.docket import Docket
 from annotator.analysis.adjudication.rulings import place_of
@@ -240,6 +240,7 @@ class AdjudicateWorkspace(QSplitter):
                 self.walk.reword(typed_sentences(text, sentences))
 
             ask_for_text(self, "Another wording", "The wording in the gold", " ".join(sentences), reword)
+            self.findChildren(QInputDialog)[-1].resize(self.width() - 80, 0)
             return
         if hearing.layer not in builtin_layers():
             present = (point.gold or point.options[0].item).label

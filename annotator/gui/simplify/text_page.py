@@ -168,6 +168,13 @@ class TextPage(QWidget):
         if advances:
             self._next()
 
+    def _accept(self) -> None:
+        """While a wording is being typed, that is what the button means."""
+        if self.wording.isVisible():
+            self.wording.accept.click()
+        else:
+            self._once_found(lambda pair: self._decide(pair, pair.accept, advances=True))
+
     def _reject(self, pair: Pair) -> None:
         if pair.is_changed:
             self._decide(pair, pair.reject, advances=True)
@@ -232,7 +239,7 @@ class TextPage(QWidget):
         return {
             **{name: partial(self._on_pair, act) for name, act in acts.items()},
             **self.ratings.handlers(),
-            "accept": partial(self._once_found, lambda pair: self._decide(pair, pair.accept, advances=True)),
+            "accept": self._accept,
             "reject": partial(self._once_found, self._reject),
             "next": self._next,
             "previous": partial(self._next, -1),
