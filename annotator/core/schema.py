@@ -1,11 +1,11 @@
 """Layer definitions: shape, labels, keys, colours and guidelines, read from `schemas/layers`."""
 
-import tomllib
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
 import msgspec
+import rtoml
 from msgspec import Struct
 
 from annotator.core.errors import AnnotatorError
@@ -111,7 +111,8 @@ class Layer(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
 def _definitions(folder: str) -> dict[str, Layer]:
     definitions = (files("annotator") / "schemas" / folder).iterdir()
-    layers = [msgspec.convert(tomllib.loads(path.read_text("utf-8")), Layer) for path in definitions]
+    # tomllib would add 20 ms to the window's start.
+    layers = [msgspec.convert(rtoml.loads(path.read_text("utf-8")), Layer) for path in definitions]
     return {layer.name: layer for layer in sorted(layers, key=lambda layer: layer.order)}
 
 

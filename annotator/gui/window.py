@@ -19,7 +19,6 @@ from annotator.formats.frames import open_frames
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
-from annotator.gui.palette import Palette
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
 from annotator.gui.welcome import Welcome
@@ -144,7 +143,7 @@ class Window(QMainWindow):
             **{f"lexicon_{lang}": partial(self._choose_lexicon, lang) for lang in LANGUAGES},
             "quit": self.close,
             "keys": self._change_keys,
-            "palette": lambda: Palette(self, self.commands).open(),
+            "palette": self._find_command,
             **{f"theme_{name}": partial(self._use_theme, name) for name in ("system", "light", "dark")},
         }
         self.commands.bind_only(
@@ -164,6 +163,11 @@ class Window(QMainWindow):
             if self.commands[name].isEnabled() and (key := self.commands.key(name))
         ]
         self.message.setText("     ·     ".join(hints))
+
+    def _find_command(self) -> None:
+        from annotator.gui.palette import Palette
+
+        Palette(self, self.commands).open()
 
     def _change_keys(self) -> None:
         from annotator.gui.keys import KeysDialog
