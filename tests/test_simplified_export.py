@@ -149,3 +149,19 @@ def test_adjudicate_wordings(user, command):
         ("edited", "Mia sang. The others did not.", ""),
         ("rejected", SENTENCES[3], ""),
     ]
+
+
+def test_json_lines_takes_open_wordings_when_asked_and_brat_takes_none(command, tmp_path):
+    source = write_jsonl(tmp_path / "in.jsonl", work("A", rewritten(0, "Mine."), upto=0))
+    command("import", WORK, source)
+    asked = "--format", "jsonl", "--layer", "simplification", "--suggestions", "-o", "a.jsonl"
+    command("export", WORK, *asked)
+    items = read_jsonl(tmp_path / "a.jsonl")[0]["layers"]["simplification"]
+    assert [(each["status"], each["sentences"]) for each in items[:2]] == [
+        ("accepted", ["Mine."]),
+        ("suggested", PARTY),
+    ]
+    command("convert", write_jsonl(tmp_path / "bare.jsonl", {"lang": "en", "text": TEXT}), *asked)
+    assert read_jsonl(tmp_path / "a.jsonl")[0]["layers"]["simplification"][0]["sentences"] == TIDE
+    assert "Left out: simplified wordings" in command("export", WORK, "--format", "brat", "-o", "brat")
+    assert [path.read_text().strip() for path in (tmp_path / "brat").glob("*.ann")] == [""]

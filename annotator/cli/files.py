@@ -75,10 +75,10 @@ def convert(
     suggestions: bool | None,
 ) -> None:
     """Write files in another format."""
-    entry = get_format(format)
+    get_format(format)
     documents = read_inputs(inputs, lang, output)
     if layer and not any(layer.lower() in document.layers for document in documents):
-        get_layer(layer, or_derived=entry.holds == "wordings")
+        get_layer(layer, or_derived=True)
     with progress_bar() as progress:
         notes = api.write(
             documents, output, format, layer=layer, suggestions=suggestions or None, progress=progress

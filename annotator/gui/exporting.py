@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from annotator.core.people import GOLD
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import builtin_layers, derived_layers
 from annotator.formats import FORMATS, Format, export_formats
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.session import Session
@@ -84,7 +84,7 @@ class ExportDialog(QDialog):
         self.layer.clear()
         if entry.holds != "vectors":
             self.layer.addItem("All layers", None)
-        for layer in builtin_layers().values():
+        for layer in (builtin_layers() | (derived_layers() if entry.holds == "text" else {})).values():
             if entry.holds != "opinions" or layer.shape == "opinion":
                 self.layer.addItem(layer.title, layer.name)
         if entry.holds == "vectors":

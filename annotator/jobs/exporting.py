@@ -11,7 +11,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import builtin_layers, get_layer, has_chains
+from annotator.core.schema import builtin_layers, derived_layers, get_layer, has_chains
 from annotator.core.vectors import Vector
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
@@ -19,10 +19,13 @@ from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
 from annotator.jobs.reading import Location, checked
 from annotator.jobs.rewrites import destination
 from annotator.jobs.tasks import due_passages
-from annotator.jobs.wordings import export_wordings, write_wordings
+from annotator.jobs.wordings import export_wordings, with_open_wordings, write_wordings
 from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
+from annotator.store.rewrites import DECISIONS, OUTPUTS, RATINGS
 from annotator.store.sheet import Sheet
+
+_OF_WORDINGS = (DECISIONS, RATINGS, OUTPUTS)
 
 
 def write(
@@ -49,7 +52,7 @@ def write(
         suggestions = entry.holds != "vectors"
     if entry.holds == "text":
         return entry.write(documents, path)
-    standing = list(_standing(documents, suggestions, notes))
+    standing = list(_standing(_without_wordings(documents, notes), suggestions, notes))
     if entry.holds == "vectors":
         return _write_vectors(standing, path, entry, layer, suggestions, progress) + notes
     if entry.holds == "spans":
@@ -92,8 +95,9 @@ def export(
         whose = "" if annotator in (None, GOLD) else str(annotator)
         return export_wordings(project, destination(path), entry, layer, whose, suggestions, progress) + notes
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
-        layer = get_layer(layer).name
-    if suggestions:
+        layer = get_layer(layer, or_derived=True).name
+    derives = suggestions and layer == DECISIONS and entry.holds == "text"
+    if suggestions and layer != DECISIONS:
         sheets = [Sheet(project, each, "") for each in entries]
         names = _predicted_layers(entry, layer)
         work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
@@ -104,7 +108,9 @@ def export(
     def documents() -> Iterator[Document]:
         for number, each in enumerate(entries):
             progress("Gathering documents", number / len(entries) / 4)
-            yield from _versions(project, each, annotator, entry)
+            for version in _versions(project, each, annotator, entry):
+                whose = "" if annotator == GOLD else version.annotator or annotator or ""
+                yield with_open_wordings(project, each, version, whose) if derives else version
 
     return (
         write(
@@ -140,7 +146,9 @@ def _only(document: Document, layer: str | None) -> Document:
 
 
 def _predicted_layers(format: Format, layer: str | None) -> list[str]:
-    """Those that were asked for and that the format has room for."""
+    """Those that were asked for and that the format has room for. A derived one has to be named."""
+    if layer and layer.lower() in derived_layers():
+        return [layer.lower()] if format.holds == "text" else []
     return [
         name
         for name, each in builtin_layers().items()
@@ -156,6 +164,17 @@ def _with_suggestions(documents: Iterable[Document], wanted: list[str]) -> Itera
                 yield replace(document, layers=document.layers | result.suggestions)
         else:
             yield from run
+
+
+def _without_wordings(documents: Iterable[Document], notes: list[str]) -> Iterator[Document]:
+    """In a format for annotations they would be whole sentences without a label, and nothing else."""
+    found = False
+    for document in documents:
+        layers = {name: items for name, items in document.layers.items() if name not in _OF_WORDINGS}
+        found |= any(document.layers.get(name) for name in _OF_WORDINGS)
+        yield replace(document, layers=layers)
+    if found:
+        notes.append("Left out: simplified wordings and their ratings, which JSON Lines holds.")
 
 
 def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]) -> Iterator[Document]:

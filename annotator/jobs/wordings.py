@@ -11,7 +11,7 @@ from annotator.analysis.rewrites.marks import Marks, original_marks, output_mark
 from annotator.analysis.rewrites.pairs import Pair, project_options
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
-from annotator.core.progress import Progress, stage
+from annotator.core.progress import Progress, silent, stage
 from annotator.core.spans import Span
 from annotator.core.wording import counted
 from annotator.formats import Format
@@ -19,8 +19,8 @@ from annotator.formats.simplified import Line, Pieces, Reworded
 from annotator.jobs.intake import import_documents
 from annotator.jobs.reading import checked
 from annotator.jobs.rewrites import ready_sheets, standing_pairs
-from annotator.store.project import Project
-from annotator.store.rewrites import DECISIONS, listed
+from annotator.store.project import Entry, Project
+from annotator.store.rewrites import DECISIONS
 
 _OFFERED = "offered by the file"
 """Marks a suggestion that a file holds. It is stored as decided, or the simplifier would word it afresh."""
@@ -57,9 +57,7 @@ def _line(pair: Pair, gap: str, status: str) -> Line:
         return Line(pair.span, gap, original, [original], status, [], pair.errors)
     original = _pieces(text, pair.span, original_marks(text, pair.shown))
     wording = [_pieces(each.text, (0, len(each.text)), output_marks(each)) for each in pair.shown.outputs]
-    steps = [step.rule for root in pair.steps for step in root.walk()]
-    rules = steps if pair.status == "suggested" else listed(pair.item, "rules")
-    return Line(pair.span, gap, original, wording, status, rules, pair.errors)
+    return Line(pair.span, gap, original, wording, status, pair.rules, pair.errors)
 
 
 def _check_layer(format: Format, layer: str | None) -> None:
@@ -99,6 +97,19 @@ def export_wordings(
         said += [f"{verb}: {counted(count, 'open suggestion')} that nobody has accepted."] * bool(count)
     format.write_wordings(documents, path, " ".join(said))
     return [" ".join(said)]
+
+
+def with_open_wordings(project: Project, entry: Entry, document: Document, annotator: str) -> Document:
+    """The person's decisions, and an item for each suggestion that is open to them."""
+    (sheet,) = ready_sheets(project, [entry], annotator, silent)
+    pairs = standing_pairs(sheet, project_options(project), pools=not annotator)
+    items = [item for item in document.layers.get(DECISIONS, ()) if item.status != "suggested"]
+    items += [pair.as_suggestion() for pair in pairs if pair.is_open]
+    return replace(
+        document,
+        layers={DECISIONS: sorted(items, key=lambda item: item.start)},
+        reviewed={DECISIONS: document.reviewed.get(DECISIONS, [])},
+    )
 
 
 def _as_given(document: Document, suggestions: bool | None) -> Document:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from annotator.analysis.rewrites.wordings import on_one_line, traced
 from annotator.analysis.simplification import SCHEMES, Options, Simplification, Step, simplify
 from annotator.analysis.simplification.results import MODEL
-from annotator.core.items import Item, Status
+from annotator.core.items import Item, Status, Suggestion, new_id
 from annotator.core.people import GOLD
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, covers, gaps, overlaps
@@ -163,6 +163,15 @@ class Pair:
         outputs = tuple(output for result in self._results for output in result.outputs)
         dropped = tuple(span for result in self._results for span in result.dropped)
         return Simplification(self.span, outputs, None, dropped)
+
+    @property
+    def rules(self) -> list[str]:
+        return _rules(self.steps) if self.status == "suggested" else listed(self.item, "rules")
+
+    def as_suggestion(self) -> Item:
+        item = self.item or Item(id=new_id(), fragments=(self.span,), suggestion=Suggestion(MODEL))
+        values = item.values | {"sentences": self.sentences, "rules": self.rules}
+        return replace(item, status="suggested", values=values)
 
     def _decide(self, status: Status, verb: str, **values: object) -> None:
         model = MODEL if any(result.step for result in self.proposals) else ""
