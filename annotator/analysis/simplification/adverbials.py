@@ -3,7 +3,10 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import nouns_ending_at
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.links import CONCEDING, FRONTED, KEPT, TIME, TRAILING
+from annotator.analysis.simplification.reference import pronoun
 from annotator.analysis.simplification.scope import (
+    clause_of,
     conditions,
     ends_main_clause,
     has_modal,
@@ -13,53 +16,8 @@ from annotator.analysis.simplification.scope import (
 )
 from annotator.analysis.simplification.verbs import verb_first
 
-_TRAILING = {
-    "en": {
-        "although": "however ,",
-        "though": "however ,",
-        "whereas": "by contrast ,",
-        "while": "meanwhile ,",
-        "whilst": "meanwhile ,",
-        "when": "at that point ,",
-        "where": "there ,",
-        "so": "so",
-    },
-    "nl": {
-        "hoewel": "wel",
-        "alhoewel": "wel",
-        "omdat": "want",
-        "want": "want",
-        "waar": "daar",
-        "zodat": "daardoor",
-    },
-}
-_FRONTED = {
-    "en": {
-        "although": "however ,",
-        "though": "however ,",
-        "whereas": "by contrast ,",
-        "while": "at the same time ,",
-        "because": "therefore ,",
-        "after": "after that ,",
-        "when": "at that point ,",
-    },
-    "nl": {
-        "hoewel": "toch",
-        "alhoewel": "toch",
-        "ofschoon": "toch",
-        "omdat": "daarom",
-        "doordat": "daardoor",
-        "nadat": "daarna",
-    },
-}
-BARE = lexicon.words("because after before although whereas")
-"""These are no signs, but set off a step even without a comma."""
-_KEPT = lexicon.words("because after before when")
-"""These stay, behind "this is" or "this was"."""
-_TIME = lexicon.words("after before when nadat")
-_CONCEDING = lexicon.words("although though whereas hoewel alhoewel ofschoon so want")
-
-_LOCATING = lexicon.words("in at into op te naar")
+_LOCATING = lexicon.words("in at to into op te naar")
+_STATES = lexicon.words("have be want need lack require contain feel believe fear")
 _SHORTEST = 5
 """The fewest words that each half must have where the conjunction is one of time or cause."""
 
@@ -83,17 +41,20 @@ def _holds(draft: Draft, conjunction: str, clause: int, cut: int) -> bool:
     root = draft.root
     if conditions(draft, root):
         return False
-    if conjunction in _CONCEDING:
+    if conjunction in CONCEDING:
         return conjunction != "so" or not has_modal(draft, clause) or has_modal(draft, root)
-    if conjunction in _TIME and not (draft.is_past(root) and draft.is_past(clause)):
+    if conjunction in ("where", "waar") and draft.word(cut) == ",":
+        return not is_negated(draft, root)
+    if conjunction in TIME and not (draft.is_past(root) and draft.is_past(clause)):
         return False
-    # "When she was young" gives no moment, and "an hour after" needs its clause.
-    is_state = draft.dependents(clause, "cop") or draft.lemma(clause) in ("have", "be")
+    # "An hour after" needs its clause.
     is_measured = cut > root and draft.word(cut) != "," and draft.lemma(cut - 1) in lexicon.TIMES
-    if (conjunction == "when" and is_state) or (conjunction in _TIME and is_measured):
+    if (conjunction in ("when", "toen") and cut < root and _is_state(draft, clause)) or (
+        conjunction in TIME and is_measured
+    ):
         return False
     is_short = min(cut, draft.size - cut - 1) < _SHORTEST and conjunction not in ("where", "waar")
-    is_tied = cut > root and is_focused(draft, cut)
+    is_tied = cut > root and draft.word(cut) != "," and is_focused(draft, cut)
     is_purpose = conjunction in ("zodat", "before") and has_modal(draft, clause)
     return not (is_short or is_tied or is_purpose or is_negated(draft, root) or has_modal(draft, root))
 
@@ -111,18 +72,20 @@ def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
 
 
 def _fronted(draft: Draft, comma: int) -> Split | None:
-    link, clause = _FRONTED[draft.lang].get(draft.word(0)), _only_clause(draft, range(comma))
+    at = int(draft.word(0) == "even" and draft.word(1) == "though")
+    link, clause = FRONTED[draft.lang].get(draft.word(at)), _only_clause(draft, range(comma))
     if (
         not link
         or clause is None
         or draft.head(clause) != draft.root
-        or not _holds(draft, draft.word(0), clause, comma)
+        or not _holds(draft, draft.word(at), clause, comma)
+        or (draft.word(0) == "since" and not _gives_reason(draft, clause))
     ):
         return None
-    first, main = _subject_first(draft, clause, range(1, comma)), range(comma + 1, draft.size)
+    first, main = _subject_first(draft, clause, range(at + 1, comma)), range(comma + 1, draft.size)
     # In "although he lost, Omar smiled" the pronoun would come to stand before its name.
     looks_ahead = (
-        draft.word(1) in lexicon.THIRD_PERSON and draft.upos(draft.subject(draft.root) or 0) != "PRON"
+        draft.word(at + 1) in lexicon.THIRD_PERSON and draft.upos(draft.subject(draft.root) or 0) != "PRON"
     )
     if draft.extent(clause).stop > comma or draft.upos(main.start) == "CCONJ":
         return None
@@ -135,47 +98,114 @@ def _fronted(draft: Draft, comma: int) -> Split | None:
     )
 
 
+def _gives_reason(draft: Draft, clause: int) -> bool:
+    """Whether "as" or "since" means "because": the clause tells of a state, and is no comparison or source."""
+    subject, root = draft.subject(clause), draft.root
+    is_state = (
+        draft.dependents(clause, "cop", "expl")
+        or draft.lemma(clause) in _STATES
+        or has_modal(draft, clause)
+        or is_negated(draft, clause)
+        or "had" in draft.words(draft.dependents(clause, "aux"))
+    )
+    is_perfect = draft.words(draft.dependents(root, "aux")) & {"has", "have", "had", "'ve", "’ve"}
+    is_compared = draft.words(range(draft.extent(clause).start)) & {
+        "as",
+        "such",
+        "same",
+        "so",
+        "just",
+        "ever",
+    }
+    is_in_order = subject is not None and subject < draft.verbs(clause)[0] and len(draft.extent(clause)) > 5
+    is_source = draft.lemma(clause) in lexicon.REPORTING["en"]
+    return bool(is_state) and is_in_order and not (is_perfect or is_compared or is_source)
+
+
 def _trailing(draft: Draft, cut: int) -> Split | None:
     at, root = cut + (draft.word(cut) == ","), draft.root
-    word, body, clause = draft.word(at), range(at + 1, draft.size), _only_clause(draft, range(at, draft.size))
-    link = _TRAILING[draft.lang].get(word)
-    is_kept = word in _KEPT and draft.lang == "en" and not (link and at > cut)
+    if draft.word(at) == "even" and draft.word(at + 1) == "though":
+        at += 1
+    elif draft.word(at) == "though" and draft.word(cut - 1) in ("even", "as"):
+        if draft.word(cut := cut - 1) == "as" or draft.word(cut - 1) == ",":
+            return None
+    word, clause = draft.word(at), _only_clause(draft, range(at, draft.size))
     if clause is None or draft.head(at) != clause or not _holds(draft, word, clause, cut):
         return None
-    if not (is_kept or (link and (at > cut or word in ("where", "although", "whereas")))) or draft.quote(
-        at
-    ) != draft.quote(root):
+    if draft.quote(at) != draft.quote(root) or draft.dependents(root, "ccomp"):
         return None
-    if draft.word(body.start) in ("that", "as", ",", "too", "much", "far") or draft.dependents(root, "ccomp"):
+    if draft.word(at + 1) in (
+        "that",
+        "as",
+        ",",
+        "too",
+        "much",
+        "far",
+        "if",
+        "though",
+        "well",
+        "long",
+        "soon",
+    ):
         return None
-    if word not in _CONCEDING and not ends_main_clause(draft, cut):
+    is_aside = word == "where" and at > cut and clause_of(draft, cut - 1) == root
+    if not (word in CONCEDING or is_aside or ends_main_clause(draft, cut)):
         return None
-    first = draft.rebuilt(range(cut), root)
-    if is_kept:
-        if (
-            draft.lemma(cut - 1) == "be"
-            or draft.head(clause) != root
-            or (word in _TIME and draft.dependents(root, "cop"))
-        ):
+    is_linked = word in TRAILING[draft.lang] and (at > cut or word in ("where", "although", "whereas"))
+    second = (_linked if is_linked else _kept)(draft, cut, at, clause)
+    return Split("adverbials", draft.rebuilt(range(cut), root), second) if second else None
+
+
+def _kept(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
+    """As in "This was because …"."""
+    word, root, is_past = draft.word(at), draft.root, draft.is_past(draft.root)
+    if word not in KEPT[draft.lang] or draft.lemma(cut - 1) in ("be", "zijn") or draft.head(clause) != root:
+        return None
+    if (word in TIME and draft.dependents(root, "cop")) or (word == "while" and not is_past):
+        return None
+    if draft.upos(cut - 1) in ("ADV", "CCONJ", "SCONJ", "ADP") and at == cut:
+        return None  # "Shortly after" and "largely because" belong together.
+    if word in ("as", "since"):
+        if not _gives_reason(draft, clause):
             return None
-        this = draft.add("this", "PRON", "DT", "nsubj")
-        verb = draft.add(*(("was", "AUX", "VBD") if draft.is_past(root) else ("is", "AUX", "VBZ")))
-        return Split(
-            "adverbials", first, draft.rebuilt([this, verb, at, *body], verb, {clause: (verb, "csubj")})
-        )
-    assert link
-    near = nouns_ending_at(draft, cut)[:1] if at > cut else []
-    is_place = draft.upos(cut - 1) == "PROPN" or any(
-        draft.lemma(each) in lexicon.PLACES or draft.words(draft.children[each]) & _LOCATING for each in near
-    )
-    if word in ("where", "waar") and not is_place:
-        return None
+        conjunction = draft.add("because", "SCONJ", "IN", "mark", clause)
+    else:
+        conjunction = at
+    this = pronoun(draft, "this" if draft.lang == "en" else "dat").head
+    tags = ("VBZ", "VBD") if draft.lang == "en" else ("WW|pv|tgw|ev", "WW|pv|verl|ev")
+    verb = draft.add(KEPT[draft.lang][word][is_past], "AUX", tags[is_past])
+    order = [this, verb, conjunction, *range(at + 1, draft.size)]
+    return draft.rebuilt(order, verb, {this: (verb, "nsubj"), clause: (verb, "csubj")})
+
+
+def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
+    """As in "However, …"."""
+    word, body = draft.word(at), range(at + 1, draft.size)
+    link = TRAILING[draft.lang][word]
+    if word in ("where", "waar") and not _follows_place(draft, cut, at):
+        if word == "waar" or at == cut:
+            return None
+        link = "here"
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
+    if word == "when" and _is_state(draft, clause):
+        return _kept(draft, cut, at, clause)
     order: list[int] | None = list(body)
     if draft.lang == "nl" and word != "want":
         order = (
             _subject_first(draft, clause, body) if link == "want" else verb_first(draft, clause, list(body))
         )
     opening = [at] if link == word else draft.add_words(link)
-    return Split("adverbials", first, draft.rebuilt([*opening, *order], clause)) if order else None
+    return draft.rebuilt([*opening, *order], clause) if order else None
+
+
+def _follows_place(draft: Draft, cut: int, at: int) -> bool:
+    near = nouns_ending_at(draft, cut)[:1] if at > cut else []
+    return draft.upos(cut - 1) == "PROPN" or any(
+        draft.lemma(each) in lexicon.PLACES or draft.words(draft.children[each]) & _LOCATING for each in near
+    )
+
+
+def _is_state(draft: Draft, clause: int) -> bool:
+    """ "When she was young" gives no moment."""
+    return bool(draft.dependents(clause, "cop")) or draft.lemma(clause) in ("have", "be", "zijn", "hebben")

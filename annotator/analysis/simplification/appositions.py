@@ -3,7 +3,9 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import (
     can_stand_alone,
+    in_order,
     is_clear_cut,
+    is_predicate,
     nouns_ending_at,
     remainder,
     rivals,
@@ -18,10 +20,11 @@ from annotator.analysis.simplification.nouns import (
     is_person,
     is_plural,
 )
-from annotator.analysis.simplification.reference import pronoun, repeated
+from annotator.analysis.simplification.reference import pronoun, repeated, subject_again
 from annotator.analysis.simplification.scope import clause_of, ends_main_clause, is_statement
 from annotator.analysis.simplification.verbs import copula
 
+_SHORTEST_REST = 4
 _OFFICES = lexicon.words("of at for van bij")
 
 
@@ -37,6 +40,14 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     noun, extent = draft.head(word), draft.extent(word)
     if not is_clear_cut(draft, extent) or _may_be_list(draft, noun, word) or not can_stand_alone(draft, noun):
         return None
+    if _is_second_predicate(draft, noun, word) and (
+        again := subject_again(draft, noun, schemes, trigger.first)
+    ):
+        order = [*again.words, *draft.verbs(noun)[:-1], *extent]
+        attach = {again.head: (word, "nsubj")} | dict.fromkeys(draft.verbs(noun)[:-1], (word, "cop"))
+        return Split(
+            "appositions", draft.rebuilt(range(trigger.first), noun), draft.rebuilt(order, word, attach)
+        )
     if not _describes(draft, noun, word, trigger.first) or is_plural(draft, noun) != has_plural_form(
         draft, word
     ):
@@ -49,7 +60,23 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     clause = clause_of(draft, noun)
     is_past = draft.is_past(clause) and draft.lemma(clause) not in lexicon.REPORTING[draft.lang]
     order = [*phrase.words, copula(draft, is_past, is_plural(draft, noun), word), *extent]
-    return Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
+    split = Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
+    return in_order(split, draft, noun, phrase, range(trigger.first, extent.stop), schemes)
+
+
+def _is_second_predicate(draft: Draft, noun: int, word: int) -> bool:
+    """As in "He was a diplomat, the son of a judge"."""
+    extent = draft.extent(word)
+    is_described = (draft.upos(word) == "NOUN" and determiners(draft, word)) or draft.word(word) == "one"
+    return (
+        draft.lang == "en"
+        and is_predicate(draft, noun)
+        and bool(is_described)
+        and extent.stop == draft.size
+        and len(extent) > 3
+        and not rivals(draft, noun, extent.start - 1)
+        and ends_main_clause(draft, extent.start - 1)
+    )
 
 
 def _may_be_list(draft: Draft, noun: int, word: int) -> bool:
@@ -90,20 +117,22 @@ def _describes(draft: Draft, noun: int, word: int, cut: int) -> bool:
 
 def split_examples(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
     """A closing ", including …" or ", such as …"."""
-    cut = trigger.first
-    size = (
-        1 if draft.word(cut + 1) == "including" else 2 * (draft.words((cut + 1, cut + 2)) == {"such", "as"})
-    )
-    word = draft.opened_at(cut + 1)
-    if not size or draft.word(cut) != "," or word is None or not ends_main_clause(draft, cut):
+    cut, at = trigger.first, trigger.last + 1
+    size = 1 if draft.word(at) == "including" else 2 * (draft.words((at, at + 1)) == {"such", "as"})
+    word = draft.opened_at(at)
+    if not size or word is None or not ends_main_clause(draft, cut):
         return None
-    examples, wholes = range(cut + 1 + size, draft.size), nouns_ending_at(draft, cut)
+    examples, wholes = range(at + size, draft.size), nouns_ending_at(draft, cut)
     if draft.extent(word).stop < draft.size or len(examples) < 3 or any(map(draft.is_finite, examples)):
         return None
     if draft.upos(examples.start) in ("ADP", "SCONJ", "ADV", "PUNCT"):
         return None
     is_many = any(has_plural_form(draft, each) for each in wholes[:2])
-    if size == 2 and not is_many:
+    # Without a comma, "foods such as nuts" may say which foods, unless they are counted or described.
+    is_bare = at == cut and not (
+        wholes and len(core(draft, wholes[0])) > 1 and has_plural_form(draft, wholes[0])
+    )
+    if (size == 2 and not is_many) or is_bare or cut < _SHORTEST_REST:
         return None
     subject = pronoun(draft, "these" if is_many else "this")
     form, tag = (
@@ -113,7 +142,7 @@ def split_examples(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
         if is_many
         else ("includes", "VBZ")
     )
-    verb = draft.respelt(cut + 1, form, tag) if size == 1 else draft.add(form, "VERB", tag)
+    verb = draft.respelt(at, form, tag) if size == 1 else draft.add(form, "VERB", tag)
     second = draft.rebuilt(
         [*subject.words, verb, *examples], verb, {subject.head: (verb, "nsubj"), word: (verb, "obj")}
     )

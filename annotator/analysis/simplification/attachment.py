@@ -1,13 +1,14 @@
 """Taking a modifier out of the noun phrase that it follows."""
 
 from annotator.analysis.simplification import lexicon
-from annotator.analysis.simplification.draft import NOMINAL, Draft
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split
 from annotator.analysis.simplification.nouns import core, determiners, has_plural_form, is_indefinite, is_name
 from annotator.analysis.simplification.reference import Phrase, repeated, subject_again
 from annotator.analysis.simplification.scope import clause_of, exists, is_quantified, modifiers
 
 _SET_OFF = ("advcl", "parataxis", "appos", "acl", "conj")
 _IN_NOUN_PHRASE = ("nmod", "flat", "compound", "fixed", "conj", "appos", "nummod", "punct")
+_NAMED = lexicon.PLACES | lexicon.words("family band group singer artist")
 _HAVING = lexicon.words("have contain include feature bear produce use comprise consist be hebben bevatten")
 
 
@@ -66,6 +67,38 @@ def is_predicate(draft: Draft, noun: int) -> bool:
     return is_copular and draft.upos(noun) == "NOUN" and not draft.dependents(noun, "case")
 
 
+def likelier_noun(draft: Draft, noun: int, cut: int) -> int:
+    """In "Hove is a town in Sussex that…" the parser takes the name, but a name needs no narrowing down."""
+    root, chain = draft.root, nouns_ending_at(draft, cut)
+    if not (draft.lang == "en" and is_predicate(draft, root) and is_indefinite(draft, root)):
+        return noun
+    if root not in chain or noun not in chain:
+        return noun
+    between = [each for each in chain if each > root]
+    is_named = all(
+        is_name(draft, each)
+        or draft.upos(each) == "NUM"
+        or (draft.head(each) == root and draft.lemma(root) in lexicon.KINDS)
+        or (draft.lemma(each) in _NAMED and any(is_name(draft, word) for word in draft.children[each]))
+        for each in between
+    )
+    return root if is_named else noun
+
+
+def in_order(
+    split: Split, draft: Draft, noun: int, phrase: Phrase, aside: range, schemes: frozenset[str]
+) -> Split:
+    """An aside on an opening subject comes first, as it did in the text, if a pronoun can take it up."""
+    root, start = draft.root, aside.stop + 1
+    if draft.lang != "en" or noun != draft.subject(root) or phrase.words != list(range(aside.start)):
+        return split
+    again = subject_again(draft, root, schemes, 0)
+    if not again or again.head < draft.size or draft.word(aside.stop) != "," or start != draft.verbs(root)[0]:
+        return split
+    main = draft.rebuilt([*again.words, *range(start, draft.size)], root, {again.head: (root, "nsubj")})
+    return Split(split.rule, split.second, main)
+
+
 def can_stand_alone(draft: Draft, noun: int) -> bool:
     """Whether something said in passing about this noun can be stated as a fact."""
     is_narrated = draft.is_past(clause_of(draft, noun)) and draft.rel(noun) == "nsubj"
@@ -85,14 +118,19 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
         is_empty = (
             body.start == noun + 1 and len(core(draft, noun)) == 2 and draft.upos(subject or 0) == "PRON"
         )
-        return is_one and not is_empty
+        return (is_one or has_plural_form(draft, noun)) and not is_empty
     if "like" in draft.words(draft.children[noun]):
         return False
-    if rivals(draft, noun, body.start) or draft.head(noun) != root or subject is None:
+    others = [each for each in rivals(draft, noun, body.start) if each < noun or not is_name(draft, each)]
+    if others or subject is None:
+        return False
+    if draft.head(noun) != root:
         return False
     is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB" and len(core(draft, noun)) > 1
     is_told = draft.is_past(root) or not is_indefinite(draft, subject)
-    return is_held or (is_one and is_told and draft.rel(noun) in ("obj", "obl"))
+    is_some = draft.lang == "en" and has_plural_form(draft, noun) and len(core(draft, noun)) > 1
+    is_new = draft.rel(noun) in ("obj", "obl", "xcomp") or (draft.rel(noun) == "nsubj" and noun > root)
+    return is_held or ((is_one or is_some) and is_told and is_new)
 
 
 def is_specific(draft: Draft, noun: int) -> bool:

@@ -8,7 +8,9 @@ from annotator.analysis.simplification.reference import pronoun, subject_again
 from annotator.analysis.simplification.scope import ends_main_clause, has_modal, is_focused
 from annotator.analysis.simplification.verbs import copula
 
-OPENERS = lexicon.words("in on at near within from with during after before following due because as despite")
+OPENERS = lexicon.words(
+    "in on at near within from with during after before following due because as  despite"
+)
 _REASONS = (
     "due to ",
     "because of ",
@@ -19,7 +21,10 @@ _REASONS = (
     "despite ",
 )
 _TIMES = ("during", "after", "before", "following")
+_PLACING = lexicon.words("locate situate lie")
+_BEARINGS = ("north", "south", "east", "west")
 _TAKE_PHRASE = lexicon.words("name model pattern look take ")
+_AT = ("in", "on", "at", "near", "within")
 _LONG = 14
 """A sentence of fewer words is simple enough."""
 _SHORTEST_REST, _SHORTEST_PHRASE = 6, 4
@@ -29,16 +34,25 @@ def split_circumstance(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     cut, phrase, root = trigger.first, range(trigger.last + 1, draft.size), draft.root
     if draft.lang != "en" or draft.size < _LONG or cut < _SHORTEST_REST or len(phrase) < _SHORTEST_PHRASE:
         return None
-    if draft.word(phrase.start) not in OPENERS or not _is_detachable(draft, cut, phrase):
+    is_bearing = cut < phrase.start and _is_bearing(draft, phrase)
+    if not (is_bearing or draft.word(phrase.start) in OPENERS) or not _is_detachable(draft, cut, phrase):
         return None
     owner = draft.subject(root)
     assert owner is not None
-    is_past, is_many = draft.is_past(root), is_predicate(draft, root) and is_plural(draft, owner)
+    is_placed = draft.lemma(root) in _PLACING
+    has_feature = (
+        draft.word(cut) == "," and draft.word(phrase.start) == "with" and bool(draft.dependents(root, "cop"))
+    )
+    is_of_subject = is_placed or has_feature or is_predicate(draft, root)
+    is_past, is_many = draft.is_past(root), is_of_subject and is_plural(draft, owner)
     verb = copula(draft, is_past, is_many, root)
-    if not is_predicate(draft, root):
-        subject = pronoun(draft, "this") if _is_of_event(draft, phrase) else None
+    if not is_of_subject:
+        subject = pronoun(draft, "this") if _is_of_event(draft, cut, phrase) else None
     else:
-        subject = subject_again(draft, root, schemes, cut) if _is_of_subject(draft, cut, phrase) else None
+        fits = (is_bearing and (is_placed or draft.lemma(root) in lexicon.PLACES)) or _is_of_subject(
+            draft, cut, phrase
+        )
+        subject = subject_again(draft, root, schemes, cut) if fits else None
         if draft.word(phrase.start) == "with":
             form, tag = ("had", "VBD") if is_past else ("have", "VBP") if is_many else ("has", "VBZ")
             verb, phrase = draft.add(form, "VERB", tag), phrase[1:]
@@ -48,11 +62,18 @@ def split_circumstance(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     return Split("circumstances", draft.rebuilt(range(cut), root), second)
 
 
+def _is_bearing(draft: Draft, phrase: range) -> bool:
+    """As in "about ten miles north of Leeds"."""
+    return any(
+        draft.word(each).endswith(_BEARINGS) and draft.word(each + 1) == "of" for each in phrase[:12]
+    ) and (draft.upos(phrase.start) in ("NUM", "ADV", "ADP") or draft.word(phrase.start).endswith(_BEARINGS))
+
+
 def _is_detachable(draft: Draft, cut: int, phrase: range) -> bool:
     root, tops = draft.root, draft.tops(phrase)
     return (
         len(tops) == 1
-        and draft.rel(tops[0]) in ("obl", "nmod", "advcl")
+        and draft.rel(tops[0]) in ("obl", "nmod", "advcl", "advmod")
         and draft.quote(phrase.start) is None
         and draft.word(phrase.start + 1) != ","
         and not any(map(draft.is_finite, phrase))
@@ -71,21 +92,35 @@ def _is_detachable(draft: Draft, cut: int, phrase: range) -> bool:
 def _is_of_subject(draft: Draft, cut: int, phrase: range) -> bool:
     """What is "a village in the Weald in the south of England" is in the south of England."""
     root, word, opener = draft.root, draft.tops(phrase)[0], draft.word(phrase.start)
+    is_own = draft.head(word) == root
+    if opener == "with" and draft.word(cut) == ",":
+        has_verb = any(draft.upos(each) == "VERB" for each in phrase)
+        is_had = (
+            draft.upos(word) == "NOUN" and is_indefinite(draft, word) and draft.lemma(word) != "exception"
+        )
+        return is_own and is_had and not has_verb and not draft.dependents(root, "case")
+    if draft.lemma(root) in _PLACING:
+        is_second = any(draft.upos(each) == "ADP" for each in range(root, cut))
+        return (
+            is_second
+            and opener in _AT
+            and (is_own or draft.word(cut) == ",")
+            and draft.lemma(word) not in lexicon.TIMES
+        )
     if not is_indefinite(draft, root) or root not in nouns_ending_at(draft, cut):
         return False
     if draft.lemma(word) in lexicon.TIMES or draft.upos(word) not in ("NOUN", "PROPN"):
         return False
-    is_own = draft.head(word) == root
     if opener == "with":
         has_verb = any(draft.upos(each) == "VERB" for each in phrase)
         return is_own and not is_person(draft, root) and is_indefinite(draft, word) and not has_verb
     is_named = any(is_name(draft, each) for each in phrase)
     if opener == "from":
         return is_own and is_named and "to" not in draft.words(phrase) and not is_person(draft, root)
-    return is_named and draft.lemma(root) in lexicon.PLACES and opener in ("in", "on", "near", "within")
+    return is_named and draft.lemma(root) in lexicon.PLACES and opener in _AT
 
 
-def _is_of_event(draft: Draft, phrase: range) -> bool:
+def _is_of_event(draft: Draft, cut: int, phrase: range) -> bool:
     root, word, opener = draft.root, draft.tops(phrase)[0], draft.word(phrase.start)
     if " ".join(map(draft.word, phrase)).startswith(_REASONS):
         return "," not in draft.words(phrase)
@@ -93,7 +128,11 @@ def _is_of_event(draft: Draft, phrase: range) -> bool:
     if draft.head(word) != root or draft.upos(root) != "VERB" or draft.lemma(root) in _TAKE_PHRASE:
         return False
     if opener in _TIMES:
-        return draft.is_past(root) and "," not in draft.words(phrase)
+        return (
+            draft.is_past(root)
+            and "," not in draft.words(phrase)
+            and draft.lemma(cut - 1) not in lexicon.TIMES
+        )
     if opener not in ("in", "on", "at") or any(draft.upos(each) == "VERB" for each in phrase):
         return False
     is_dated = draft.lemma(word) in lexicon.TIMES or (

@@ -12,7 +12,7 @@ from annotator.analysis.simplification.conjuncts import (
     is_verb_second,
     may_continue_subclause,
 )
-from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
 from annotator.analysis.simplification.scope import (
     conditions,
     has_modal,
@@ -23,10 +23,13 @@ from annotator.analysis.simplification.scope import (
 from annotator.analysis.simplification.verbs import may_be_past
 
 _BOUND = lexicon.words("they their his her zijn hun ze")
+_ANNOUNCING = lexicon.words("following follows this these volgt volgende dit")
 _OBLIGING = lexicon.words("must should moet moeten")
 
 
 def split_clauses(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    if not trigger.span and (parted := _at_stop(draft, trigger)):
+        return parted
     found = _conjuncts(draft, trigger)
     if not found or is_correlated(draft, found):
         return None
@@ -36,6 +39,36 @@ def split_clauses(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
     if not trigger.is_certain and _is_doubtful(draft, trigger, found):
         return None
     return both_halves("compound", draft, trigger, found, schemes, found.right, {})
+
+
+def _at_stop(draft: Draft, trigger: Trigger) -> Split | None:
+    """A semicolon or colon between two main clauses parts them, however the parser joined them."""
+    mark = draft.word(trigger.last)
+    left, right = range(trigger.first), range(trigger.last + 1, draft.size)
+    if mark not in (";", ":") or draft.quote(trigger.last) is not None:
+        return None
+    first, second = _main_clause(draft, left), _main_clause(draft, right)
+    if first is None or second is None or draft.quote(second) is not None:
+        return None
+    is_reported = draft.lemma(first) in lexicon.REPORTING[draft.lang]
+    announces = (
+        draft.upos(left[-1]) not in NOMINAL or draft.words(left) & _ANNOUNCING or ";" in draft.words(right)
+    )
+    if is_reported or (mark == ":" and announces) or draft.words(left) & {":"} or is_report(draft, second):
+        return None
+    if any(is_report(draft, each) for each in right):
+        return None
+    return Split("compound", draft.rebuilt(left, first), draft.rebuilt(right, second))
+
+
+def _main_clause(draft: Draft, stretch: range) -> int | None:
+    top = draft.top(stretch)
+    if top is None or not draft.is_clause(top) or draft.dependents(top, "mark") or draft.rel(top) == "acl":
+        return None
+    if draft.lang == "nl" and not is_verb_second(draft, stretch, top):
+        return None
+    is_whole = all(each in stretch for each in (draft.subject(top), draft.finite(top)))
+    return top if is_whole and not draft.xpos(stretch.start).startswith(("WDT", "WP")) else None
 
 
 def _conjuncts(draft: Draft, trigger: Trigger) -> Conjuncts | None:

@@ -54,6 +54,7 @@ def is_report(draft: Draft, clause: int) -> bool:
         draft.rel(clause) == "parataxis"
         and draft.lemma(clause) in lexicon.REPORTING[draft.lang]
         and not draft.dependents(clause, "ccomp", "obj", "xcomp", "aux:pass")
+        and draft.word(draft.extent(clause).start - 1) not in ("-", "–", "—", ";", ":")
     )
 
 
@@ -79,18 +80,27 @@ def may_continue_subclause(draft: Draft, trigger: Trigger, found: Conjuncts) -> 
         if inner == found.first or inner not in found.left:
             break
         is_subclause = draft.rel(inner) in _SUBORDINATE and draft.finite(inner) is not None
+        # A verb in the tense of the main clause does not go on with a subclause in the other tense.
+        if draft.lang == "en" and draft.finite(found.second) is not None and draft.rel(inner) != "ccomp":
+            is_subclause &= (
+                not draft.is_past(found.first) == draft.is_past(found.second) != draft.is_past(inner)
+            )
         if is_subclause and not (leaves_report if draft.rel(inner) == "ccomp" else is_set_off):
             return True
     return False
 
 
+def is_correlated_by_words(draft: Draft, stretch: range) -> bool:
+    return not _NOT_ONLY.isdisjoint(pairwise(map(draft.word, stretch)))
+
+
 def is_correlated(draft: Draft, found: Conjuncts) -> bool:
     """By "either", "not only" or another "or", which the halves cannot do without."""
-    left = [draft.word(each) for each in found.left]
+
     joiners = [cc for each in draft.dependents(found.first, "conj") for cc in draft.dependents(each, "cc")]
     return bool(
-        _NOT_ONLY.intersection(pairwise(left))
-        or {left[0], *draft.words(draft.children[found.first])} & lexicon.CORRELATIVES[draft.lang]
+        is_correlated_by_words(draft, found.left)
+        or draft.words((found.left[0], *draft.children[found.first])) & lexicon.CORRELATIVES[draft.lang]
         or draft.words(each for each in joiners if each != found.right.start - 1) & lexicon.OR[draft.lang]
     )
 

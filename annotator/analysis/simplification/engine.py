@@ -3,15 +3,22 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
-from annotator.analysis.simplification.adverbials import BARE, split_adverbial
+from annotator.analysis.simplification.absolutes import split_absolute
+from annotator.analysis.simplification.adverbials import split_adverbial
 from annotator.analysis.simplification.appositions import split_apposition, split_examples
+from annotator.analysis.simplification.brackets import split_brackets
 from annotator.analysis.simplification.circumstances import OPENERS, split_circumstance
 from annotator.analysis.simplification.compounds import split_clauses
 from annotator.analysis.simplification.draft import ADDED, Draft, Split, Trigger
-from annotator.analysis.simplification.participles import split_absolute, split_participle
+from annotator.analysis.simplification.fronted import split_fronted
+from annotator.analysis.simplification.links import BARE
+from annotator.analysis.simplification.participles import split_participle
+from annotator.analysis.simplification.phrases import split_phrases
 from annotator.analysis.simplification.relatives import split_relative
+from annotator.analysis.simplification.repairs import repaired
 from annotator.analysis.simplification.results import Change, Options, Output, Simplification, Step, Word
 from annotator.analysis.simplification.surface import Placed, Surface
+from annotator.analysis.simplification.tails import MARKS, split_tail
 from annotator.analysis.simplification.verb_phrases import split_verb_phrases
 from annotator.core.clauses import clause_around
 from annotator.core.items import Item
@@ -25,18 +32,24 @@ CONTENT = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "NUM"))
 Rule = Callable[[Draft, Trigger, frozenset[str]], Split | None]
 _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_clauses, ("CEV",)),
-    (split_adverbial, ("SSEV", "ESEV", "CEV", "")),
+    (split_adverbial, ("SSEV", "ESEV", "CEV", "SSMP", "SSMAdv", "")),
+    (split_fronted, ("ESMV", "ESMP", "ESMN", "ESMA")),
     (split_verb_phrases, ("CMV1", "CMN1")),
     (split_relative, ("SSEV",)),
-    (split_participle, ("SSMV", "ESMV", "ESMP", "SSMA", "")),
+    (split_participle, ("SSMV", "SSMA", "")),
     (split_apposition, ("SSMN",)),
     (split_absolute, ("SSMP", "SSMV")),
-    (split_examples, ("SSMV", "SSMP")),
-    (split_circumstance, ("SSMP", "")),
+    (split_examples, ("SSMV", "SSMP", "")),
+    (split_tail, ("SSMV", "SSMP", "SSEV", "")),
+    (split_phrases, ("CMN1", "CMP")),
+    (split_brackets, ("",)),
+    (split_circumstance, ("SSMP", "SSMAdv", "SSMN", "")),
 )
 """In the order in which they are tried, each with the labels that set it off."""
 _NEED_SPANS = (split_clauses, split_relative)
 _TWINS = ("CEV", "CMV1")
+_JOINERS = frozenset(("and", "but", ";", ":", "en", "maar"))
+_UNSIGNED = OPENERS | MARKS - {"while"} | {"(", "including", "such"}
 _DEFAULTS = Options()
 
 
@@ -53,7 +66,7 @@ def simplify(
         surface = Surface(text, sentence, lang)
         if surface.draft:
             run = _Run(surface, signs, clauses, options)
-            if step := run.reduce(surface.draft, text[sentence.start : sentence.end], True, True):
+            if step := run.reduce(repaired(surface.draft), text[sentence.start : sentence.end], True, True):
                 return _aligned(sentence, step, run.results)
     words = tuple(
         Word(
@@ -99,8 +112,9 @@ class _Run:
         for rule, labels in _RULES:
             needs_span = self._options.spans == "clauses" and rule in _NEED_SPANS
             for trigger in triggers:
-                # Taggers confuse these two, and the parse shows whether there is a second subject.
-                is_twin = not trigger.is_certain and trigger.label in _TWINS and labels[0] in _TWINS
+                # Taggers confuse the kinds of coordination, and the parse shows which it is.
+                is_joiner = trigger.label in _TWINS or draft.word(trigger.last) in _JOINERS
+                is_twin = labels[0] in _TWINS and trigger.label and is_joiner and not trigger.is_certain
                 if not (trigger.label in labels or is_twin) or (needs_span and not trigger.span):
                     continue
                 if draft.open_brackets(range(trigger.first)):
@@ -122,7 +136,7 @@ class _Run:
         for index, token in enumerate(tokens):
             is_participle = token.xpos in ("VBN", "VBG") and token.rel == "acl"
             is_conjunction = token.form in BARE and token.rel == "mark"
-            if (is_participle or is_conjunction or token.form in OPENERS) and token.start != ADDED:
+            if (is_participle or is_conjunction or token.form in _UNSIGNED) and token.start != ADDED:
                 start = draft.extent(index).start if is_participle else index
                 if draft.word(start - 1) != ",":
                     yield Trigger(start, start - 1, (token.start, token.end), "")

@@ -78,7 +78,11 @@ PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ee", "person", "child
 THINGS = words(
     """river tower water paper number center quarter chapter order computer matter letter border winter summer
     weather power newspaper theater disaster cancer layer corner color motor sector factor error door floor
-    process business success address list tree committee degree trailer cover crater cluster"""
+    process business success address list tree committee degree trailer cover crater cluster revolver thriller
+    container browser server compiler processor reactor engine fighter bomber destroyer cruiser carrier
+    helicopter glacier reservoir harbor corridor flower fiber polymer disorder parameter meter
+    manufacturer retailer provider transistor generator receiver transmitter filter printer adapter
+    amplifier converter boiler skyscraper shelter beer dinner liquor mirror monitor sensor vector"""
 )
 """They only end like words for people."""
 TIMES = words(
@@ -100,4 +104,19 @@ NAMED_THINGS = PLACES | words(
     ship project institution term title label opera drama comedy"""
 )
 """A name that is said to be one of these is an "it"."""
+MADE = words(
+    """release publish locate situate found record direct write produce build establish design develop
+    manufacture create construct compose distribute launch open headquarter edit film print issue"""
+)
+"""What is done to a work, a place or a firm, and not to a person."""
+KINDS = words("species genus family type kind form variety breed series group class style piece set brand")
+"""In "a species of moth found in Peru" it does not matter which noun is meant."""
+MEN = words(
+    """mr mr. sir lord king prince duke emperor pope man boy son father brother husband uncle nephew grandson
+    businessman statesman nobleman clergyman"""
+)
+WOMEN = words(
+    """mrs mrs. ms ms. miss dame lady queen princess duchess empress woman girl daughter mother sister wife
+    aunt niece granddaughter actress businesswoman widow"""
+)
 THIRD_PERSON = words("he she it they his her its their hij zij ze het zijn haar hun")

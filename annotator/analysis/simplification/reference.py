@@ -21,6 +21,7 @@ from annotator.analysis.simplification.nouns import (
 from annotator.analysis.simplification.scope import is_quantified, modifiers
 
 _GENDERS = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she", "herself": "she"}
+_TITLES = lexicon.words("mr mr. mrs mrs. ms ms. sir dame pope")
 _SPEAKERS = lexicon.words("i you we ik jij u wij")
 _REFERRING = ("PRP", "DT", "VNW|pers", "VNW|aanw")
 
@@ -137,13 +138,29 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
         and not draft.dependents(clause, "case")
     )
     kind = clause if is_defined else subject
+    if sex := _sex(draft, subject, kind):
+        return sex
     if is_human or is_person(draft, kind) or (not is_name(draft, subject) and is_person(draft, subject)):
         return _gender(draft, subject, kind)
     has_article = "the" in draft.words(determiners(draft, subject))
     if not is_name(draft, subject) or title_around(draft, subject) or (has_article and is_defined):
         return "it"
-    is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS
+    is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS | lexicon.THINGS
+    is_thing |= has_article or draft.lemma(kind) in lexicon.KINDS
+    is_thing |= any(
+        draft.lemma(each) in lexicon.MADE and draft.xpos(each) == "VBN" and not draft.dependents(each, "obj")
+        for each in (clause, *draft.dependents(kind, "acl"))
+    )
     return "it" if is_thing else _gender(draft, subject, kind)
+
+
+def _sex(draft: Draft, subject: int, kind: int) -> str:
+    """Of a name, from a title in front of it or from what it is said to be. A given name is no proof."""
+    if not is_name(draft, subject) or determiners(draft, subject) or title_around(draft, subject):
+        return ""
+    title = draft.word(draft.extent(subject).start)
+    clues = {draft.word(kind)} if kind != subject else {title} & _TITLES
+    return "he" if clues & lexicon.MEN else "she" if clues & lexicon.WOMEN else ""
 
 
 def _gender(draft: Draft, subject: int, kind: int) -> str:

@@ -2,10 +2,12 @@
 
 from annotator.analysis.simplification import relatives_dutch, relatives_english
 from annotator.analysis.simplification.attachment import (
+    in_order,
     is_clear_cut,
     is_introduced,
     is_predicate,
     is_specific,
+    likelier_noun,
     nouns_ending_at,
     remainder,
     rivals,
@@ -27,14 +29,20 @@ def split_relative(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
     if not made or not rest:
         return None
     place = draft.tokens[found.pronoun]
-    return Split(
+    split = Split(
         made.rule, rest, draft.rebuilt(made.order, found.clause, {made.phrase.head: (place.head, place.rel)})
+    )
+    aside = range(found.cut, found.body.stop)
+    return (
+        in_order(split, draft, found.noun, made.phrase, aside, schemes) if made.rule == "subject" else split
     )
 
 
 def _with_likelier_noun(draft: Draft, found: Relative) -> Relative:
     """In "a member of the Labour Party who…" the parser takes the nearer noun, which is no person."""
     noun, root = found.noun, draft.root
+    if draft.word(found.pronoun) in ("which", "that") and not (found.has_comma or is_person(draft, root)):
+        return found._replace(noun=likelier_noun(draft, noun, found.cut))
     if draft.word(found.pronoun) != "who" or is_person(draft, noun) or draft.xpos(noun) == "NNS":
         return found
     is_thing = (

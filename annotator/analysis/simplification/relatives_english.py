@@ -4,6 +4,7 @@ from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import (
     can_stand_alone,
     is_predicate,
+    likelier_noun,
     nouns_ending_at,
     rivals,
 )
@@ -24,6 +25,7 @@ _ABOUT_EVENTS = lexicon.words(
     """mean make lead cause allow result help give prompt enable force explain suggest indicate happen leave
     put"""
 )
+_AFTER = ("after", "following", "during", "before")
 _SHORT = 8
 """A prepositional phrase can follow a clause of up to this many words; a longer one it precedes."""
 
@@ -32,6 +34,18 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
     at, body, subject = found.pronoun, found.body, draft.subject(found.clause)
     front, rest = range(body.start, at), range(at + 1, body.stop)
     is_subject = subject == at and not front
+    is_final = found.has_comma and body.stop == draft.size and ends_main_clause(draft, found.cut)
+    if is_final and len(front) == 1 and draft.word(at - 1) in _AFTER and draft.word(at) == "which":
+        this = pronoun(draft, "this")
+        is_timed = draft.word(at + 1) in ("time", "period", "point")
+        order = [
+            *front,
+            *this.words,
+            *rest[:is_timed],
+            *draft.add_words(","),
+            *draft.trimmed(rest.start + is_timed, rest.stop),
+        ]
+        return Reworded("prepositional", order, this)
     phrase = _antecedent(draft, found, schemes, is_subject)
     if not phrase or subject is None or not rest:
         return None
@@ -94,7 +108,11 @@ def _antecedent(draft: Draft, found: Relative, schemes: frozenset[str], is_subje
     """The parser often picks the wrong noun, so a doubtful one is passed over or left as open as it was."""
     word, noun = draft.word(found.pronoun), found.noun
     is_human = word in ("who", "whom", "whose")
-    if found.noun_start is not None or (is_human and is_predicate(draft, noun) and not found.has_comma):
+    is_defining = is_predicate(draft, noun) and not found.has_comma
+    if found.noun_start is not None or (
+        is_defining
+        and (is_human or likelier_noun(draft, noun, found.cut) == noun != draft.head(found.clause))
+    ):
         return noun_again(draft, found, schemes, is_human)
     verb = draft.finite(found.clause) if is_subject else None
     fitting = [each for each in nouns_ending_at(draft, found.cut) if _fits(draft, found, each, verb)]

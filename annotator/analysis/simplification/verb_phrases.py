@@ -11,8 +11,15 @@ from annotator.analysis.simplification.conjuncts import (
     is_verb_second,
     may_continue_subclause,
 )
-from annotator.analysis.simplification.draft import Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import agrees, core, determiners, is_person, is_plural
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
+from annotator.analysis.simplification.nouns import (
+    agrees,
+    core,
+    determiners,
+    is_person,
+    is_plural,
+    wants_plural,
+)
 from annotator.analysis.simplification.reference import subject_again
 from annotator.analysis.simplification.scope import (
     conditions,
@@ -34,13 +41,16 @@ def split_verb_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     if not found or not _shares_subject(draft, found) or not _keeps_meaning(draft, trigger, found):
         return None
     _, right, first, second = found
-    helpers = (_shared_copula if trigger.label == "CMN1" else _shared_auxiliaries)(draft, found)
+    is_verbless = draft.upos(second) not in ("VERB", "AUX") and not draft.dependents(second, "cop", "aux")
+    helpers = (_shared_copula if is_verbless else _shared_auxiliaries)(draft, found)
     if helpers is None or _shares_complement(draft, trigger, found):
         return None
     if not trigger.is_certain and may_continue_subclause(draft, trigger, found):
         return None
     if not (subject := subject_again(draft, first, schemes, trigger.first)):
         return None
+    if is_verbless and draft.word(trigger.last) == "and" and "also" not in draft.words(right[:2]):
+        helpers.insert(1, draft.add("also", "ADV", "RB", "advmod"))
     leads = _lead(draft, found, bool(helpers))
     body = [*right[:leads], *subject.words, *helpers, *right[leads:]]
     attach = {subject.head: (second, "nsubj")} | {each: (second, draft.tokens[each].rel) for each in helpers}
@@ -96,7 +106,7 @@ def _shares_complement(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool
     if draft.upos(last) == "ADP":
         return draft.rel(last) != "compound"
     has_own_voice = draft.dependents(first, "aux:pass") and (
-        draft.dependents(second, "obj", "xcomp") or draft.lemma(second) in _SELDOM_PASSIVE
+        draft.dependents(second, "obj", "xcomp", "aux", "cop") or draft.lemma(second) in _SELDOM_PASSIVE
     )
     return (
         last == first and draft.upos(first) == "VERB" and not has_own_voice and trigger.first == trigger.last
@@ -107,10 +117,13 @@ def _shared_copula(draft: Draft, found: Conjuncts) -> list[int] | None:
     """As in "Hove is a town in Sussex and a resort": each noun has an article, the first a modifier."""
     left, right, first, second = found
     subject = draft.dependent(first, "nsubj")
-    is_described = draft.upos(second) == "NOUN" and determiners(draft, second)
+    is_described = draft.upos(second) in NOMINAL and determiners(draft, second) and len(right) > 2
     if not (is_predicate(draft, first) and draft.head(second) == first and determiners(draft, first)):
         return None
-    if not (is_described or draft.word(second) == "one") or core(draft, first).stop == left.stop:
+    if (
+        not (is_described or draft.word(second) in ("one", "part", "home"))
+        or core(draft, first).stop == left.stop
+    ):
         return None
     if subject is None or is_plural(draft, subject) or is_plural(draft, second) or draft.lang != "en":
         return None
@@ -150,7 +163,8 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
             else None
         )
     elif draft.is_finite(own):
-        shared = [] if agrees(draft, subject, own) else None
+        is_alike = wants_plural(draft, own) == wants_plural(draft, verb)
+        shared = [] if is_alike or agrees(draft, subject, own) else None
     else:
         shared = helpers if tag == "VBG" == draft.xpos(first) and helpers and is_actor else None
     is_contracted = draft.word(verb)[0] in "'’" and draft.upos(subject) != "PRON"
@@ -169,7 +183,7 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
         if has_agent or (is_participle and not is_active):
             return helpers
         if not is_active and is_regular:
-            return None
+            return helpers if draft.lemma(second) in lexicon.MADE else None
     elif has_agent:
         return None
     elif draft.xpos(first) == "VBN" and helpers:

@@ -1,0 +1,69 @@
+"""Two long objects or prepositional phrases of one English verb, which is said again for the second."""
+
+from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification.conjuncts import is_correlated_by_words
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
+from annotator.analysis.simplification.reference import subject_again
+from annotator.analysis.simplification.scope import ends_main_clause, is_focused
+
+_JOINTLY = lexicon.words(
+    """combine connect link join mix merge blend unite separate divide split compare contrast distinguish
+    consist comprise compose make form balance integrate exchange confuse bridge relate total equal mean be"""
+)
+"""What these say of two things is not true of each."""
+_SHORTEST = 4
+
+
+def split_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    cut, root, right = trigger.first, draft.root, range(trigger.last + 1, draft.size)
+    left = range(root + 1, cut)
+    if draft.lang != "en" or draft.word(trigger.last) != "and" or min(len(left), len(right)) < _SHORTEST:
+        return None
+    second = draft.opened_at(trigger.last)
+    if second is None or draft.rel(second) != "conj" or draft.extent(second).stop < draft.size:
+        return None
+    if not _are_parallel(draft, left, right, second) or not _holds_of_each(draft, cut):
+        return None
+    subject = subject_again(draft, root, schemes, cut)
+    if not subject:
+        return None
+    verbs, first = draft.verbs(root), draft.head(second)
+    verbs[int(len(verbs) > 1) : int(len(verbs) > 1)] = draft.add_words(
+        "also" * (draft.word(right[0]) != "also")
+    )
+    lead = [left.start] if draft.upos(left.start) == "ADP" != draft.upos(right.start) else []
+    attach = {subject.head: (root, "nsubj"), second: (root, draft.rel(first))}
+    return Split(
+        "phrases",
+        draft.rebuilt(range(cut), root),
+        draft.rebuilt([*subject.words, *verbs, *lead, *right], root, attach),
+    )
+
+
+def _are_parallel(draft: Draft, left: range, right: range, second: int) -> bool:
+    """The first has a modifier of its own, so what follows the second is unlikely to be about both."""
+    first = draft.head(second)
+    if first not in left or draft.head(first) != draft.root or draft.rel(first) not in ("obj", "obl"):
+        return False
+    if draft.dependents(first, "conj") != [second] or "," in draft.words(left):
+        return False
+    if any(map(draft.is_finite, (*left, *right))) or draft.extent(first).start != left.start:
+        return False
+    if draft.upos(right.start) == "ADP":
+        return draft.upos(left.start) == "ADP"
+    is_modified = any(draft.upos(each) == "ADP" for each in range(first + 1, left.stop))
+    is_opened = draft.upos(right.start) in ("DET", "NUM") or draft.xpos(right.start) == "PRP$"
+    return is_modified and is_opened and draft.upos(second) in NOMINAL
+
+
+def _holds_of_each(draft: Draft, cut: int) -> bool:
+    root = draft.root
+    return (
+        draft.upos(root) == "VERB"
+        and draft.lemma(root) not in _JOINTLY
+        and not draft.words(range(draft.size)) & {"between", "both", "respectively", "together", "among"}
+        and not draft.dependents(root, "conj", "xcomp", "ccomp")
+        and not is_correlated_by_words(draft, range(cut))
+        and ends_main_clause(draft, cut)
+        and not is_focused(draft, cut)
+    )
