@@ -99,7 +99,7 @@ def _fronted(draft: Draft, comma: int) -> Split | None:
 
 
 def _gives_reason(draft: Draft, clause: int) -> bool:
-    """Whether "as" or "since" means "because": the clause tells of a state, and is no comparison or source."""
+    """Whether "as" or "since" means "because": it opens a state, and no comparison or source."""
     subject, root = draft.subject(clause), draft.root
     is_state = (
         draft.dependents(clause, "cop", "expl")
@@ -119,20 +119,24 @@ def _gives_reason(draft: Draft, clause: int) -> bool:
     }
     is_in_order = subject is not None and subject < draft.verbs(clause)[0] and len(draft.extent(clause)) > 5
     is_source = draft.lemma(clause) in lexicon.REPORTING["en"]
-    return bool(is_state) and is_in_order and not (is_perfect or is_compared or is_source)
+    return (
+        bool(is_state)
+        and is_in_order
+        and draft.is_past(clause) == draft.is_past(root)
+        and not (is_perfect or is_compared or is_source)
+    )
 
 
 def _trailing(draft: Draft, cut: int) -> Split | None:
     at, root = cut + (draft.word(cut) == ","), draft.root
     if draft.word(at) == "even" and draft.word(at + 1) == "though":
         at += 1
-    elif draft.word(at) == "though" and draft.word(cut - 1) in ("even", "as"):
-        if draft.word(cut := cut - 1) == "as" or draft.word(cut - 1) == ",":
-            return None
+    elif draft.word(at) == "though" and draft.word(cut - 1) == "even":
+        cut -= 1
     word, clause = draft.word(at), _only_clause(draft, range(at, draft.size))
     if clause is None or draft.head(at) != clause or not _holds(draft, word, clause, cut):
         return None
-    if draft.quote(at) != draft.quote(root) or draft.dependents(root, "ccomp"):
+    if draft.word(at - 1) == "as" or draft.quote(at) != draft.quote(root) or draft.dependents(root, "ccomp"):
         return None
     if draft.word(at + 1) in (
         "that",
@@ -161,7 +165,7 @@ def _kept(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     word, root, is_past = draft.word(at), draft.root, draft.is_past(draft.root)
     if word not in KEPT[draft.lang] or draft.lemma(cut - 1) in ("be", "zijn") or draft.head(clause) != root:
         return None
-    if (word in TIME and draft.dependents(root, "cop")) or (word == "while" and not is_past):
+    if word in TIME and draft.dependents(root, "cop"):
         return None
     if draft.upos(cut - 1) in ("ADV", "CCONJ", "SCONJ", "ADP") and at == cut:
         return None  # "Shortly after" and "largely because" belong together.
@@ -185,10 +189,10 @@ def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     if word in ("where", "waar") and not _follows_place(draft, cut, at):
         if word == "waar" or at == cut:
             return None
-        link = "here"
+        link = "there" if draft.is_past(draft.root) else "here"
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
-    if word == "when" and _is_state(draft, clause):
+    if word == "when" and (_is_state(draft, clause) or draft.upos(cut - 1) == "NUM"):
         return _kept(draft, cut, at, clause)
     order: list[int] | None = list(body)
     if draft.lang == "nl" and word != "want":

@@ -5,7 +5,6 @@ from annotator.analysis.simplification.attachment import (
     can_stand_alone,
     in_order,
     is_clear_cut,
-    is_predicate,
     nouns_ending_at,
     remainder,
     rivals,
@@ -19,9 +18,10 @@ from annotator.analysis.simplification.nouns import (
     is_name,
     is_person,
     is_plural,
+    is_predicate,
 )
 from annotator.analysis.simplification.reference import pronoun, repeated, subject_again
-from annotator.analysis.simplification.scope import clause_of, ends_main_clause, is_statement
+from annotator.analysis.simplification.scope import clause_of, ends_main_clause, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula
 
 _SHORTEST_REST = 4
@@ -51,7 +51,7 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     if not _describes(draft, noun, word, trigger.first) or is_plural(draft, noun) != has_plural_form(
         draft, word
     ):
-        return None
+        return _comment(draft, word, trigger.first, schemes)
     phrase = repeated(draft, noun, trigger.first, core(draft, noun).start if is_name(draft, word) else None)
     rest = remainder(draft, trigger.first, extent.stop, noun)
     if not phrase or not rest:
@@ -64,6 +64,31 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     return in_order(split, draft, noun, phrase, range(trigger.first, extent.stop), schemes)
 
 
+def _comment(draft: Draft, word: int, cut: int, schemes: frozenset[str]) -> Split | None:
+    """A closing ", a rare honour", of which "this" leaves open what it is about."""
+    extent, root = draft.extent(word), draft.root
+    is_described = draft.word(extent.start) in ("a", "an") and draft.upos(word) == "NOUN" and len(extent) > 3
+    if (
+        not is_described
+        or extent.stop < draft.size
+        or is_person(draft, word)
+        or draft.lemma(word) in lexicon.TIMES
+    ):
+        return None
+    if "pronouns" not in schemes or not ends_main_clause(draft, cut) or has_modal(draft, root):
+        return None
+    nouns = nouns_ending_at(draft, cut)
+    if nouns and has_plural_form(draft, nouns[0]) and not draft.dependents(word, "acl:relcl"):
+        return None
+    # What a thing is stays true, unless the description itself is in the past.
+    is_past = draft.is_past(root) and not any(draft.xpos(each) in ("VBZ", "VBP", "MD") for each in extent)
+    this = pronoun(draft, "this").head
+    order = [this, copula(draft, is_past, False, word), *extent]
+    return Split(
+        "appositions", draft.rebuilt(range(cut), root), draft.rebuilt(order, word, {this: (word, "nsubj")})
+    )
+
+
 def _is_second_predicate(draft: Draft, noun: int, word: int) -> bool:
     """As in "He was a diplomat, the son of a judge"."""
     extent = draft.extent(word)
@@ -74,6 +99,7 @@ def _is_second_predicate(draft: Draft, noun: int, word: int) -> bool:
         and bool(is_described)
         and extent.stop == draft.size
         and len(extent) > 3
+        and draft.upos(draft.subject(noun) or 0) != "NOUN"
         and not rivals(draft, noun, extent.start - 1)
         and ends_main_clause(draft, extent.start - 1)
     )

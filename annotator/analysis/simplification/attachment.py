@@ -2,9 +2,24 @@
 
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split
-from annotator.analysis.simplification.nouns import core, determiners, has_plural_form, is_indefinite, is_name
-from annotator.analysis.simplification.reference import Phrase, repeated, subject_again
-from annotator.analysis.simplification.scope import clause_of, exists, is_quantified, modifiers
+from annotator.analysis.simplification.nouns import (
+    core,
+    determiners,
+    has_plural_form,
+    is_indefinite,
+    is_name,
+    is_person,
+    is_plural,
+    is_predicate,
+)
+from annotator.analysis.simplification.reference import Phrase, pronoun, repeated, subject_again
+from annotator.analysis.simplification.scope import (
+    clause_of,
+    ends_main_clause,
+    exists,
+    is_quantified,
+    modifiers,
+)
 
 _SET_OFF = ("advcl", "parataxis", "appos", "acl", "conj")
 _IN_NOUN_PHRASE = ("nmod", "flat", "compound", "fixed", "conj", "appos", "nummod", "punct")
@@ -61,12 +76,6 @@ def is_clear_cut(draft: Draft, body: range) -> bool:
     return draft.word(body.stop) == "," and not is_modifier and not is_listed
 
 
-def is_predicate(draft: Draft, noun: int) -> bool:
-    """As in "Hove is a town"."""
-    is_copular = noun == draft.root and bool(draft.dependents(noun, "cop"))
-    return is_copular and draft.upos(noun) == "NOUN" and not draft.dependents(noun, "case")
-
-
 def likelier_noun(draft: Draft, noun: int, cut: int) -> int:
     """In "Hove is a town in Sussex that…" the parser takes the name, but a name needs no narrowing down."""
     root, chain = draft.root, nouns_ending_at(draft, cut)
@@ -109,9 +118,11 @@ def can_stand_alone(draft: Draft, noun: int) -> bool:
 
 def is_introduced(draft: Draft, noun: int, body: range) -> bool:
     """Whether a modifier without a comma tells more of something new, rather than which ones are meant."""
-    if body.stop < draft.size or not is_specific(draft, noun) or not is_indefinite(draft, noun):
+    if not is_specific(draft, noun) or not is_indefinite(draft, noun):
         return False
     root, subject = draft.root, draft.subject(draft.root)
+    if body.stop < draft.size:
+        return False
     is_one = bool(determiners(draft, noun)) and not has_plural_form(draft, noun)
     if is_predicate(draft, noun):
         # "It is a question" alone would say nothing.
@@ -121,15 +132,26 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
         return (is_one or has_plural_form(draft, noun)) and not is_empty
     if "like" in draft.words(draft.children[noun]):
         return False
-    others = [each for each in rivals(draft, noun, body.start) if each < noun or not is_name(draft, each)]
-    if others or subject is None:
+    # A noun with an article of its own is seldom passed over for an outer one, and a name needs no modifier.
+    others = [
+        each
+        for each in rivals(draft, noun, body.start)
+        if draft.lang == "nl" or (not is_one if each < noun else not is_name(draft, each))
+    ]
+    is_of_verb = all(draft.upos(each) in NOMINAL for each in draft.ancestors(noun)[:-1])
+    if others or subject is None or not is_of_verb or (draft.lang == "nl" and draft.head(noun) != root):
         return False
-    if draft.head(noun) != root:
-        return False
-    is_held = draft.lemma(root) in _HAVING and draft.upos(root) == "VERB" and len(core(draft, noun)) > 1
+    is_held = (
+        draft.head(noun) == root
+        and draft.lemma(root) in _HAVING
+        and draft.upos(root) == "VERB"
+        and len(core(draft, noun)) > 1
+    )
     is_told = draft.is_past(root) or not is_indefinite(draft, subject)
     is_some = draft.lang == "en" and has_plural_form(draft, noun) and len(core(draft, noun)) > 1
-    is_new = draft.rel(noun) in ("obj", "obl", "xcomp") or (draft.rel(noun) == "nsubj" and noun > root)
+    is_new = draft.rel(noun) in ("obj", "obl", "xcomp", "nmod") or (
+        draft.rel(noun) == "nsubj" and noun > root
+    )
     return is_held or ((is_one or is_some) and is_told and is_new)
 
 
@@ -165,6 +187,21 @@ def nouns_ending_at(draft: Draft, end: int) -> list[int]:
 def rivals(draft: Draft, noun: int, end: int) -> list[int]:
     own = core(draft, noun)
     return [each for each in nouns_ending_at(draft, end) if each not in own]
+
+
+def pointed_at(draft: Draft, cut: int, schemes: frozenset[str]) -> Phrase | None:
+    """ "This" or "these", which leaves open which of the things before `cut` is meant, as the text did."""
+    nouns = nouns_ending_at(draft, cut)
+    if draft.lang != "en" or "pronouns" not in schemes or not nouns or not ends_main_clause(draft, cut):
+        return None
+    numbers = {is_plural(draft, each) for each in nouns if draft.lemma(each) not in lexicon.TIMES}
+    if len(numbers) != 1 or not all(can_stand_alone(draft, each) for each in nouns):
+        return None
+    return (
+        None
+        if any(is_person(draft, each) for each in nouns)
+        else pronoun(draft, "these" if numbers.pop() else "this")
+    )
 
 
 def taken_up(

@@ -27,7 +27,7 @@ def split_brackets(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
     predicate = _predicate(draft, inside, owner)
     rest = draft.rebuilt(draft.without(opener, closer + 1), root)
     subject = subject_again(draft, root, schemes, opener) if predicate else None
-    if not subject:
+    if not subject or draft.words(range(opener)) & {"(", ","}:
         return None
     words = [each for each in subject.words if not opener <= each <= closer]
     verb = predicate[0]

@@ -54,7 +54,13 @@ def _at_stop(draft: Draft, trigger: Trigger) -> Split | None:
     announces = (
         draft.upos(left[-1]) not in NOMINAL or draft.words(left) & _ANNOUNCING or ";" in draft.words(right)
     )
-    if is_reported or (mark == ":" and announces) or draft.words(left) & {":"} or is_report(draft, second):
+    if (
+        is_reported
+        or draft.words(right[:2]) & {"which"}
+        or (mark == ":" and announces)
+        or draft.words(left) & {":"}
+        or is_report(draft, second)
+    ):
         return None
     if any(is_report(draft, each) for each in right):
         return None

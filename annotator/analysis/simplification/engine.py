@@ -7,7 +7,7 @@ from annotator.analysis.simplification.absolutes import split_absolute
 from annotator.analysis.simplification.adverbials import split_adverbial
 from annotator.analysis.simplification.appositions import split_apposition, split_examples
 from annotator.analysis.simplification.brackets import split_brackets
-from annotator.analysis.simplification.circumstances import OPENERS, split_circumstance
+from annotator.analysis.simplification.circumstances import OPENERS, split_circumstance, split_opening
 from annotator.analysis.simplification.compounds import split_clauses
 from annotator.analysis.simplification.draft import ADDED, Draft, Split, Trigger
 from annotator.analysis.simplification.fronted import split_fronted
@@ -43,6 +43,7 @@ _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_tail, ("SSMV", "SSMP", "SSEV", "")),
     (split_phrases, ("CMN1", "CMP")),
     (split_brackets, ("",)),
+    (split_opening, ("ESMP", "ESMV", "ESMAdv")),
     (split_circumstance, ("SSMP", "SSMAdv", "SSMN", "")),
 )
 """In the order in which they are tried, each with the labels that set it off."""
@@ -66,7 +67,8 @@ def simplify(
         surface = Surface(text, sentence, lang)
         if surface.draft:
             run = _Run(surface, signs, clauses, options)
-            if step := run.reduce(repaired(surface.draft), text[sentence.start : sentence.end], True, True):
+            draft = surface.draft if sentence.source == "corrected" else repaired(surface.draft)
+            if step := run.reduce(draft, text[sentence.start : sentence.end], True, True):
                 return _aligned(sentence, step, run.results)
     words = tuple(
         Word(

@@ -43,7 +43,12 @@ def _opening(draft: Draft, word: int, extent: range, phrase: Phrase) -> Draft | 
     attach = {subject: (word, "nsubj")}
     if draft.word(extent.start) in INDEFINITE["en"] and draft.upos(word) == "NOUN":
         is_one = is_named and not is_plural(draft, subject) and draft.word(subject) != "i"
-        if not is_one or draft.lemma(word) in TIMES or draft.upos(extent[-1]) == "ADV":
+        if (
+            not is_one
+            or draft.dependents(word, "acl:relcl")
+            or draft.lemma(word) in TIMES
+            or draft.upos(extent[-1]) == "ADV"
+        ):
             return None
         return draft.rebuilt([*phrase.words, copula(draft, is_past, False, word), *extent], word, attach)
     if draft.word(extent.start) in ("having", "being") and draft.head(extent.start) == word:

@@ -52,7 +52,7 @@ FRONTED = {
 }
 """In front of the main clause, after an opening clause."""
 KEPT = {
-    "en": dict.fromkeys(("because", "as", "since", "when", "while"), ("is", "was"))
+    "en": dict.fromkeys(("because", "as", "since", "when"), ("is", "was"))
     | dict.fromkeys(("after", "before"), ("happens", "was"))
     | {"until": ("continues", "continued")},
     "nl": dict.fromkeys(("nadat", "voordat", "toen"), ("gebeurt", "gebeurde"))

@@ -109,3 +109,20 @@ def title_around(draft: Draft, noun: int) -> range | None:
         map(draft.is_clause, draft.tops(range(inside[0], inside[-1] + 1)))
     )
     return range(inside[0], inside[-1] + 1) if is_title else None
+
+
+def is_predicate(draft: Draft, noun: int) -> bool:
+    """As in "Hove is a town"."""
+    is_copular = noun == draft.root and bool(draft.dependents(noun, "cop"))
+    return is_copular and draft.upos(noun) == "NOUN" and not draft.dependents(noun, "case")
+
+
+def is_dated(draft: Draft, word: int) -> bool:
+    is_year = draft.word(word)[:4].isdigit() and draft.upos(word) != "PROPN"
+    return (
+        is_year
+        or draft.lemma(word) in lexicon.TIMES
+        or any(
+            draft.lemma(each) in lexicon.TIMES and draft.upos(each) == "PROPN" for each in core(draft, word)
+        )
+    )

@@ -6,15 +6,15 @@ from annotator.analysis.simplification.attachment import (
     in_order,
     is_clear_cut,
     is_introduced,
-    is_predicate,
     likelier_noun,
     nouns_ending_at,
+    pointed_at,
     remainder,
     rivals,
     taken_up,
 )
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import agrees, is_name, is_person, is_plural
+from annotator.analysis.simplification.nouns import agrees, is_name, is_person, is_plural, is_predicate
 from annotator.analysis.simplification.reference import Phrase, pronoun, subject_again
 from annotator.analysis.simplification.scope import clause_of, ends_main_clause, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula, english_finite
@@ -33,6 +33,7 @@ _ORIGINS = lexicon.words(
     """bear found build write direct produce release develop create publish establish record invent form
     discover start begin open"""
 )
+_ONGOING = lexicon.words("define govern lead run manage follow precede cause support serve inhabit mark host")
 _RESULTS = lexicon.words(
     "cause result allow force prompt mean enable reduce increase prevent indicate reflect"
 )
@@ -128,9 +129,9 @@ def _understood_subject(
         is_doubtful |= is_active and host != subject and draft.word(cut) == ","
         is_doubtful |= draft.tokens[host].rel == "obl:agent" or host not in nouns_ending_at(draft, cut)
         is_doubtful |= draft.lang == "nl" and host != subject and not is_name(draft, host)
-        return (
-            None if is_doubtful or not can_stand_alone(draft, host) else taken_up(draft, host, cut, schemes)
-        ), host
+        if not is_doubtful:
+            return taken_up(draft, host, cut, schemes) if can_stand_alone(draft, host) else None, host
+        return _thing_pointed_at(draft, word, cut, schemes)
     is_of_root = host == root or (
         is_active and draft.head(host) == root and not draft.dependents(root, "obj")
     )
@@ -162,7 +163,18 @@ def _understood_subject(
             "base",
             "consider",
         )
-    return (None if is_doubtful else subject_again(draft, root, schemes, cut)), subject
+    if is_doubtful:
+        return _thing_pointed_at(draft, word, cut, schemes)
+    return subject_again(draft, root, schemes, cut), subject
+
+
+def _thing_pointed_at(
+    draft: Draft, word: int, cut: int, schemes: frozenset[str]
+) -> tuple[Phrase | None, int]:
+    verbs = _CONTENTS - {"feature"} if draft.xpos(word) == "VBG" else lexicon.MADE | {"base"}
+    is_final = draft.word(cut) == "," and draft.extent(word).stop == draft.size
+    phrase = pointed_at(draft, cut, schemes) if is_final and draft.lemma(word) in verbs else None
+    return phrase, phrase.head if phrase else word
 
 
 def as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: int) -> Draft | None:
@@ -175,14 +187,15 @@ def as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: int
     attach = {phrase.head: (word, "nsubj")}
     if not is_active:
         is_dated = any(draft.xpos(each) == "CD" and len(draft.word(each)) == 4 for each in extent)
-        is_done = draft.word(word + 1) == "by" and draft.lemma(word) not in _STATES
+        is_done = draft.word(word + 1) == "by" and draft.lemma(word) not in _STATES | _ONGOING
         is_past |= (
             is_done or draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _LASTING)
         )
         return draft.rebuilt(
             [*phrase.words, copula(draft, is_past, is_many, word, "aux:pass"), *extent], word, attach
         )
-    if not is_past and draft.dependents(root, "aux") and draft.words(draft.verbs(root)) & {"has", "have"}:
+    is_perfect = not is_past and draft.words(draft.dependents(root, "aux")) & {"has", "have"}
+    if is_perfect and draft.lemma(word) not in _RESULTS | _CONTENTS:
         return None  # After a perfect, neither tense is sure to be right.
     verbs = [word, *draft.dependents(word, "conj")]
     forms = {each: form for each in verbs if (form := english_finite(draft, each, is_past, is_many))}

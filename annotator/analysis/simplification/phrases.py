@@ -11,13 +11,19 @@ _JOINTLY = lexicon.words(
     consist comprise compose make form balance integrate exchange confuse bridge relate total equal mean be"""
 )
 """What these say of two things is not true of each."""
-_SHORTEST = 4
+_SHORTEST, _LONG = 4, 14
 
 
 def split_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
     cut, root, right = trigger.first, draft.root, range(trigger.last + 1, draft.size)
     left = range(root + 1, cut)
-    if draft.lang != "en" or draft.word(trigger.last) != "and" or min(len(left), len(right)) < _SHORTEST:
+    if (
+        draft.lang != "en"
+        or draft.word(trigger.last) != "and"
+        or len(left) < 2
+        or len(right) < _SHORTEST
+        or draft.size < _LONG
+    ):
         return None
     second = draft.opened_at(trigger.last)
     if second is None or draft.rel(second) != "conj" or draft.extent(second).stop < draft.size:
@@ -41,18 +47,26 @@ def split_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
 
 
 def _are_parallel(draft: Draft, left: range, right: range, second: int) -> bool:
-    """The first has a modifier of its own, so what follows the second is unlikely to be about both."""
+    """Two phrases of one kind, where no modifier of the second is likely to be about both."""
     first = draft.head(second)
     if first not in left or draft.head(first) != draft.root or draft.rel(first) not in ("obj", "obl"):
         return False
     if draft.dependents(first, "conj") != [second] or "," in draft.words(left):
         return False
-    if any(map(draft.is_finite, (*left, *right))) or draft.extent(first).start != left.start:
+    if (
+        any(map(draft.is_finite, (*left, *range(right.start, second))))
+        or draft.extent(first).start != left.start
+    ):
         return False
     if draft.upos(right.start) == "ADP":
         return draft.upos(left.start) == "ADP"
-    is_modified = any(draft.upos(each) == "ADP" for each in range(first + 1, left.stop))
-    is_opened = draft.upos(right.start) in ("DET", "NUM") or draft.xpos(right.start) == "PRP$"
+    is_modified = first + 1 < left.stop and draft.rel(first + 1) != "flat"
+    is_modified |= draft.word(left.stop) == "," or not draft.dependents(second, "nmod")
+    is_opened = (
+        (draft.upos(right.start) in ("DET", "NUM", "ADJ")
+        and draft.upos(left.stop - 1) != "ADJ")
+        or draft.xpos(right.start) == "PRP$"
+    )
     return is_modified and is_opened and draft.upos(second) in NOMINAL
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotator.analysis.simplification import lexicon
-from annotator.analysis.simplification.draft import NOMINAL, Draft
+from annotator.analysis.simplification.draft import ADDED, NOMINAL, Draft
 from annotator.analysis.simplification.nouns import (
     INDEFINITE,
     agrees,
@@ -15,6 +15,7 @@ from annotator.analysis.simplification.nouns import (
     is_name,
     is_person,
     is_plural,
+    is_predicate,
     title_around,
     wants_plural,
 )
@@ -22,6 +23,7 @@ from annotator.analysis.simplification.scope import is_quantified, modifiers
 
 _GENDERS = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she", "herself": "she"}
 _TITLES = lexicon.words("mr mr. mrs mrs. ms ms. sir dame pope")
+_LONGEST = 4
 _SPEAKERS = lexicon.words("i you we ik jij u wij")
 _REFERRING = ("PRP", "DT", "VNW|pers", "VNW|aanw")
 
@@ -92,7 +94,9 @@ def subject_again(
 ) -> Phrase | None:
     """The subject of a clause, for a sentence that goes on about it from `cut`."""
     subject = draft.dependent(clause, "nsubj")
-    if subject is None or draft.dependents(clause, "expl", "csubj") or is_quantified(draft, subject):
+    if subject is None:
+        return _title(draft, clause, schemes)
+    if draft.dependents(clause, "expl", "csubj") or is_quantified(draft, subject):
         return None
     # A sentence about somebody else may come to stand in between.
     has_aside = any(
@@ -107,6 +111,8 @@ def subject_again(
         if "pronouns" in schemes and clause == draft.root and not has_aside
         else ""
     )
+    if draft.word(subject) == "this" and draft.tokens[subject].start == ADDED and is_predicate(draft, clause):
+        return pronoun(draft, "it")
     if form and draft.upos(subject) != "PRON":
         return pronoun(draft, form)
     whole = draft.extent(subject)
@@ -115,11 +121,36 @@ def subject_again(
     )
     if draft.upos(subject) == "NOUN" and len(whole) <= 3 and not (determiners(draft, subject) or is_counted):
         return Phrase(list(whole), subject)  # "Water" and "cats" name a kind.
-    return repeated(draft, subject, whole.stop) or (pronoun(draft, form) if form == "they" else None)
+    if again := repeated(draft, subject, whole.stop):
+        return again
+    is_whole_name = len(whole) <= _LONGEST and all(draft.tokens[each].form[0].isupper() for each in whole)
+    return (
+        pronoun(draft, form)
+        if form == "they"
+        else Phrase(list(whole), subject)
+        if is_whole_name and not is_counted
+        else None
+    )
+
+
+def _title(draft: Draft, clause: int, schemes: frozenset[str]) -> Phrase | None:
+    """The parser takes a title such as "Hold On" for a clause."""
+    subject = draft.dependent(clause, "csubj")
+    is_work = draft.lemma(clause) in lexicon.NAMED_THINGS | lexicon.MADE
+    is_title = subject is not None and draft.quote(subject) != draft.quote(clause)
+    return pronoun(draft, "it") if is_title and is_work and "pronouns" in schemes else None
 
 
 def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str:
     verb = draft.finite(clause)
+    is_defined = is_predicate(draft, clause)
+    if (
+        verb is not None
+        and is_defined
+        and draft.lemma(clause) in lexicon.NAMED_THINGS
+        and wants_plural(draft, verb) is False
+    ):
+        return "it"
     if verb is None or not agrees(draft, subject, verb) or draft.words(draft.extent(subject)) & _SPEAKERS:
         return ""
     number = wants_plural(draft, verb)
@@ -129,14 +160,14 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
         may_be_surname = number is None and is_name(draft, subject) and len(draft.extent(subject)) < 3
         return "" if may_be_surname else "they"
     # The tagger takes some surnames for common nouns.
-    is_unsure = draft.upos(subject) == "NOUN" and draft.extent(subject).start == subject == 0
+    is_unsure = (
+        not draft.dependents(subject, "det")
+        and draft.upos(subject) == "NOUN"
+        and draft.extent(subject).start == subject == 0
+    )
     if draft.upos(subject) not in NOMINAL or is_unsure:
         return ""
-    is_defined = (
-        draft.upos(clause) == "NOUN"
-        and draft.dependents(clause, "cop")
-        and not draft.dependents(clause, "case")
-    )
+
     kind = clause if is_defined else subject
     if sex := _sex(draft, subject, kind):
         return sex

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from annotator.analysis.simplification import lexicon
-from annotator.analysis.simplification.attachment import can_stand_alone, is_predicate, taken_up
+from annotator.analysis.simplification.attachment import can_stand_alone, taken_up
 from annotator.analysis.simplification.draft import Draft, Trigger
-from annotator.analysis.simplification.nouns import is_indefinite, is_name
+from annotator.analysis.simplification.nouns import is_indefinite, is_name, is_predicate
 from annotator.analysis.simplification.reference import Phrase, repeated
 from annotator.analysis.simplification.scope import clause_of
 from annotator.core.clauses import COMPLEX_NP

@@ -5,7 +5,6 @@ from annotator.analysis.simplification.attachment import (
     in_order,
     is_clear_cut,
     is_introduced,
-    is_predicate,
     is_specific,
     likelier_noun,
     nouns_ending_at,
@@ -13,7 +12,7 @@ from annotator.analysis.simplification.attachment import (
     rivals,
 )
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import determiners, is_name, is_person, is_plural
+from annotator.analysis.simplification.nouns import determiners, is_name, is_person, is_plural, is_predicate
 from annotator.analysis.simplification.relative_clause import Relative, find_relative, is_pronoun
 from annotator.analysis.simplification.scope import is_statement
 
@@ -83,7 +82,7 @@ def _is_known_person(draft: Draft, found: Relative) -> bool:
     noun = found.noun
     if found.body.stop < draft.size or rivals(draft, noun, found.cut) or is_plural(draft, noun):
         return False
-    if is_name(draft, noun) and not determiners(draft, noun):
+    if is_name(draft, noun) and (draft.word(found.pronoun) == "which" or not determiners(draft, noun)):
         return draft.word(found.pronoun) in ("who", "which")
     is_met = draft.rel(noun) in ("obj", "obl") and draft.is_past(draft.root)
     return draft.word(found.pronoun) == "who" and is_met and is_specific(draft, noun)

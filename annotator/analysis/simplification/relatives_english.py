@@ -3,8 +3,6 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import (
     can_stand_alone,
-    is_predicate,
-    likelier_noun,
     nouns_ending_at,
     rivals,
 )
@@ -15,6 +13,7 @@ from annotator.analysis.simplification.nouns import (
     is_name,
     is_person,
     is_plural,
+    is_predicate,
     wants_plural,
 )
 from annotator.analysis.simplification.reference import Phrase, pronoun
@@ -109,10 +108,8 @@ def _antecedent(draft: Draft, found: Relative, schemes: frozenset[str], is_subje
     word, noun = draft.word(found.pronoun), found.noun
     is_human = word in ("who", "whom", "whose")
     is_defining = is_predicate(draft, noun) and not found.has_comma
-    if found.noun_start is not None or (
-        is_defining
-        and (is_human or likelier_noun(draft, noun, found.cut) == noun != draft.head(found.clause))
-    ):
+    is_defining &= is_human or noun != draft.head(found.clause) or is_name(draft, found.cut - 1)
+    if found.noun_start is not None or is_defining:
         return noun_again(draft, found, schemes, is_human)
     verb = draft.finite(found.clause) if is_subject else None
     fitting = [each for each in nouns_ending_at(draft, found.cut) if _fits(draft, found, each, verb)]

@@ -23,7 +23,8 @@ def modifiers(draft: Draft, noun: int) -> set[str]:
 
 
 def is_quantified(draft: Draft, noun: int) -> bool:
-    return bool(modifiers(draft, noun) & lexicon.QUANTIFIERS[draft.lang])
+    is_numbering = draft.tokens[noun].form == "No" and noun > 0
+    return not is_numbering and bool(modifiers(draft, noun) & lexicon.QUANTIFIERS[draft.lang])
 
 
 def conditions(draft: Draft, clause: int) -> list[int]:
@@ -108,4 +109,7 @@ def ends_main_clause(draft: Draft, cut: int) -> bool:
 
 def is_focused(draft: Draft, cut: int) -> bool:
     """Whether a word such as "only" or "first" makes the main clause depend on what follows `cut`."""
-    return bool(draft.words(range(cut)) & _FOCUS)
+    return any(
+        draft.word(each) in _FOCUS and (draft.upos(each) != "ADJ" or draft.word(each) == "only")
+        for each in range(cut)
+    )

@@ -2,17 +2,16 @@
 
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import is_plural
 from annotator.analysis.simplification.reference import Phrase, pronoun, subject_again
 from annotator.analysis.simplification.scope import ends_main_clause, has_modal, is_focused
-from annotator.analysis.simplification.verbs import copula, english_finite
+from annotator.analysis.simplification.verbs import copula, did_this, english_finite
 
 MARKS = lexicon.words("to by before while")
 _COMPLETED = lexicon.UNREAL["en"] | lexicon.words(
     """use design intend allow force take have be get give make lead cause enable encourage urge order
     persuade convince invite tell appoint elect select choose hire name call set find consider believe say
     know think report do put bring leave prompt inspire help teach permit compel advise spend become come go
-    start begin end finish continue follow respond show prove suppose mean sign assign commission agree"""
+    start begin end finish continue follow respond show prove suppose mean sign assign commission agree draft apply"""
 )
 """What follows these verbs is mostly their complement."""
 _SHORTEST_REST, _SHORTEST_TAIL = 6, 5
@@ -67,9 +66,7 @@ def _about_event(draft: Draft, cut: int, tail: range, schemes: frozenset[str]) -
     if not subject or (mark == "while" and not is_active):
         return None
     if is_active:
-        is_many = draft.xpos(root) == "VBP" or is_plural(draft, subject.head)
-        form, tag = ("did", "VBD") if is_past else ("do", "VBP") if is_many else ("does", "VBZ")
-        verbs = [draft.add(form, "VERB", tag), draft.add("this", "PRON", "DT", "obj")]
+        verbs = did_this(draft, root)
     else:
         verbs = [copula(draft, is_past, False, root), *draft.add_words("done" * (mark == "by"), "VERB")]
     return draft.rebuilt([*subject.words, *verbs, *tail], verbs[0], {subject.head: (verbs[0], "nsubj")})

@@ -1,7 +1,6 @@
 """Coordinated verb phrases and predicates: the second gets a subject, and any auxiliary that it shared."""
 
 from annotator.analysis.simplification import lexicon
-from annotator.analysis.simplification.attachment import is_predicate
 from annotator.analysis.simplification.conjuncts import (
     Conjuncts,
     both_halves,
@@ -18,6 +17,7 @@ from annotator.analysis.simplification.nouns import (
     determiners,
     is_person,
     is_plural,
+    is_predicate,
     wants_plural,
 )
 from annotator.analysis.simplification.reference import subject_again
@@ -118,7 +118,10 @@ def _shared_copula(draft: Draft, found: Conjuncts) -> list[int] | None:
     left, right, first, second = found
     subject = draft.dependent(first, "nsubj")
     is_described = draft.upos(second) in NOMINAL and determiners(draft, second) and len(right) > 2
-    if not (is_predicate(draft, first) and draft.head(second) == first and determiners(draft, first)):
+    is_defined = (is_predicate(draft, first) and determiners(draft, first)) or (
+        draft.word(first) == "one" and draft.dependents(first, "cop") and first == draft.root
+    )
+    if not is_defined or draft.head(second) != first:
         return None
     if (
         not (is_described or draft.word(second) in ("one", "part", "home"))
@@ -184,7 +187,7 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
             return helpers
         if not is_active and is_regular:
             return helpers if draft.lemma(second) in lexicon.MADE else None
-    elif has_agent:
+    elif has_agent and draft.lemma(second) not in _SELDOM_PASSIVE:
         return None
     elif draft.xpos(first) == "VBN" and helpers:
         return helpers if is_participle or is_regular else []

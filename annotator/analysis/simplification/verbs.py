@@ -131,3 +131,10 @@ def _particle_and_verb(form: str) -> tuple[str, str] | None:
         if stem != form and len(stem) > 2 and _STEM.fullmatch(stem) and stem not in ("den", "ten"):
             return None if particle in _SOMETIMES and not _COMES_APART.match(form) else (particle, stem)
     return "", form
+
+
+def did_this(draft: Draft, verb: int) -> list[int]:
+    """ "Did this", in the form of a finite English verb."""
+    tag = draft.xpos(verb)
+    form = {"VBD": "did", "VBZ": "does"}.get(tag, "do")
+    return [draft.add(form, "VERB", tag), draft.add("this", "PRON", "DT", "obj")]
