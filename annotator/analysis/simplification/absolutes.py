@@ -1,7 +1,7 @@
 """A closing ", with the rest following later", which has its own subject."""
 
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import is_plural
+from annotator.analysis.simplification.nouns import is_indefinite, is_plural
 from annotator.analysis.simplification.scope import ends_main_clause, has_modal
 from annotator.analysis.simplification.verbs import copula, english_finite
 
@@ -14,7 +14,7 @@ def split_absolute(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
         return None
     # The parser makes either the verb the head, or the noun.
     word, subject = top, draft.dependent(top, "nsubj")
-    if subject is None and draft.words(range(cut + 2, top)).isdisjoint(("a", "an")):
+    if subject is None and not is_indefinite(draft, top):
         word, subject = next(reversed(draft.dependents(top, "acl")), top), top
     verb = draft.verbs(word)[0]
     if subject is None or draft.upos(subject) not in (*NOMINAL, "NUM") or word == subject or verb < subject:

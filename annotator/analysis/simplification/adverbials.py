@@ -2,7 +2,7 @@
 
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import nouns_ending_at
-from annotator.analysis.simplification.draft import Draft, Split, Trigger
+from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
 from annotator.analysis.simplification.links import CONCEDING, FRONTED, KEPT, TIME, TRAILING
 from annotator.analysis.simplification.reference import pronoun
 from annotator.analysis.simplification.scope import (
@@ -16,7 +16,7 @@ from annotator.analysis.simplification.scope import (
 )
 from annotator.analysis.simplification.verbs import verb_first
 
-_LOCATING = lexicon.words("in at to into op te naar")
+_LOCATING = lexicon.words("in at into op te naar")
 _STATES = lexicon.words("have be want need lack require contain feel believe fear")
 _SHORTEST = 5
 """The fewest words that each half must have where the conjunction is one of time or cause."""
@@ -44,7 +44,7 @@ def _holds(draft: Draft, conjunction: str, clause: int, cut: int) -> bool:
     if conjunction in CONCEDING:
         return conjunction != "so" or not has_modal(draft, clause) or has_modal(draft, root)
     if conjunction in ("where", "waar") and draft.word(cut) == ",":
-        return not is_negated(draft, root)
+        return not is_negated(draft, root) and not draft.dependents(root, "case")
     if conjunction in TIME and not (draft.is_past(root) and draft.is_past(clause)):
         return False
     # "An hour after" needs its clause.
@@ -79,7 +79,7 @@ def _fronted(draft: Draft, comma: int) -> Split | None:
         or clause is None
         or draft.head(clause) != draft.root
         or not _holds(draft, draft.word(at), clause, comma)
-        or (draft.word(0) == "since" and not _gives_reason(draft, clause))
+        or (draft.word(0) in ("as", "since") and not _gives_reason(draft, clause))
     ):
         return None
     first, main = _subject_first(draft, clause, range(at + 1, comma)), range(comma + 1, draft.size)
@@ -118,7 +118,7 @@ def _gives_reason(draft: Draft, clause: int) -> bool:
         "ever",
     }
     is_in_order = subject is not None and subject < draft.verbs(clause)[0] and len(draft.extent(clause)) > 5
-    is_source = draft.lemma(clause) in lexicon.REPORTING["en"]
+    is_source = draft.lemma(clause) in lexicon.REPORTING["en"] or draft.dependents(clause, "case")
     return (
         bool(is_state)
         and is_in_order
@@ -156,8 +156,16 @@ def _trailing(draft: Draft, cut: int) -> Split | None:
     if not (word in CONCEDING or is_aside or ends_main_clause(draft, cut)):
         return None
     is_linked = word in TRAILING[draft.lang] and (at > cut or word in ("where", "although", "whereas"))
+    is_linked |= word == "while" and _is_beside(draft, cut, clause)
     second = (_linked if is_linked else _kept)(draft, cut, at, clause)
     return Split("adverbials", draft.rebuilt(range(cut), root), second) if second else None
+
+
+def _is_beside(draft: Draft, cut: int, clause: int) -> bool:
+    """Whether "while" sets two full statements side by side, rather than dating one by the other."""
+    subject = draft.subject(clause)
+    is_own = subject is not None and draft.upos(subject) in NOMINAL and draft.xpos(clause) != "VBG"
+    return is_own and draft.head(clause) == draft.root and draft.is_past(clause) == draft.is_past(draft.root)
 
 
 def _kept(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
@@ -166,6 +174,8 @@ def _kept(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     if word not in KEPT[draft.lang] or draft.lemma(cut - 1) in ("be", "zijn") or draft.head(clause) != root:
         return None
     if word in TIME and draft.dependents(root, "cop"):
+        return None
+    if draft.words(range(cut)) & lexicon.NEGATIONS[draft.lang]:
         return None
     if draft.upos(cut - 1) in ("ADV", "CCONJ", "SCONJ", "ADP") and at == cut:
         return None  # "Shortly after" and "largely because" belong together.
@@ -187,9 +197,8 @@ def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     word, body = draft.word(at), range(at + 1, draft.size)
     link = TRAILING[draft.lang][word]
     if word in ("where", "waar") and not _follows_place(draft, cut, at):
-        if word == "waar" or at == cut:
+        if word == "waar" or at == cut or not draft.is_past(draft.root):
             return None
-        link = "there" if draft.is_past(draft.root) else "here"
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
     if word == "when" and (_is_state(draft, clause) or draft.upos(cut - 1) == "NUM"):

@@ -1,4 +1,4 @@
-"""Appositions, which get a copula, and lists of examples."""
+"""Appositions, which get a copula."""
 
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import (
@@ -24,7 +24,6 @@ from annotator.analysis.simplification.reference import pronoun, repeated, subje
 from annotator.analysis.simplification.scope import clause_of, ends_main_clause, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula
 
-_SHORTEST_REST = 4
 _OFFICES = lexicon.words("of at for van bij")
 
 
@@ -61,7 +60,8 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     is_past = draft.is_past(clause) and draft.lemma(clause) not in lexicon.REPORTING[draft.lang]
     order = [*phrase.words, copula(draft, is_past, is_plural(draft, noun), word), *extent]
     split = Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
-    return in_order(split, draft, noun, phrase, range(trigger.first, extent.stop), schemes)
+    aside = range(trigger.first, extent.stop)
+    return split if is_name(draft, word) else in_order(split, draft, noun, phrase, aside, schemes)
 
 
 def _comment(draft: Draft, word: int, cut: int, schemes: frozenset[str]) -> Split | None:
@@ -139,37 +139,3 @@ def _describes(draft: Draft, noun: int, word: int, cut: int) -> bool:
         return False
     has_office = (is_human or draft.word(word) == "one") and draft.word(core(draft, word).stop) in _OFFICES
     return has_office or bool(determiners(draft, word))
-
-
-def split_examples(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
-    """A closing ", including …" or ", such as …"."""
-    cut, at = trigger.first, trigger.last + 1
-    size = 1 if draft.word(at) == "including" else 2 * (draft.words((at, at + 1)) == {"such", "as"})
-    word = draft.opened_at(at)
-    if not size or word is None or not ends_main_clause(draft, cut):
-        return None
-    examples, wholes = range(at + size, draft.size), nouns_ending_at(draft, cut)
-    if draft.extent(word).stop < draft.size or len(examples) < 3 or any(map(draft.is_finite, examples)):
-        return None
-    if draft.upos(examples.start) in ("ADP", "SCONJ", "ADV", "PUNCT"):
-        return None
-    is_many = any(has_plural_form(draft, each) for each in wholes[:2])
-    # Without a comma, "foods such as nuts" may say which foods, unless they are counted or described.
-    is_bare = at == cut and not (
-        wholes and len(core(draft, wholes[0])) > 1 and has_plural_form(draft, wholes[0])
-    )
-    if (size == 2 and not is_many) or is_bare or cut < _SHORTEST_REST:
-        return None
-    subject = pronoun(draft, "these" if is_many else "this")
-    form, tag = (
-        ("included", "VBD")
-        if draft.is_past(draft.root)
-        else ("include", "VBP")
-        if is_many
-        else ("includes", "VBZ")
-    )
-    verb = draft.respelt(at, form, tag) if size == 1 else draft.add(form, "VERB", tag)
-    second = draft.rebuilt(
-        [*subject.words, verb, *examples], verb, {subject.head: (verb, "nsubj"), word: (verb, "obj")}
-    )
-    return Split("appositions", draft.rebuilt(range(cut), draft.root), second)

@@ -129,8 +129,11 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
         is_empty = (
             body.start == noun + 1 and len(core(draft, noun)) == 2 and draft.upos(subject or 0) == "PRON"
         )
-        return (is_one or has_plural_form(draft, noun)) and not is_empty
-    if "like" in draft.words(draft.children[noun]):
+        is_many = draft.lang == "en" and has_plural_form(draft, noun) and is_plural(draft, subject or 0)
+        return (is_one or is_many) and not is_empty
+    if draft.words(draft.children[noun]) & {"like", "according", "without", "than", ","}:
+        return False
+    if draft.word(core(draft, noun).start - 1) == ",":
         return False
     # A noun with an article of its own is seldom passed over for an outer one, and a name needs no modifier.
     others = [

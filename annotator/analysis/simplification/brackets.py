@@ -1,4 +1,4 @@
-"""Brackets after an English subject that give a birth, a lifetime or another name."""
+"""English brackets that give a birth, a lifetime, another name or a remark."""
 
 import re
 
@@ -32,6 +32,22 @@ def split_brackets(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
     words = [each for each in subject.words if not opener <= each <= closer]
     verb = predicate[0]
     return Split("brackets", rest, draft.rebuilt([*words, *predicate], verb, {subject.head: (verb, "nsubj")}))
+
+
+def split_remark(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
+    """A whole clause in closing brackets."""
+    opener, inside = trigger.first, range(trigger.first + 1, draft.size - 1)
+    if draft.word(opener) != "(" or draft.word(inside.stop) != ")" or draft.words(inside) & {"(", ")"}:
+        return None
+    tops = draft.tops(inside)
+    if len(tops) != 1 or len(inside) < 4 or draft.root > opener or not is_statement(draft):
+        return None
+    subject = draft.subject(tops[0])
+    if subject is None or not draft.is_clause(tops[0]) or draft.extent(subject).start != inside.start:
+        return None
+    if draft.xpos(inside.start).startswith(("W", "VNW|betr")) or draft.lang != "en":
+        return None
+    return Split("brackets", draft.rebuilt(range(opener), draft.root), draft.rebuilt(inside, tops[0]))
 
 
 def _predicate(draft: Draft, inside: range, owner: int) -> list[int]:

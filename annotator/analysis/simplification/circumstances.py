@@ -28,9 +28,8 @@ _TAKE_PHRASE = lexicon.words(
     "name model pattern look take put place leave keep end result have include spend last date range"
 )
 _WHOLE = lexicon.words("bear use hold find discover introduce kill bury educate perform sell grow play")
-_SHARING = lexicon.words(
-    "replace provide share combine compare supply fill equip charge present credit connect link associate"
-)
+
+_LASTING = lexicon.words("serve work live use play hold own rule operate run teach")
 _LONG = 14
 """A sentence of fewer words is simple enough."""
 _SHORTEST_REST, _SHORTEST_PHRASE, _SHORTEST_OPENING = 6, 4, 6
@@ -43,7 +42,7 @@ def split_circumstance(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     is_opened = draft.word(phrase.start) in OPENERS or (cut < phrase.start and is_bearing(draft, phrase))
     if not is_opened or not _is_detachable(draft, cut, phrase):
         return None
-    if len(phrase) < _SHORTEST_PHRASE and cut < _LONG:
+    if len(phrase) < _SHORTEST_PHRASE and cut + 2 * len(phrase) < _LONG + _SHORTEST_PHRASE:
         return None
     subject, predicate = _reworded(draft, cut, phrase, schemes)
     if not subject:
@@ -60,9 +59,14 @@ def split_opening(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
     if draft.lang != "en" or draft.word(comma) != "," or min(comma, len(main)) < _SHORTEST_OPENING:
         return None
     tops, subject = draft.tops(phrase), draft.subject(root)
-    if len(tops) != 1 or draft.head(tops[0]) != root or subject is None or any(map(draft.is_finite, phrase)):
+    if (
+        len(tops) != 1
+        or draft.head(tops[0]) != root
+        or subject is None
+        or any(draft.is_finite(each) or draft.word(each) == "," for each in phrase)
+    ):
         return None
-    is_timed = draft.word(0) in _TIMES and draft.is_past(root) and not draft.dependents(root, "cop")
+    is_timed = draft.word(0) in _TIMES[:-1] and draft.is_past(root) and not draft.dependents(root, "cop")
     if not (is_timed or _gives_reason(draft, phrase)) or draft.extent(subject).start != main.start:
         return None
     # A pronoun must not come to stand before the noun that it takes up.
@@ -145,7 +149,9 @@ def _is_of_event(draft: Draft, cut: int, phrase: range) -> bool:
         return draft.word(cut) == "," or draft.head(word) == root or opener != "as"
     if draft.upos(root) != "VERB" or draft.lemma(root) in _TAKE_PHRASE or not draft.is_past(root):
         return False
-    is_timed = is_dated(draft, word)
+    is_timed = is_dated(draft, word) and any(draft.upos(each) in ("NUM", "PROPN") for each in phrase)
+    if any(draft.word(each) in _TIMES for each in range(root, cut)):
+        return False
     # Other phrases may belong to the noun in front of them, or be needed by the verb.
     if draft.head(word) != root and not (
         is_timed
@@ -154,7 +160,11 @@ def _is_of_event(draft: Draft, cut: int, phrase: range) -> bool:
         and not is_dated(draft, draft.head(word))
     ):
         return False
+    if opener == "until":
+        return draft.lemma(root) in _LASTING and "from" not in draft.words(range(root, cut))
     if opener in _TIMES:
+        if {draft.lemma(each) for each in range(root, cut)} & {"name", "rename", "know", "call"}:
+            return False
         return draft.lemma(cut - 1) not in lexicon.TIMES or is_name(draft, cut - 1)
     if opener not in ("in", "on", "at", "from", "between") or any(
         draft.upos(each) == "VERB" for each in phrase
@@ -186,13 +196,16 @@ def _is_second_of_passive(draft: Draft, cut: int, phrase: range) -> bool:
     is_free = draft.lemma(root) in lexicon.MADE | _WHOLE or all(is_dated(draft, each) for each in others)
     is_plain = not draft.dependents(root, "obj", "xcomp", "compound:prt", "advmod")
     return (
-        is_free and is_plain and draft.word(phrase.start) not in _TIMES and "," not in draft.words(phrase[:3])
+        is_free
+        and is_plain
+        and draft.word(phrase.start) not in (*_TIMES, "with")
+        and "," not in draft.words(phrase[:3])
     )
 
 
 def _is_manner(draft: Draft, cut: int, phrase: range) -> bool:
     root = draft.root
-    is_done = draft.xpos(root) == "VBD" and draft.lemma(root) not in _TAKE_PHRASE | _SHARING
-    is_opened = draft.word(phrase.start) in ("through", "without", "alongside", "under", "with")
+    is_done = draft.xpos(root) == "VBD" and draft.lemma(root) not in _TAKE_PHRASE
+    is_opened = draft.word(phrase.start) in ("through", "without", "alongside", "under")
     is_plain = not any(draft.upos(each) == "VERB" for each in phrase[2:]) and cut == phrase.start
     return is_done and is_opened and is_plain and bool(draft.dependents(root, "obj"))

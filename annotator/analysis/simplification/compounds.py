@@ -36,7 +36,8 @@ def split_clauses(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
     is_marked_out = trigger.span and trigger.is_certain
     if not is_marked_out and not _keeps_meaning(draft, trigger, found):
         return None
-    if not trigger.is_certain and _is_doubtful(draft, trigger, found):
+    is_unsigned = trigger.label not in ("CEV", "CMV1") and draft.word(trigger.first) not in (",", ";")
+    if not trigger.is_certain and (is_unsigned or _is_doubtful(draft, trigger, found)):
         return None
     return both_halves("compound", draft, trigger, found, schemes, found.right, {})
 
@@ -130,11 +131,9 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
         is_in_order = is_verb_second(draft, left, first) and is_verb_second(draft, right, second)
         if not (is_in_order or draft.word(left.start) == draft.word(right.start) == "dat"):
             return True
-    elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in (
-        "when",
-        *COMPLEMENTISERS,
-    ):
-        return True
+    elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in COMPLEMENTISERS:
+        if draft.word(right.start) != "when" or draft.head(right.start) == second:
+            return True
     is_list = draft.dependents(first, "conj") or draft.dependents(second, "conj")
     is_unmarked = draft.quote(second) is None and draft.word(right.start) not in COMPLEMENTISERS
     is_own_claim = word in lexicon.BUT[draft.lang] or draft.lemma(second) in lexicon.REPORTING[draft.lang]

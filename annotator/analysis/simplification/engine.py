@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from annotator.analysis.simplification.absolutes import split_absolute
 from annotator.analysis.simplification.adverbials import split_adverbial
-from annotator.analysis.simplification.appositions import split_apposition, split_examples
-from annotator.analysis.simplification.brackets import split_brackets
+from annotator.analysis.simplification.appositions import split_apposition
+from annotator.analysis.simplification.brackets import split_brackets, split_remark
 from annotator.analysis.simplification.circumstances import OPENERS, split_circumstance, split_opening
 from annotator.analysis.simplification.compounds import split_clauses
 from annotator.analysis.simplification.draft import ADDED, Draft, Split, Trigger
+from annotator.analysis.simplification.examples import split_examples, split_listing
 from annotator.analysis.simplification.fronted import split_fronted
 from annotator.analysis.simplification.links import BARE
 from annotator.analysis.simplification.participles import split_participle
@@ -40,9 +41,11 @@ _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_apposition, ("SSMN",)),
     (split_absolute, ("SSMP", "SSMV")),
     (split_examples, ("SSMV", "SSMP", "")),
+    (split_listing, ("SSMN",)),
     (split_tail, ("SSMV", "SSMP", "SSEV", "")),
     (split_phrases, ("CMN1", "CMP")),
     (split_brackets, ("",)),
+    (split_remark, ("",)),
     (split_opening, ("ESMP", "ESMV", "ESMAdv")),
     (split_circumstance, ("SSMP", "SSMAdv", "SSMN", "")),
 )

@@ -34,6 +34,7 @@ FRONTED = {
         "while": "at the same time ,",
         "because": "therefore ,",
         "since": "therefore ,",
+        "as": "therefore ,",
         "after": "after that ,",
         "upon": "then",
         "before": "before that ,",
@@ -54,7 +55,7 @@ FRONTED = {
 KEPT = {
     "en": dict.fromkeys(("because", "as", "since", "when"), ("is", "was"))
     | dict.fromkeys(("after", "before"), ("happens", "was"))
-    | {"until": ("continues", "continued")},
+    | {"until": ("lasts", "lasted")},
     "nl": dict.fromkeys(("nadat", "voordat", "toen"), ("gebeurt", "gebeurde"))
     | {"doordat": ("komt", "kwam"), "omdat": ("is", "was")},
 }

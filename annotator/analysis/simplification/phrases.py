@@ -8,7 +8,8 @@ from annotator.analysis.simplification.scope import ends_main_clause, is_focused
 
 _JOINTLY = lexicon.words(
     """combine connect link join mix merge blend unite separate divide split compare contrast distinguish
-    consist comprise compose make form balance integrate exchange confuse bridge relate total equal mean be"""
+    consist comprise compose make form balance integrate exchange confuse bridge relate  total equal mean be
+    lead govern"""
 )
 """What these say of two things is not true of each."""
 _SHORTEST, _LONG = 4, 14
@@ -63,10 +64,8 @@ def _are_parallel(draft: Draft, left: range, right: range, second: int) -> bool:
     is_modified = first + 1 < left.stop and draft.rel(first + 1) != "flat"
     is_modified |= draft.word(left.stop) == "," or not draft.dependents(second, "nmod")
     is_opened = (
-        (draft.upos(right.start) in ("DET", "NUM", "ADJ")
-        and draft.upos(left.stop - 1) != "ADJ")
-        or draft.xpos(right.start) == "PRP$"
-    )
+        draft.upos(right.start) in ("DET", "NUM", "ADJ") and draft.upos(left.stop - 1) != "ADJ"
+    ) or draft.xpos(right.start) == "PRP$"
     return is_modified and is_opened and draft.upos(second) in NOMINAL
 
 
@@ -75,7 +74,8 @@ def _holds_of_each(draft: Draft, cut: int) -> bool:
     return (
         draft.upos(root) == "VERB"
         and draft.lemma(root) not in _JOINTLY
-        and not draft.words(range(draft.size)) & {"between", "both", "respectively", "together", "among"}
+        and not draft.words(range(draft.size))
+        & {"between", "both", "respectively", "together", "among", "as"}
         and not draft.dependents(root, "conj", "xcomp", "ccomp")
         and not is_correlated_by_words(draft, range(cut))
         and ends_main_clause(draft, cut)

@@ -177,7 +177,7 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     if not is_name(draft, subject) or title_around(draft, subject) or (has_article and is_defined):
         return "it"
     is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS | lexicon.THINGS
-    is_thing |= has_article or draft.lemma(kind) in lexicon.KINDS
+    is_thing |= (has_article and number is False) or draft.lemma(kind) in lexicon.KINDS
     is_thing |= any(
         draft.lemma(each) in lexicon.MADE and draft.xpos(each) == "VBN" and not draft.dependents(each, "obj")
         for each in (clause, *draft.dependents(kind, "acl"))

@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
+from annotator.analysis.simplification.attachment import nouns_ending_at
 from annotator.analysis.simplification.draft import NOMINAL, Draft
+from annotator.analysis.simplification.nouns import INDEFINITE, core, is_person, is_predicate
 from annotator.analysis.simplification.verbs import may_be_past
 
 
@@ -35,10 +37,24 @@ def _with_main_verb(draft: Draft) -> Draft:
     return Draft(tokens, draft.lang, draft.quotes)
 
 
+def _is_second_description(draft: Draft, word: int) -> bool:
+    """In "She is a member of Sinn and a poet" it joins the poet to the name."""
+    head, root = draft.head(word), draft.root
+    if draft.rel(word) != "conj" or draft.upos(word) != "NOUN" or draft.upos(head) != "PROPN":
+        return False
+    is_like = is_predicate(draft, root) and is_person(draft, root) and is_person(draft, word)
+    is_one = draft.word(core(draft, word).start) in INDEFINITE["en"] and draft.dependents(head, "conj") == [
+        word
+    ]
+    return is_like and is_one and root in nouns_ending_at(draft, draft.extent(word).start)
+
+
 def _with_ends_tucked_in(draft: Draft) -> Draft:
     """It hangs a bracket, a name or a relative from a word beyond the clause that they close."""
     attach = {}
     for word in range(draft.root + 2, draft.size):
+        if _is_second_description(draft, word):
+            attach[word] = draft.root, "conj"
         if draft.rel(word) not in ("appos", "dep", "parataxis", "advcl", "acl"):
             continue
         extent, head = draft.extent(word), draft.head(word)

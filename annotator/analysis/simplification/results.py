@@ -17,7 +17,7 @@ SCHEMES = {
     "verb-phrases": "Coordinated verb phrases",
     "phrases": "Coordinated objects and prepositional phrases",
     "appositions": "Appositions",
-    "brackets": "Dates of life and other names in brackets",
+    "brackets": "Dates of life, other names and remarks in brackets",
     "participles": "Participial modifiers",
     "adverbials": "Clauses of contrast, cause, purpose, time and place",
     "circumstances": "Closing phrases of place, time and cause",

@@ -11,7 +11,8 @@ _COMPLETED = lexicon.UNREAL["en"] | lexicon.words(
     """use design intend allow force take have be get give make lead cause enable encourage urge order
     persuade convince invite tell appoint elect select choose hire name call set find consider believe say
     know think report do put bring leave prompt inspire help teach permit compel advise spend become come go
-    start begin end finish continue follow respond show prove suppose mean sign assign commission agree draft apply"""
+    start begin end finish continue follow respond show prove suppose mean sign
+    assign commission agree draft apply arrange wait"""
 )
 """What follows these verbs is mostly their complement."""
 _SHORTEST_REST, _SHORTEST_TAIL = 6, 5
@@ -63,7 +64,8 @@ def _about_event(draft: Draft, cut: int, tail: range, schemes: frozenset[str]) -
     root, mark, is_past = draft.root, draft.word(tail.start), draft.is_past(draft.root)
     is_active = mark != "to" and not draft.dependents(root, "aux")
     subject: Phrase | None = subject_again(draft, root, schemes, cut) if is_active else pronoun(draft, "this")
-    if not subject or (mark == "while" and not is_active):
+    is_passive = bool(draft.dependents(root, "aux:pass"))
+    if not subject or not (is_active or (mark == "to" and is_past) or (mark == "by" and is_passive)):
         return None
     if is_active:
         verbs = did_this(draft, root)

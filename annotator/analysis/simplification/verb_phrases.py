@@ -31,7 +31,8 @@ from annotator.analysis.simplification.verbs import may_be_past
 
 _SELDOM_PASSIVE = lexicon.words(
     """die become remain live grow go come arrive rise fall last appear serve work graduate retire stay emerge
-    have receive begin continue return move play win reach peak debut join spend attend study settle"""
+    have receive begin continue return move play win reach peak debut join spend attend study settle try
+    decide act refuse attempt seek fail manage agree travel start compete sail"""
 )
 _OPENERS = lexicon.words("then thus so therefore hence")
 
@@ -42,6 +43,10 @@ def split_verb_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
         return None
     _, right, first, second = found
     is_verbless = draft.upos(second) not in ("VERB", "AUX") and not draft.dependents(second, "cop", "aux")
+    # Against the sign, only a verb form that cannot be a noun or an adjective counts.
+    is_sure = draft.xpos(second) == "VBD" or draft.dependents(second, "aux", "cop", "obj")
+    if not (is_verbless or is_sure or trigger.label in ("CEV", "CMV1")):
+        return None
     helpers = (_shared_copula if is_verbless else _shared_auxiliaries)(draft, found)
     if helpers is None or _shares_complement(draft, trigger, found):
         return None
@@ -103,6 +108,8 @@ def _shares_complement(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool
     last, first, second = found.left[-1], found.first, found.second
     if draft.lang == "nl":
         return draft.is_finite(last) and first in (last, draft.head(last))
+    if last != first and last in draft.dependents(first, "conj") and draft.upos(last) == "VERB":
+        return True
     if draft.upos(last) == "ADP":
         return draft.rel(last) != "compound"
     has_own_voice = draft.dependents(first, "aux:pass") and (
@@ -186,7 +193,11 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
         if has_agent or (is_participle and not is_active):
             return helpers
         if not is_active and is_regular:
-            return helpers if draft.lemma(second) in lexicon.MADE else None
+            return (
+                helpers
+                if draft.lemma(second) in lexicon.MADE or draft.word(second + 1) in ("as", "into")
+                else None
+            )
     elif has_agent and draft.lemma(second) not in _SELDOM_PASSIVE:
         return None
     elif draft.xpos(first) == "VBN" and helpers:
