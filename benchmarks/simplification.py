@@ -1,6 +1,7 @@
 """SARI, speed and a sample to judge: python benchmarks/simplification.py CORPORA [SEED [SIZE]]"""
 
 import csv
+import html
 import json
 import lzma
 import random
@@ -9,6 +10,8 @@ import sys
 import tarfile
 import time
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from annotator.analysis.readability.counts import Counts
@@ -35,22 +38,34 @@ def members(archive: Path, folder: str) -> Iterator[str]:
                 yield files.extractfile(member).read().decode("utf-8-sig", "replace")
 
 
+def untokenised(words: str) -> str:
+    words = re.sub(r"''\s(.*?)\s''", r'"\1"', words)
+    return re.sub(r" ([,.;:!?)%]|'s\b|n't)", r"\1", words).replace("( ", "(").replace(" - ", "-")
+
+
+def news(data: Path, lang: str) -> Iterator[str]:
+    for part in ("train", "dev"):
+        for article in members(data / f"opener-news/{lang}-{part}.tar.xz", ""):
+            words = re.findall(r'<wf [^>]*sent="(\d+)"[^>]*>(?:<!\[CDATA\[)?(.*?)(?:]]>)?</wf>', article)
+            for _, sentence in groupby(words, itemgetter(0)):
+                yield untokenised(html.unescape(" ".join(word for _, word in sentence)))
+
+
 def held_out(data: Path, lang: str) -> list[str]:
-    """Sentences and paragraphs of the development splits."""
+    """News, encyclopedia and books, in sentences and paragraphs on which no rule was tried."""
     if lang == "en":
-        trees = [
-            text for part in ("open", "nc") for text in members(data / f"gum/gum-dev-{part}.tar.xz", "dep")
-        ]
-        plain = [
-            line for text in members(data / "onestopenglish/dev.tar.xz", "Adv") for line in text.splitlines()
-        ]
+        with lzma.open(data / "wikisplit/validation.tsv.xz", "rt", encoding="utf-8") as pairs:
+            halves = [half for pair in pairs for half in pair.strip().split("\t")[1].split(" <::::> ")]
+        with lzma.open(data / "clear/dev.csv.xz", "rt", encoding="utf-8") as rows:
+            books = [line for row in list(csv.DictReader(rows))[::8] for line in row["Excerpt"].splitlines()]
+        other = [*map(untokenised, halves[::13]), *books]
     else:
-        trees = [
-            lzma.decompress(path.read_bytes()).decode() for path in sorted(data.glob("up-dutch/*-dev.*"))
-        ]
-        with (data / "dutch-municipal-simplification/dev.csv").open(encoding="utf-8") as rows:
-            plain = [row["Complex"] for row in csv.DictReader(rows)]
-    return [*re.findall(r"^# text = (.*)", "\n".join(trees), re.MULTILINE), *filter(str.strip, plain)]
+        books = members(data / "openboek/openboek-dev.tar.xz", "tokenized")
+        other = [untokenised(line.rpartition("|")[2]) for book in books for line in book.splitlines()]
+        for article in members(data / "clin26/clin26-dev.tar.xz", "ne/"):
+            sentences = [re.findall(r"^\S+\t\d+\t(\S+)", each, re.M) for each in article.split("\n\n")]
+            other += [untokenised(" ".join(words)) for words in sentences]
+    return list(dict.fromkeys(filter(str.strip, [*news(data, lang), *other])))
 
 
 def analysed(texts: list[str], lang: str, *layers: str) -> list[tuple[str, Result]]:

@@ -196,9 +196,9 @@ def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     """As in "However, …"."""
     word, body = draft.word(at), range(at + 1, draft.size)
     link = TRAILING[draft.lang][word]
-    if word in ("where", "waar") and not _follows_place(draft, cut, at):
-        if word == "waar" or at == cut or not draft.is_past(draft.root):
-            return None
+    is_narrated = word == "where" and at > cut and draft.is_past(draft.root)
+    if word in ("where", "waar") and not (is_narrated or _follows_place(draft, cut, at)):
+        return None
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
     if word == "when" and (_is_state(draft, clause) or draft.upos(cut - 1) == "NUM"):

@@ -131,9 +131,11 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
         is_in_order = is_verb_second(draft, left, first) and is_verb_second(draft, right, second)
         if not (is_in_order or draft.word(left.start) == draft.word(right.start) == "dat"):
             return True
-    elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in COMPLEMENTISERS:
-        if draft.word(right.start) != "when" or draft.head(right.start) == second:
-            return True
+    elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in (
+        "when",
+        *COMPLEMENTISERS,
+    ):
+        return True
     is_list = draft.dependents(first, "conj") or draft.dependents(second, "conj")
     is_unmarked = draft.quote(second) is None and draft.word(right.start) not in COMPLEMENTISERS
     is_own_claim = word in lexicon.BUT[draft.lang] or draft.lemma(second) in lexicon.REPORTING[draft.lang]

@@ -18,6 +18,7 @@ from annotator.analysis.simplification.phrases import split_phrases
 from annotator.analysis.simplification.relatives import split_relative
 from annotator.analysis.simplification.repairs import repaired
 from annotator.analysis.simplification.results import Change, Options, Output, Simplification, Step, Word
+from annotator.analysis.simplification.scope import is_fragment
 from annotator.analysis.simplification.surface import Placed, Surface
 from annotator.analysis.simplification.tails import MARKS, split_tail
 from annotator.analysis.simplification.verb_phrases import split_verb_phrases
@@ -125,7 +126,9 @@ class _Run:
                 if draft.open_brackets(range(trigger.first)):
                     continue
                 split = rule(draft, trigger, schemes)
-                if split and split.rule in schemes and _is_sound(draft, split):
+                if not (split and split.rule in schemes and _is_sound(draft, split)):
+                    continue
+                if trigger.is_certain or not (is_fragment(split.first) or is_fragment(split.second)):
                     yield trigger, split
 
     def _triggers(self, draft: Draft) -> Iterator[Trigger]:

@@ -168,7 +168,8 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     if draft.upos(subject) not in NOMINAL or is_unsure:
         return ""
 
-    kind = clause if is_defined else subject
+    described_as = [each for each in draft.dependents(subject, "appos") if draft.upos(each) == "NOUN"]
+    kind = clause if is_defined else described_as[0] if described_as and is_name(draft, subject) else subject
     if sex := _sex(draft, subject, kind):
         return sex
     if is_human or is_person(draft, kind) or (not is_name(draft, subject) and is_person(draft, subject)):
@@ -177,7 +178,8 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     if not is_name(draft, subject) or title_around(draft, subject) or (has_article and is_defined):
         return "it"
     is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS | lexicon.THINGS
-    is_thing |= (has_article and number is False) or draft.lemma(kind) in lexicon.KINDS
+    is_plain = not draft.dependents(subject, "amod")
+    is_thing |= (has_article and number is False and is_plain) or draft.lemma(kind) in lexicon.KINDS
     is_thing |= any(
         draft.lemma(each) in lexicon.MADE and draft.xpos(each) == "VBN" and not draft.dependents(each, "obj")
         for each in (clause, *draft.dependents(kind, "acl"))

@@ -33,6 +33,8 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
     is_final = found.has_comma and found.body.stop == draft.size
     lead: list[int] = []
     if word.startswith("waar") or word in _ABOUT_EVENTS:
+        if draft.upos(found.noun) == "PRON" or draft.words(range(found.cut)) & {"iets", "niets"}:
+            return None
         if is_final and ends_main_clause(draft, found.cut):
             phrase = pronoun(draft, "d" + word[1:] if word.startswith("waar") else "dat")
             return Reworded(rule, [*phrase.words, *rest], phrase)

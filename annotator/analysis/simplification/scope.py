@@ -6,6 +6,7 @@ from annotator.analysis.simplification.draft import Draft
 _FOCUS = lexicon.words(
     "only just still already first last even especially partly mainly largely again not alleen pas"
 )
+_SUBORDINATORS = lexicon.words("while although though whereas because if when that omdat hoewel terwijl")
 _MODIFIERS = ("det", "amod", "advmod", "nummod", "cc")
 
 
@@ -95,6 +96,15 @@ def is_statement(draft: Draft) -> bool:
     is_subordinate = draft.dependents(draft.root, "mark") or draft.word(0) in ("when", "if")
     has_other = any(each < draft.root for each in draft.dependents(draft.root, "advcl"))
     return draft.is_clause(draft.root) and (not is_subordinate or has_other)
+
+
+def is_fragment(draft: Draft) -> bool:
+    """Whether a result has no main verb, or opens like a relative or subordinate clause and has no other."""
+    root, start = draft.root, int(draft.word(1) == ",") * 2
+    is_relative = draft.word(start + (draft.upos(start) == "ADP")) in ("which", "whom", "who", "whose")
+    is_subordinate = draft.word(start) in _SUBORDINATORS and start in draft.dependents(root, "mark", "advmod")
+    is_tenseless = draft.xpos(root).startswith(("VBG", "WW|od", "WW|inf")) and draft.finite(root) is None
+    return is_relative or is_subordinate or is_tenseless
 
 
 def ends_main_clause(draft: Draft, cut: int) -> bool:

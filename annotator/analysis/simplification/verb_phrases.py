@@ -79,6 +79,8 @@ def _shares_subject(draft: Draft, found: Conjuncts) -> bool:
         and draft.subject(second) is None
         and not draft.dependents(second, "mark")
         and len(right) > 1
+        # The first half would be a list without its "and".
+        and all(draft.dependents(each, "cc") for each in draft.dependents(first, "conj") if each < second)
         and not has_loose_end(draft, found)
         and (draft.lang == "en" or (first == draft.root and is_verb_second(draft, left, first)))
     )
@@ -148,7 +150,9 @@ def _shared_auxiliaries(draft: Draft, found: Conjuncts) -> list[int] | None:
     assert verb is not None and subject is not None
     if draft.lang == "nl":
         is_same_number = draft.xpos(right.start).endswith("|mv") == draft.xpos(verb).endswith("|mv")
-        return [] if draft.finite(second) == right.start and is_same_number else None
+        # After "daar scheen de zon en", the "object" of "stroomde het water" is its subject.
+        may_have_subject = subject > verb and draft.word(right.start + 1) in ("de", "het")
+        return [] if draft.finite(second) == right.start and is_same_number and not may_have_subject else None
     has_stray_word = any(draft.upos(each) not in ("ADV", "PUNCT", "PART") for each in range(right.start, own))
     if (has_stray_word and (draft.upos(right.start) != "ADP" or draft.upos(second) != "VERB")) or draft.word(
         own + 1
@@ -189,6 +193,12 @@ def _past_or_participle(draft: Draft, found: Conjuncts, helpers: list[int]) -> l
     # "Told that" has nobody to tell, so it is passive.
     is_active &= draft.lemma(second) != "tell" or bool(draft.dependents(second, "obj", "iobj"))
     has_agent = draft.word(second + 1) == "by" or bool(draft.dependents(second, "obl:agent"))
+    if (
+        is_participle
+        and not is_active
+        and any(draft.xpos(each) == "VBN" and draft.rel(each) == "acl" for each in found.left)
+    ):
+        return None  # It may go on with that participle.
     if draft.dependents(first, "aux:pass", "cop"):
         if has_agent or (is_participle and not is_active):
             return helpers
