@@ -83,6 +83,31 @@ ENGLISH = cases("""
       > “The soup is cold,” she said. | “The bread is stale,” she said.
     Lindby is a small village in the Tarn valley in the north of Sweden.
       > Lindby is a small village in the Tarn valley. | It is in the north of Sweden.
+    Mary Holt (born 4 May 1950) is a Welsh poet. > Mary Holt is a Welsh poet. | She was born on 4 May 1950.
+    Robin Holt (1901 – 1980) was a Welsh poet.
+      > Robin Holt was a Welsh poet. | Robin Holt lived from 1901 to 1980.
+    The castle, built in 1290 by a Welsh prince, stands on a hill.
+      > The castle was built in 1290 by a Welsh prince. | It stands on a hill.
+    A keen sailor, she crossed the Atlantic in 1988.
+      > She was a keen sailor. | She crossed the Atlantic in 1988.
+    Having sold the farm, they moved to York. > They had sold the farm. | They moved to York.
+    She taught music at a school in Leeds before moving to York with her family.
+      > She taught music at a school in Leeds. | She then moved to York with her family.
+    The council closed the old bridge in May to repair the damaged arches.
+      > The council closed the old bridge in May. | This was to repair the damaged arches.
+    The ferry stayed in the harbour all day, as the wind was far too strong.
+      > The ferry stayed in the harbour all day. | This was because the wind was far too strong.
+    She won a gold medal in the long jump and a silver medal in the relay.
+      > She won a gold medal in the long jump. | She also won a silver medal in the relay.
+    The island has two villages: Northwick and Southwick.
+      > The island has two villages. | These are Northwick and Southwick.
+    The town faces a hard choice: the school must grow or close.
+      > The town faces a hard choice. | The school must grow or close.
+    The chapel was built in the spring of 1820 by a wealthy miller from Leeds.
+      > The chapel was built in the spring of 1820. | It was built by a wealthy miller from Leeds.
+    The canal connects the old harbour in the south and the new docks in the north.
+    The council did not close the old bridge in May to repair the damaged arches.
+    It is dark in the morning and when you get home.
     If it rains, the match is cancelled and the players go home.
     He did not say that the shop was closed and the street was empty.
     She did not lock the door and close the window.
@@ -109,6 +134,10 @@ DUTCH = cases("""
     Hoewel de weg glad was, kwam de bus op tijd. > De weg was glad. | Toch kwam de bus op tijd.
     Jan Smit, de voorzitter van de club, opent het feest.
       > Jan Smit opent het feest. | Jan Smit is de voorzitter van de club.
+    De trein bleef uren in het station staan nadat een boom op het spoor was gevallen.
+      > De trein bleef uren in het station staan. | Dat gebeurde nadat een boom op het spoor was gevallen.
+    De stad heeft een groot probleem: de huizen zijn te duur.
+      > De stad heeft een groot probleem. | De huizen zijn te duur.
     Als het regent, blijven wij thuis en kijken naar een film.
     Niemand pakte zijn jas en liep naar buiten.
     Iedereen die betaalt, mag naar binnen.

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from annotator.analysis.simplification import lexicon
+from annotator.analysis.simplification import given_names, lexicon
 from annotator.analysis.simplification.draft import ADDED, NOMINAL, Draft
 from annotator.analysis.simplification.nouns import (
     INDEFINITE,
     agrees,
     conjuncts,
+    core,
     described,
     determiners,
     has_plural_form,
@@ -188,12 +189,20 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
 
 
 def _sex(draft: Draft, subject: int, kind: int) -> str:
-    """Of a name, from a title in front of it or from what it is said to be. A given name is no proof."""
+    """Of a name, from what it is said to be, its title, or a common given name in front of a surname."""
     if not is_name(draft, subject) or determiners(draft, subject) or title_around(draft, subject):
         return ""
     title = draft.word(draft.extent(subject).start)
     clues = {draft.word(kind)} if kind != subject else {title} & _TITLES
-    return "he" if clues & lexicon.MEN else "she" if clues & lexicon.WOMEN else ""
+    if clues & (lexicon.MEN | lexicon.WOMEN):
+        return "he" if clues & lexicon.MEN else "she"
+    # A firm or a school may bear a person's name.
+    name = core(draft, subject)
+    is_human = is_person(draft, kind) if kind != subject else len(name) == 2
+    is_thing = draft.words(name) & lexicon.NAMED_THINGS or draft.words(range(draft.size)) & {"its", "itself"}
+    sex = given_names.PRONOUNS.get(draft.word(name.start), "")
+    is_denied = any(_GENDERS.get(draft.word(each), sex) != sex for each in range(draft.size))
+    return sex if len(name) > 1 and is_human and not (is_thing or is_denied) else ""
 
 
 def _gender(draft: Draft, subject: int, kind: int) -> str:
