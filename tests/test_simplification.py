@@ -105,6 +105,8 @@ ENGLISH = cases("""
       > The town faces a hard choice. | The school must grow or close.
     The chapel was built in the spring of 1820 by a wealthy miller from Leeds.
       > The chapel was built in the spring of 1820. | It was built by a wealthy miller from Leeds.
+    A harpsichord is a musical instrument played by means of a keyboard.
+      > A harpsichord is a musical instrument. | It is played by means of a keyboard.
     The canal connects the old harbour in the south and the new docks in the north.
     The council did not close the old bridge in May to repair the damaged arches.
     It is dark in the morning and when you get home.
@@ -134,8 +136,8 @@ DUTCH = cases("""
     Hoewel de weg glad was, kwam de bus op tijd. > De weg was glad. | Toch kwam de bus op tijd.
     Jan Smit, de voorzitter van de club, opent het feest.
       > Jan Smit opent het feest. | Jan Smit is de voorzitter van de club.
-    De trein bleef uren in het station staan nadat een boom op het spoor was gevallen.
-      > De trein bleef uren in het station staan. | Dat gebeurde nadat een boom op het spoor was gevallen.
+    De trein reed terug naar het station nadat een boom op het spoor was gevallen.
+      > De trein reed terug naar het station. | Dat gebeurde nadat een boom op het spoor was gevallen.
     De stad heeft een groot probleem: de huizen zijn te duur.
       > De stad heeft een groot probleem. | De huizen zijn te duur.
     Als het regent, blijven wij thuis en kijken naar een film.

@@ -4,6 +4,7 @@ from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.attachment import nouns_ending_at
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
 from annotator.analysis.simplification.links import CONCEDING, FRONTED, KEPT, TIME, TRAILING
+from annotator.analysis.simplification.nouns import is_dated
 from annotator.analysis.simplification.reference import pronoun
 from annotator.analysis.simplification.scope import (
     clause_of,
@@ -17,6 +18,7 @@ from annotator.analysis.simplification.scope import (
 from annotator.analysis.simplification.verbs import verb_first
 
 _LOCATING = lexicon.words("in at into op te naar")
+_CHANGES = lexicon.words("grow increase expand spread develop decline rise approach progress continue move")
 _STATES = lexicon.words("have be want need lack require contain feel believe fear")
 _SHORTEST = 5
 """The fewest words that each half must have where the conjunction is one of time or cause."""
@@ -79,8 +81,11 @@ def _fronted(draft: Draft, comma: int) -> Split | None:
         or clause is None
         or draft.head(clause) != draft.root
         or not _holds(draft, draft.word(at), clause, comma)
-        or (draft.word(0) in ("as", "since") and not _gives_reason(draft, clause))
     ):
+        return None
+    if draft.word(0) == "as" and draft.lemma(clause) in _CHANGES and draft.is_past(clause):
+        link = FRONTED["en"]["while"]
+    elif draft.word(0) in ("as", "since") and not _gives_reason(draft, clause):
         return None
     first, main = _subject_first(draft, clause, range(at + 1, comma)), range(comma + 1, draft.size)
     # In "although he lost, Omar smiled" the pronoun would come to stand before its name.
@@ -171,9 +176,10 @@ def _is_beside(draft: Draft, cut: int, clause: int) -> bool:
 def _kept(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     """As in "This was because …"."""
     word, root, is_past = draft.word(at), draft.root, draft.is_past(draft.root)
-    if word not in KEPT[draft.lang] or draft.lemma(cut - 1) in ("be", "zijn") or draft.head(clause) != root:
+    if word not in KEPT[draft.lang] or draft.lemma(cut - 1) in ("be", "zijn"):
         return None
-    if word in TIME and draft.dependents(root, "cop"):
+    follows_date = word == "when" and at > cut and is_dated(draft, cut - 1)
+    if not follows_date and (draft.head(clause) != root or (word in TIME and draft.dependents(root, "cop"))):
         return None
     if draft.words(range(cut)) & lexicon.NEGATIONS[draft.lang]:
         return None
@@ -201,7 +207,7 @@ def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
         return None
     if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
         return None
-    if word == "when" and (_is_state(draft, clause) or draft.upos(cut - 1) == "NUM"):
+    if word == "when" and (_is_state(draft, clause) or is_dated(draft, cut - 1)):
         return _kept(draft, cut, at, clause)
     order: list[int] | None = list(body)
     if draft.lang == "nl" and word != "want":

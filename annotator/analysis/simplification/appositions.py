@@ -24,6 +24,11 @@ from annotator.analysis.simplification.reference import pronoun, repeated, subje
 from annotator.analysis.simplification.scope import clause_of, ends_main_clause, has_modal, is_statement
 from annotator.analysis.simplification.verbs import copula
 
+_WHEN = dict.fromkeys(("once", "formerly", "originally", "previously"), True) | {
+    "now": False,
+    "currently": False,
+}
+"""Adverbs that may open an apposition, and whether they put it in the past."""
 _OFFICES = lexicon.words("of at for van bij")
 
 
@@ -37,6 +42,8 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     ):
         return None
     noun, extent = draft.head(word), draft.extent(word)
+    if trigger.label != "SSMN" and draft.word(extent.start) not in _WHEN:
+        return None
     if not is_clear_cut(draft, extent) or _may_be_list(draft, noun, word) or not can_stand_alone(draft, noun):
         return None
     if _is_second_predicate(draft, noun, word) and (
@@ -58,6 +65,7 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     # What a speaker is stays true after the speaking.
     clause = clause_of(draft, noun)
     is_past = draft.is_past(clause) and draft.lemma(clause) not in lexicon.REPORTING[draft.lang]
+    is_past = _WHEN.get(draft.word(extent.start), is_past)
     order = [*phrase.words, copula(draft, is_past, is_plural(draft, noun), word), *extent]
     split = Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
     aside = range(trigger.first, extent.stop)
@@ -116,7 +124,9 @@ def _may_be_list(draft: Draft, noun: int, word: int) -> bool:
 def _describes(draft: Draft, noun: int, word: int, cut: int) -> bool:
     """Whether "the noun is the word" would be a true sentence."""
     extent, others = draft.extent(word), rivals(draft, noun, cut)
-    if {draft.lemma(noun), draft.lemma(word)} & lexicon.TIMES or core(draft, word).start != extent.start:
+    if {draft.lemma(noun), draft.lemma(word)} & lexicon.TIMES or core(draft, word).start > extent.start + (
+        draft.word(extent.start) in _WHEN
+    ):
         return False
     if noun not in nouns_ending_at(draft, cut) or draft.quote(extent.start) not in (None, draft.quote(noun)):
         return False

@@ -30,6 +30,9 @@ _TAKE_PHRASE = lexicon.words(
 _WHOLE = lexicon.words("bear use hold find discover introduce kill bury educate perform sell grow play")
 
 _LASTING = lexicon.words("serve work live use play hold own rule operate run teach")
+_HEDGES = lexicon.words(
+    "usually mainly mostly often primarily typically largely partly chiefly especially particularly"
+)
 _LONG = 14
 """A sentence of fewer words is simple enough."""
 _SHORTEST_REST, _SHORTEST_PHRASE, _SHORTEST_OPENING = 6, 4, 6
@@ -39,7 +42,12 @@ def split_circumstance(draft: Draft, trigger: Trigger, schemes: frozenset[str]) 
     cut, phrase, root = trigger.first, range(trigger.last + 1, draft.size), draft.root
     if draft.lang != "en" or draft.size < _LONG or cut < _SHORTEST_REST or len(phrase) < 2:
         return None
-    is_opened = draft.word(phrase.start) in OPENERS or (cut < phrase.start and is_bearing(draft, phrase))
+    is_hedged = (
+        cut < phrase.start and draft.word(phrase.start) in _HEDGES and draft.word(phrase.start + 1) in OPENERS
+    )
+    is_opened = (
+        is_hedged or draft.word(phrase.start) in OPENERS or (cut < phrase.start and is_bearing(draft, phrase))
+    )
     if not is_opened or not _is_detachable(draft, cut, phrase):
         return None
     if len(phrase) < _SHORTEST_PHRASE and cut + 2 * len(phrase) < _LONG + _SHORTEST_PHRASE:
@@ -86,6 +94,24 @@ def _reworded(
 ) -> tuple[Phrase | None, list[int]]:
     """The subject and the rest of a sentence made from the phrase."""
     root, is_past = draft.root, draft.is_past(draft.root)
+    if len(draft.tops(phrase)) > 1:
+        is_clear = _is_second_of_passive(draft, cut, phrase) and not _has_inner_verb(draft, cut)
+        is_agent = draft.word(phrase.start) == "by"
+        return subject_again(draft, root, schemes, cut) if is_clear and is_agent else None, [
+            *draft.verbs(root),
+            *phrase,
+        ]
+    if draft.word(phrase.start) in _HEDGES:
+        is_whole = not is_predicate(draft, root) and draft.word(phrase.start + 1) not in (
+            "by",
+            "with",
+            "as",
+            "for",
+            "from",
+        )
+        true = draft.add_words("true" * (draft.word(phrase.start) in ("especially", "particularly")), "ADJ")
+        predicate = [copula(draft, is_past, False, root), phrase.start, *true, *phrase[1:]]
+        return pronoun(draft, "this") if is_whole and not (true and is_past) else None, predicate
     if not _has_inner_verb(draft, cut) and (predicate := said_of_subject(draft, cut, phrase)):
         return subject_again(draft, root, schemes, cut), predicate
     if not is_predicate(draft, root) and _is_of_event(draft, cut, phrase):
@@ -113,7 +139,10 @@ def _has_inner_verb(draft: Draft, cut: int) -> bool:
 def _is_detachable(draft: Draft, cut: int, phrase: range) -> bool:
     root, tops = draft.root, draft.tops(phrase)
     return (
-        len(tops) == 1
+        bool(tops)
+        and all(
+            draft.head(each) == draft.head(tops[0]) == root and draft.rel(each) == "obl" for each in tops[1:]
+        )
         and draft.rel(tops[0]) in ("obl", "nmod", "advcl", "advmod")
         and draft.finite(tops[0]) is None
         and draft.quote(phrase.start) is None

@@ -35,11 +35,11 @@ Rule = Callable[[Draft, Trigger, frozenset[str]], Split | None]
 _RULES: tuple[tuple[Rule, tuple[str, ...]], ...] = (
     (split_clauses, ("CEV",)),
     (split_adverbial, ("SSEV", "ESEV", "CEV", "SSMP", "SSMAdv", "")),
-    (split_fronted, ("ESMV", "ESMP", "ESMN", "ESMA")),
+    (split_fronted, ("ESMV", "ESMP", "ESMN", "ESMA", "ESEV", "SSEV", "SSMN")),
     (split_verb_phrases, ("CMV1", "CMN1")),
     (split_relative, ("SSEV",)),
     (split_participle, ("SSMV", "SSMA", "")),
-    (split_apposition, ("SSMN",)),
+    (split_apposition, ("SSMN", "SSMAdv")),
     (split_absolute, ("SSMP", "SSMV")),
     (split_examples, ("SSMV", "SSMP", "")),
     (split_listing, ("SSMN",)),
@@ -142,7 +142,8 @@ class _Run:
                 own[0], own[-1], sign.span, sign.label, span, clause.label if clause else "", is_certain
             )
         for index, token in enumerate(tokens):
-            is_participle = token.xpos in ("VBN", "VBG") and token.rel == "acl"
+            is_adjective = token.xpos == "JJ" and token.rel in ("amod", "acl") and token.head < index
+            is_participle = is_adjective or (token.xpos in ("VBN", "VBG") and token.rel == "acl")
             is_conjunction = token.form in BARE and token.rel == "mark"
             if (is_participle or is_conjunction or token.form in _UNSIGNED) and token.start != ADDED:
                 start = draft.extent(index).start if is_participle else index

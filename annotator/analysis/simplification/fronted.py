@@ -7,7 +7,7 @@ from annotator.analysis.simplification.nouns import INDEFINITE, is_plural
 from annotator.analysis.simplification.participles import as_clause, is_plain
 from annotator.analysis.simplification.reference import Phrase, subject_again
 from annotator.analysis.simplification.scope import exists, is_statement
-from annotator.analysis.simplification.verbs import copula, english_finite
+from annotator.analysis.simplification.verbs import copula
 
 _BEFORE_ACTIVE = ("after", "before", "despite", "upon")
 _BEFORE_PASSIVE = ("although", "though")
@@ -54,8 +54,12 @@ def _opening(draft: Draft, word: int, extent: range, phrase: Phrase) -> Draft | 
     if draft.word(extent.start) in ("having", "being") and draft.head(extent.start) == word:
         if not is_past or draft.dependents(word, "conj", "nsubj") or draft.word(subject) == "you":
             return None
-        verb = english_finite(draft, extent.start, True, is_plural(draft, subject))
-        return draft.rebuilt([*phrase.words, verb, *extent[1:]], word, attach) if verb else None
+        form = (
+            "had" if draft.word(extent.start) == "having" else "were" if is_plural(draft, subject) else "was"
+        )
+        return draft.rebuilt(
+            [*phrase.words, draft.respelt(extent.start, form, "VBD"), *extent[1:]], word, attach
+        )
     if not is_plain(draft, word, extent):
         return None
     if draft.word(word) == "based" and draft.word(word + 1) not in ("in", "at"):

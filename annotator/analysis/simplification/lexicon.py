@@ -101,7 +101,10 @@ NAMED_THINGS = PLACES | words(
     """company firm organization organisation association agency club party band film movie song single album
     novel book play poem series show episode game program programme magazine newspaper journal network channel
     website language system software species genus festival event tournament competition award brand product
-    ship project institution term title label opera drama comedy"""
+    ship project institution term title label opera drama comedy metal mineral fuel gas herb plant tree bird
+    fish mammal insect fruit dish drink disease drug protein compound instrument device tool vehicle car
+    aircraft process method technique theory sport dance holiday ceremony treaty law battle war planet
+    moon asteroid galaxy league railway line highway port resort"""
 )
 """A name that is said to be one of these is an "it"."""
 MADE = words(

@@ -14,9 +14,22 @@ from annotator.analysis.simplification.attachment import (
     taken_up,
 )
 from annotator.analysis.simplification.draft import NOMINAL, Draft, Split, Trigger
-from annotator.analysis.simplification.nouns import agrees, is_name, is_person, is_plural, is_predicate
+from annotator.analysis.simplification.nouns import (
+    agrees,
+    is_indefinite,
+    is_name,
+    is_person,
+    is_plural,
+    is_predicate,
+)
 from annotator.analysis.simplification.reference import Phrase, pronoun, subject_again
-from annotator.analysis.simplification.scope import clause_of, ends_main_clause, has_modal, is_statement
+from annotator.analysis.simplification.scope import (
+    clause_of,
+    ends_main_clause,
+    has_modal,
+    is_statement,
+    modifiers,
+)
 from annotator.analysis.simplification.verbs import copula, english_finite
 
 _PREPOSITIONAL = lexicon.words(
@@ -33,7 +46,11 @@ _ORIGINS = lexicon.words(
     """bear found build write direct produce release develop create publish establish record invent form
     discover start begin open"""
 )
-_ONGOING = lexicon.words("define govern lead run manage follow precede cause support serve inhabit mark host")
+_ONGOING = lexicon.words(
+    """define govern lead run manage follow precede cause support serve inhabit mark host power drive
+    organize organise administer maintain control sponsor fund speak"""
+)
+_ONCE = lexicon.words("found establish invent discover start begin develop")
 _RESULTS = lexicon.words(
     "cause result allow force prompt mean enable reduce increase prevent indicate reflect"
 )
@@ -177,6 +194,20 @@ def _thing_pointed_at(
     return phrase, phrase.head if phrase else word
 
 
+def _is_history(draft: Draft, word: int, about: int) -> bool:
+    """An album *was* produced by somebody, but pollen *is* produced by plants."""
+    lemma, is_defined = (
+        draft.lemma(word),
+        is_predicate(draft, draft.root) and about == draft.subject(draft.root),
+    )
+    is_repeated = is_defined and modifiers(draft, draft.root) & {"annual", "monthly", "weekly", "daily"}
+    is_kind = is_defined and draft.upos(about) == "NOUN" and is_indefinite(draft, about)
+    if (is_repeated or is_kind) and lemma not in _ONCE:
+        return False
+    is_by_name = draft.word(word + 1) == "by" and any(is_name(draft, each) for each in draft.extent(word))
+    return lemma in _ORIGINS or (is_by_name and lemma not in _STATES | _ONGOING)
+
+
 def as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: int) -> Draft | None:
     root, is_active = draft.root, draft.xpos(word) == "VBG"
     is_many, is_past = is_plural(draft, about), draft.is_past(root)
@@ -187,10 +218,7 @@ def as_clause(draft: Draft, word: int, extent: range, phrase: Phrase, about: int
     attach = {phrase.head: (word, "nsubj")}
     if not is_active:
         is_dated = any(draft.xpos(each) == "CD" and len(draft.word(each)) == 4 for each in extent)
-        is_done = draft.word(word + 1) == "by" and draft.lemma(word) not in _STATES | _ONGOING
-        is_past |= (
-            is_done or draft.lemma(word) in _ORIGINS or (is_dated and draft.lemma(word) not in _LASTING)
-        )
+        is_past |= _is_history(draft, word, about) or (is_dated and draft.lemma(word) not in _LASTING)
         return draft.rebuilt(
             [*phrase.words, copula(draft, is_past, is_many, word, "aux:pass"), *extent], word, attach
         )

@@ -16,20 +16,22 @@ _SHORTEST, _LONG = 4, 14
 
 
 def split_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Split | None:
-    cut, root, right = trigger.first, draft.root, range(trigger.last + 1, draft.size)
-    left = range(root + 1, cut)
+    cut, root = trigger.first, draft.root
+    joiner = cut + (draft.word(cut) == ",")
+    is_addition = cut < joiner and [draft.word(joiner + each) for each in range(3)] == ["as", "well", "as"]
+    left, right = range(root + 1, cut), range(joiner + (3 if is_addition else 1), draft.size)
     if (
         draft.lang != "en"
-        or draft.word(trigger.last) != "and"
+        or not (is_addition or draft.word(joiner) == "and")
         or len(left) < 2
         or len(right) < _SHORTEST
         or draft.size < _LONG
     ):
         return None
-    second = draft.opened_at(trigger.last)
+    second = draft.opened_at(joiner)
     if second is None or draft.rel(second) != "conj" or draft.extent(second).stop < draft.size:
         return None
-    if not _are_parallel(draft, left, right, second) or not _holds_of_each(draft, cut):
+    if not _are_parallel(draft, left, right, second, is_addition) or not _holds_of_each(draft, cut):
         return None
     subject = subject_again(draft, root, schemes, cut)
     if not subject:
@@ -47,12 +49,12 @@ def split_phrases(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> Sp
     )
 
 
-def _are_parallel(draft: Draft, left: range, right: range, second: int) -> bool:
+def _are_parallel(draft: Draft, left: range, right: range, second: int, is_addition: bool) -> bool:
     """Two phrases of one kind, where no modifier of the second is likely to be about both."""
     first = draft.head(second)
     if first not in left or draft.head(first) != draft.root or draft.rel(first) not in ("obj", "obl"):
         return False
-    if draft.dependents(first, "conj") != [second] or "," in draft.words(left):
+    if not is_addition and (draft.dependents(first, "conj") != [second] or "," in draft.words(left)):
         return False
     if (
         any(map(draft.is_finite, (*left, *range(right.start, second))))
@@ -66,7 +68,7 @@ def _are_parallel(draft: Draft, left: range, right: range, second: int) -> bool:
     is_opened = (
         draft.upos(right.start) in ("DET", "NUM", "ADJ") and draft.upos(left.stop - 1) != "ADJ"
     ) or draft.xpos(right.start) == "PRP$"
-    return is_modified and is_opened and draft.upos(second) in NOMINAL
+    return (is_addition or (is_modified and is_opened)) and draft.upos(second) in NOMINAL
 
 
 def _holds_of_each(draft: Draft, cut: int) -> bool:
@@ -74,8 +76,8 @@ def _holds_of_each(draft: Draft, cut: int) -> bool:
     return (
         draft.upos(root) == "VERB"
         and draft.lemma(root) not in _JOINTLY
-        and not draft.words(range(draft.size))
-        & {"between", "both", "respectively", "together", "among", "as"}
+        and not draft.words(range(draft.size)) & {"between", "both", "respectively", "together", "among"}
+        and "as" not in draft.words(range(cut + 4, draft.size))
         and not draft.dependents(root, "conj", "xcomp", "ccomp")
         and not is_correlated_by_words(draft, range(cut))
         and ends_main_clause(draft, cut)

@@ -166,6 +166,12 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
         and draft.upos(subject) == "NOUN"
         and draft.extent(subject).start == subject == 0
     )
+    if (
+        is_defined
+        and draft.upos(subject) == "NOUN"
+        and not (is_human or is_person(draft, clause) or draft.is_past(clause))
+    ):
+        return "it"
     if draft.upos(subject) not in NOMINAL or is_unsure:
         return ""
 

@@ -46,6 +46,17 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
         ]
         return Reworded("prepositional", order, this)
     phrase = _antecedent(draft, found, schemes, is_subject)
+    is_partitive = (
+        len(front) > 1 and draft.word(at - 1) == "of" and draft.upos(at + 1) in ("VERB", "AUX", "ADV")
+    )
+    if (
+        not phrase
+        and is_final
+        and is_partitive
+        and any(is_plural(draft, each) for each in nouns_ending_at(draft, found.cut))
+    ):
+        these = pronoun(draft, "these" if draft.word(at) == "which" else "them")
+        return Reworded("prepositional", [*front, *these.words, *rest], these)
     if not phrase or subject is None or not rest:
         return None
     if is_subject:
@@ -58,7 +69,6 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
         order = [*phrase.words, draft.add(mark, "PART", "POS", "case", phrase.head), *rest]
         return Reworded("subject", order, phrase) if not front and draft.head(at) == subject else None
     if at in draft.extent(subject):
-        is_partitive = len(front) > 1 and draft.word(at - 1) == "of"
         return Reworded("prepositional", [*front, *phrase.words, *rest], phrase) if is_partitive else None
     if subject > found.clause or draft.rel(at) == "det":
         return None

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from annotator.analysis.simplification.attachment import nouns_ending_at
 from annotator.analysis.simplification.draft import NOMINAL, Draft
-from annotator.analysis.simplification.nouns import INDEFINITE, core, is_person, is_predicate
+from annotator.analysis.simplification.nouns import INDEFINITE, core, determiners, is_person, is_predicate
 from annotator.analysis.simplification.verbs import may_be_past
 
 
@@ -49,12 +49,30 @@ def _is_second_description(draft: Draft, word: int) -> bool:
     return is_like and is_one and root in nouns_ending_at(draft, draft.extent(word).start)
 
 
+def _parallel(draft: Draft, word: int) -> int | None:
+    """In "won a medal in the relay and a cup in the sprint" the articles show what goes with the cup."""
+    head, root = draft.head(word), draft.root
+    first = root if is_predicate(draft, root) else draft.dependent(root, "obj")
+    if draft.rel(word) != "conj" or first is None or not first < head or draft.upos(word + 1) != "ADP":
+        return None
+    is_near = root in (head, *draft.ancestors(head)[:3]) and not any(
+        draft.upos(each) == "VERB" or draft.word(each) in ("between", "both", ",")
+        for each in range(first, word)
+    )
+    articles = [draft.words(determiners(draft, each)) for each in (first, word, head)]
+    kinds = [{"a" if each == "an" else each for each in found} for found in articles]
+    is_alike = kinds[0] == kinds[1] != kinds[2] and kinds[0] and kinds[2]
+    return first if is_near and is_alike and draft.dependents(head, "conj") == [word] else None
+
+
 def _with_ends_tucked_in(draft: Draft) -> Draft:
     """It hangs a bracket, a name or a relative from a word beyond the clause that they close."""
     attach = {}
     for word in range(draft.root + 2, draft.size):
         if _is_second_description(draft, word):
             attach[word] = draft.root, "conj"
+        elif (first := _parallel(draft, word)) is not None:
+            attach[word] = first, "conj"
         if draft.rel(word) not in ("appos", "dep", "parataxis", "advcl", "acl"):
             continue
         extent, head = draft.extent(word), draft.head(word)
