@@ -22,7 +22,8 @@ def split_absolute(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
     if (
         draft.dependents(word, "conj")
         or draft.extent(word).stop < draft.size
-        or "," in draft.words(range(cut + 1, verb))
+        or any(draft.word(each) == "," or draft.xpos(each) == "VBG" for each in range(cut + 1, verb))
+        or draft.upos(subject - 1) == "CCONJ"
     ):
         return None
     is_past, is_many = draft.is_past(root), is_plural(draft, subject)

@@ -70,6 +70,8 @@ def _subject_first(draft: Draft, clause: int, body: range) -> list[int] | None:
     rest = (
         verb_first(draft, clause, list(range(whole.stop, body.stop))) if whole.start == body.start else None
     )
+    if whole and whole[-1] != subject and draft.lemma(whole[-1]) in lexicon.TIMES:
+        return None
     return [*whole, *rest] if rest and draft.upos(whole.stop) not in ("PUNCT", "CCONJ") else None
 
 
@@ -205,7 +207,9 @@ def _linked(draft: Draft, cut: int, at: int, clause: int) -> Draft | None:
     is_narrated = word == "where" and at > cut and draft.is_past(draft.root)
     if word in ("where", "waar") and not (is_narrated or _follows_place(draft, cut, at)):
         return None
-    if link.split()[0] in draft.words(body[:6]) or (word == "waar" and "er" in draft.words(body[:3])):
+    if link.split()[0] in draft.words(body[:6]) or (
+        word == "waar" and ("er" in draft.words(body[:3]) or len(body) < 4)
+    ):
         return None
     if word == "when" and (_is_state(draft, clause) or is_dated(draft, cut - 1)):
         return _kept(draft, cut, at, clause)

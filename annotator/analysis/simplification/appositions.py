@@ -65,7 +65,7 @@ def split_apposition(draft: Draft, trigger: Trigger, schemes: frozenset[str]) ->
     # What a speaker is stays true after the speaking.
     clause = clause_of(draft, noun)
     is_past = draft.is_past(clause) and draft.lemma(clause) not in lexicon.REPORTING[draft.lang]
-    is_past = _WHEN.get(draft.word(extent.start), is_past)
+    is_past = _WHEN.get(draft.word(extent.start), is_past and draft.lemma(word) not in lexicon.PLACES)
     order = [*phrase.words, copula(draft, is_past, is_plural(draft, noun), word), *extent]
     split = Split("appositions", rest, draft.rebuilt(order, word, {phrase.head: (word, "nsubj")}))
     aside = range(trigger.first, extent.stop)
@@ -116,6 +116,7 @@ def _is_second_predicate(draft: Draft, noun: int, word: int) -> bool:
 def _may_be_list(draft: Draft, noun: int, word: int) -> bool:
     return (
         draft.rel(noun) in ("conj", "appos")
+        or (draft.upos(core(draft, noun).start - 1) == "CCONJ" and core(draft, noun).start > 1)
         or len(draft.dependents(noun, "appos", "conj")) > 1
         or any(draft.word(draft.extent(each).start - 1) == "," for each in draft.dependents(word, "conj"))
     )

@@ -17,6 +17,7 @@ from annotator.analysis.simplification.scope import (
     clause_of,
     ends_main_clause,
     exists,
+    has_modal,
     is_quantified,
     modifiers,
 )
@@ -72,6 +73,9 @@ def is_clear_cut(draft: Draft, body: range) -> bool:
     # And a second modifier may belong to the first.
     following = _following(draft, body.stop)
     is_modifier = following is not None and draft.rel(following) in ("appos", "acl", "nmod", "amod", "dep")
+    is_modifier |= (
+        following is not None and draft.xpos(following) == "VBN" and draft.rel(following) == "advcl"
+    )
     is_listed = following is not None and draft.rel(following) == "conj" and draft.finite(following) is None
     return draft.word(body.stop) == "," and not is_modifier and not is_listed
 
@@ -110,7 +114,8 @@ def in_order(
 
 def can_stand_alone(draft: Draft, noun: int) -> bool:
     """Whether something said in passing about this noun can be stated as a fact."""
-    is_narrated = draft.is_past(clause_of(draft, noun)) and draft.rel(noun) == "nsubj"
+    clause = clause_of(draft, noun)
+    is_narrated = draft.is_past(clause) and not has_modal(draft, clause) and draft.rel(noun) == "nsubj"
     return not is_quantified(draft, noun) and (
         not is_indefinite(draft, noun) or is_narrated or exists(draft, noun)
     )
@@ -133,7 +138,7 @@ def is_introduced(draft: Draft, noun: int, body: range) -> bool:
         return (is_one or is_many) and not is_empty
     if draft.words(draft.children[noun]) & {"like", "according", "without", "than", ","}:
         return False
-    if draft.word(core(draft, noun).start - 1) == ",":
+    if draft.word(core(draft, noun).start - 1) == "," or "no" in draft.words(body):
         return False
     # A noun with an article of its own is seldom passed over for an outer one, and a name needs no modifier.
     others = [

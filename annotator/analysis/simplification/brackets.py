@@ -26,7 +26,8 @@ def split_brackets(draft: Draft, trigger: Trigger, schemes: frozenset[str]) -> S
         return None
     predicate = _predicate(draft, inside, owner)
     rest = draft.rebuilt(draft.without(opener, closer + 1), root)
-    subject = subject_again(draft, root, schemes, opener) if predicate else None
+    is_human = draft.word(inside.start) == "born" or draft.word(inside[-1]).isdigit()
+    subject = subject_again(draft, root, schemes, opener, is_human=is_human) if predicate else None
     if not subject or draft.words(range(opener)) & {"(", ","}:
         return None
     words = [each for each in subject.words if not opener <= each <= closer]

@@ -123,12 +123,34 @@ def _keeps_meaning(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
     return word not in lexicon.OR[draft.lang] or (is_choice and not draft.words(left) & _OBLIGING)
 
 
+def _is_infinitive(draft: Draft, clause: int) -> bool:
+    """In "en u zeggen" the parser takes an object for the subject of a Dutch plural."""
+    subject, verb = draft.subject(clause), draft.finite(clause)
+    return (
+        subject is not None
+        and verb is not None
+        and draft.word(subject) in ("u", "je")
+        and draft.xpos(verb).endswith("|mv")
+    )
+
+
+def _is_gapped(draft: Draft, found: Conjuncts) -> bool:
+    """As in "their hats were wet, their boots splashed with mud", or a mere phrase and its source."""
+    _, right, first, second = found
+    if draft.dependents(second, "aux", "cop", "obj", "ccomp", "xcomp"):
+        return False
+    is_passive = draft.dependents(first, "cop", "aux:pass") and draft.word(second).endswith("ed")
+    is_source = draft.lemma(second) in lexicon.REPORTING[draft.lang] and second == right[-1]
+    return is_source or bool(is_passive and draft.word(second + 1) in ("with", "by"))
+
+
 def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
     """Signs that the tagger or the parser went wrong."""
     left, right, first, second = found
     word = draft.word(trigger.last)
     if draft.lang == "nl":
         is_in_order = is_verb_second(draft, left, first) and is_verb_second(draft, right, second)
+        is_in_order &= draft.word(left.start - 1) != "dat" and not _is_infinitive(draft, second)
         if not (is_in_order or draft.word(left.start) == draft.word(right.start) == "dat"):
             return True
     elif draft.xpos(right.start).startswith("W") and draft.word(right.start) not in (
@@ -143,6 +165,7 @@ def _is_doubtful(draft: Draft, trigger: Trigger, found: Conjuncts) -> bool:
     is_reporting = draft.lemma(first) in lexicon.REPORTING[draft.lang]
     return (
         word == ":"
+        or _is_gapped(draft, found)
         or draft.word(left[-1]) == "like"
         or is_report(draft, second)
         or may_leave_report

@@ -10,6 +10,8 @@ from annotator.analysis.simplification.draft import Draft, Split, Trigger
 _CONTRASTS = lexicon.words("however nevertheless nonetheless instead yet")
 _NOT_ONLY = {("not", "only"), ("not", "just"), ("no", "sooner"), ("niet", "alleen"), ("niet", "enkel")}
 _SUBORDINATE = ("ccomp", "advcl", "acl", "csubj")
+_LONGEST_SHARED = 12
+"""More words in front of both conjuncts would make two long sentences of one."""
 _FRAMING = lexicon.words("according volgens")
 COMPLEMENTISERS = ("that", "dat")
 
@@ -43,7 +45,11 @@ def by_parse(draft: Draft, trigger: Trigger) -> Conjuncts | None:
     if draft.word(start) in COMPLEMENTISERS and draft.rel(start) == "mark":
         start += draft.word(after) != draft.word(start)
     left = draft.trimmed(start, trigger.first)
-    if first not in left or any(draft.head(each) != sister for each in draft.tops(right)):
+    if (
+        first not in left
+        or start > _LONGEST_SHARED
+        or any(draft.head(each) != sister for each in draft.tops(right))
+    ):
         return None
     return Conjuncts(left, right, first, second) if right else None
 
@@ -85,9 +91,25 @@ def may_continue_subclause(draft: Draft, trigger: Trigger, found: Conjuncts) -> 
             is_subclause &= (
                 not draft.is_past(found.first) == draft.is_past(found.second) != draft.is_past(inner)
             )
+        if is_subclause and _is_inviting(draft, inner, found):
+            return True
         if is_subclause and not (leaves_report if draft.rel(inner) == "ccomp" else is_set_off):
             return True
     return False
+
+
+def _is_inviting(draft: Draft, inner: int, found: Conjuncts) -> bool:
+    """Whether not even a comma shows that the second conjunct leaves this subclause."""
+    start = draft.extent(inner).start
+    if draft.rel(inner) == "advcl":
+        return draft.word(start) in ("because", "partly") and start - found.left.start < 4
+    is_subjectless = draft.subject(found.second) is None and draft.subject(inner) == start
+    return (
+        draft.rel(inner) == "acl"
+        and is_subjectless
+        and draft.word(start) in ("that", "which")
+        and draft.word(start - 1) != ","
+    )
 
 
 def is_correlated_by_words(draft: Draft, stretch: range) -> bool:
@@ -133,7 +155,12 @@ def _frame(draft: Draft, found: Conjuncts) -> range:
     if draft.lang == "en" and found.left.start == 0 and draft.rel(opening) in ("obl", "advcl"):
         extent = draft.extent(opening)
         limits = _FRAMING | (lexicon.AMOUNTS["en"] if draft.word(0) == "in" else frozenset())
-        if draft.words(extent[:2]) & limits and draft.upos(found.right.start) not in ("ADP", "ADV", "SCONJ"):
+        is_phrase = not any(map(draft.is_finite, extent))
+        if (
+            is_phrase
+            and draft.words(extent[:2]) & limits
+            and draft.upos(found.right.start) not in ("ADP", "ADV", "SCONJ")
+        ):
             return range(extent.stop + (draft.word(extent.stop) == ","))
     return range(0)
 

@@ -51,7 +51,7 @@ REPORTING = _both(
 UNREAL = _both(
     """want need seek look require hope wish imagine try plan prefer lack deny ask demand expect mean like
     love hate""",
-    "willen zoeken hopen wensen proberen eisen vragen verwachten nodig",
+    "willen zoeken hopen wensen proberen eisen vragen verwachten nodig hameren pleiten aandringen streven",
 )
 """Their objects need not exist."""
 MODALS = _both(
@@ -79,9 +79,9 @@ THINGS = words(
     """river tower water paper number center quarter chapter order computer matter letter border winter summer
     weather power newspaper theater disaster cancer layer corner color motor sector factor error door floor
     process business success address list tree committee degree trailer cover crater cluster revolver thriller
-    container browser server compiler processor reactor engine fighter bomber destroyer cruiser carrier
+    container browser server compiler processor reactor engine bomber destroyer cruiser carrier
     helicopter glacier reservoir harbor corridor flower fiber polymer disorder parameter meter
-    manufacturer retailer provider transistor generator receiver transmitter filter printer adapter
+    provider transistor generator transmitter filter adapter
     amplifier converter boiler skyscraper shelter beer dinner liquor mirror monitor sensor vector"""
 )
 """They only end like words for people."""

@@ -3,7 +3,7 @@
 from annotator.analysis.simplification import lexicon
 from annotator.analysis.simplification.draft import Draft
 
-INDEFINITE = {"en": ("a", "an", "another"), "nl": ("een", "'n")}
+INDEFINITE = {"en": ("a", "an", "another"), "nl": ("een", "'n", "eene", "eenen")}
 _IN_FRONT = ("det", "amod", "nummod", "compound")
 _IN_NAME = ("flat", "fixed", "compound", "nummod", "appos", "case")
 _FOCUS = lexicon.words("ook zelfs vooral juist even also")

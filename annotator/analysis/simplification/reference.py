@@ -54,7 +54,7 @@ def repeated(
     is_title = title_around(draft, noun) == stretch
     if is_title or not (is_indefinite(draft, noun) or (point and draft.word(stretch.start) == "the")):
         return Phrase(list(stretch), noun)
-    may_be_name = noun > 0 and draft.tokens[noun].form.istitle()
+    may_be_name = (noun > 0 or draft.lang == "nl") and draft.tokens[noun].form.istitle()
     if may_be_name or conjuncts(draft, noun) or draft.lemma(noun) in lexicon.AMOUNTS[draft.lang]:
         return None
     return (
@@ -148,6 +148,7 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     if (
         verb is not None
         and is_defined
+        and not is_human
         and draft.lemma(clause) in lexicon.NAMED_THINGS
         and wants_plural(draft, verb) is False
     ):
@@ -184,7 +185,9 @@ def _pronoun_for(draft: Draft, subject: int, clause: int, is_human: bool) -> str
     has_article = "the" in draft.words(determiners(draft, subject))
     if not is_name(draft, subject) or title_around(draft, subject) or (has_article and is_defined):
         return "it"
-    is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS | lexicon.THINGS
+    is_thing = (is_defined or has_article) and draft.lemma(kind) in lexicon.NAMED_THINGS | lexicon.THINGS - {
+        "center"
+    }
     is_plain = not draft.dependents(subject, "amod")
     is_thing |= (has_article and number is False and is_plain) or draft.lemma(kind) in lexicon.KINDS
     is_thing |= any(

@@ -1,7 +1,7 @@
 """Dutch relative clauses as sentences. The noun or a demonstrative comes first, and the verb second."""
 
 from annotator.analysis.simplification import lexicon
-from annotator.analysis.simplification.attachment import can_stand_alone, rivals
+from annotator.analysis.simplification.attachment import can_stand_alone, nouns_ending_at, rivals
 from annotator.analysis.simplification.draft import NOMINAL, Draft
 from annotator.analysis.simplification.nouns import (
     agrees,
@@ -67,6 +67,7 @@ def _is_about_noun(draft: Draft, found: Relative) -> bool:
     return (
         draft.tokens[found.clause].rel == "acl:relcl"
         and draft.rel(at) in ("nsubj", "obj")
+        and noun in nouns_ending_at(draft, found.cut)
         and draft.lemma(noun) not in lexicon.GENERIC["nl"]
         and _fits(draft, found, noun)
         and not is_ambiguous
@@ -76,12 +77,15 @@ def _is_about_noun(draft: Draft, found: Relative) -> bool:
 def _may_restrict(draft: Draft, noun: int) -> bool:
     """Dutch may also put commas round a clause that says which ones are meant."""
     is_many = is_plural(draft, noun)
+    if draft.word(0) == "het" and draft.lemma(1) == "zijn" and not is_indefinite(draft, noun):
+        return True  # "Het is Jan, die…" singles Jan out.
     if is_indefinite(draft, noun):
         return noun < draft.root and (is_many or not draft.is_past(draft.root))
     articles, phrase = draft.words(determiners(draft, noun)), core(draft, noun)
     is_bare = len(phrase) == 2 and draft.upos(phrase.stop) != "ADP" and bool(articles & {"de", "het"})
     return draft.upos(noun) == "NOUN" and (
         (is_bare and (is_many or draft.rel(noun) != "nsubj"))
+        or (is_many and "de" in articles and draft.rel(noun) != "nsubj")
         or "die" in articles
         or bool(draft.words(phrase) & lexicon.SINGLING_OUT["nl"])
     )

@@ -60,7 +60,14 @@ def reword(draft: Draft, found: Relative, schemes: frozenset[str]) -> Reworded |
     if not phrase or subject is None or not rest:
         return None
     if is_subject:
-        is_misparsed = draft.upos(at + 1) in ("PRON", "DET", "PUNCT", "SCONJ", "ADP", *NOMINAL)
+        is_misparsed = draft.word(at + 1)[0] in "'’" or draft.upos(at + 1) in (
+            "PRON",
+            "DET",
+            "PUNCT",
+            "SCONJ",
+            "ADP",
+            *NOMINAL,
+        )
         return None if is_misparsed else Reworded("subject", [*phrase.words, *rest], phrase)
     if draft.tokens[phrase.head].upos == "PRON":
         return None
@@ -150,5 +157,7 @@ def _antecedent(draft: Draft, found: Relative, schemes: frozenset[str], is_subje
         for each in rivals(draft, noun, found.cut)
         if each in fitting and "appos" not in (draft.rel(each), draft.rel(noun))
     ]
-    is_doubtful = any(each < noun for each in doubts) and not is_predicate(draft, noun)
+    is_doubtful = any(
+        each < noun or not (is_subject or is_name(draft, each)) for each in doubts
+    ) and not is_predicate(draft, noun)
     return noun_again(draft, found, schemes, is_human) if is_about_noun and not is_doubtful else None

@@ -99,12 +99,21 @@ def is_statement(draft: Draft) -> bool:
 
 
 def is_fragment(draft: Draft) -> bool:
-    """Whether a result has no main verb, or opens like a relative or subordinate clause and has no other."""
+    """Whether a result lacks a main verb, is a mere subclause, or reports nothing."""
     root, start = draft.root, int(draft.word(1) == ",") * 2
-    is_relative = draft.word(start + (draft.upos(start) == "ADP")) in ("which", "whom", "who", "whose")
+    is_relative = draft.word(start + (draft.upos(start) == "ADP")) in (
+        "which",
+        "whom",
+        "who",
+        "whose",
+        "wien",
+    )
     is_subordinate = draft.word(start) in _SUBORDINATORS and start in draft.dependents(root, "mark", "advmod")
-    is_tenseless = draft.xpos(root).startswith(("VBG", "WW|od", "WW|inf")) and draft.finite(root) is None
-    return is_relative or is_subordinate or is_tenseless
+    is_tenseless = (draft.lang == "nl" or draft.xpos(root) == "VBG") and draft.finite(root) is None
+    is_bare_report = draft.lemma(root) in ("say", "add", "zeggen") and all(
+        draft.rel(each) in ("nsubj", "punct", "dep", "advmod", "cc") for each in draft.children[root]
+    )
+    return is_relative or is_subordinate or is_tenseless or (is_bare_report and draft.size < 6)
 
 
 def ends_main_clause(draft: Draft, cut: int) -> bool:

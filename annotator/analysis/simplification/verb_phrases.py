@@ -130,7 +130,7 @@ def _shared_copula(draft: Draft, found: Conjuncts) -> list[int] | None:
     is_defined = (is_predicate(draft, first) and determiners(draft, first)) or (
         draft.word(first) == "one" and draft.dependents(first, "cop") and first == draft.root
     )
-    if not is_defined or draft.head(second) != first:
+    if not is_defined or draft.head(second) != first or draft.dependents(second, "case"):
         return None
     if (
         not (is_described or draft.word(second) in ("one", "part", "home"))
