@@ -52,7 +52,7 @@ def news(data: Path, lang: str) -> Iterator[str]:
 
 
 def held_out(data: Path, lang: str) -> list[str]:
-    """News, encyclopedia and books, in sentences and paragraphs on which no rule was tried."""
+    """News, encyclopedia and books, in sentences and paragraphs."""
     if lang == "en":
         with lzma.open(data / "wikisplit/validation.tsv.xz", "rt", encoding="utf-8") as pairs:
             halves = [half for pair in pairs for half in pair.strip().split("\t")[1].split(" <::::> ")]

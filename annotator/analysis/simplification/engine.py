@@ -71,7 +71,7 @@ def simplify(
         surface = Surface(text, sentence, lang)
         if surface.draft:
             run = _Run(surface, signs, clauses, options)
-            draft = surface.draft if sentence.source == "corrected" else repaired(surface.draft)
+            draft = repaired(surface.draft) if sentence.source == "parser" else surface.draft
             if step := run.reduce(draft, text[sentence.start : sentence.end], True, True):
                 return _aligned(sentence, step, run.results)
     words = tuple(
