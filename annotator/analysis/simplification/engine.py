@@ -71,7 +71,8 @@ def simplify(
         surface = Surface(text, sentence, lang)
         if surface.draft:
             run = _Run(surface, signs, clauses, options)
-            draft = repaired(surface.draft) if sentence.source == "parser" else surface.draft
+            is_guessed = sentence.source in ("parser", "tokens")
+            draft = repaired(surface.draft) if is_guessed else surface.draft
             if step := run.reduce(draft, text[sentence.start : sentence.end], True, True):
                 return _aligned(sentence, step, run.results)
     words = tuple(
