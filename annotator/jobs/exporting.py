@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from annotator.analysis.rewrites.pairs import INPUTS
 from annotator.core.documents import Document, Excerpt, by_sentence, reviewed_examples, reviewed_excerpt
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
@@ -97,9 +98,9 @@ def export(
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
         layer = get_layer(layer, or_derived=True).name
     derives = suggestions and layer == DECISIONS and entry.holds == "text"
-    if suggestions and layer != DECISIONS:
+    if suggestions:
         sheets = [Sheet(project, each, "") for each in entries]
-        names = _predicted_layers(entry, layer)
+        names = list(INPUTS) if derives else _predicted_layers(entry, layer)
         work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
         fill_cache(project, work, stage(progress, 0, 0.7))
         resolve_chains(project, sheets, names, stage(progress, 0.7, 0.8))
