@@ -76,9 +76,10 @@ def context(examples: Sequence[Example]) -> None:
         _MAIN.get(main, main) if main in ("Service", "Location", "Food", "Drinks") else "" for main in mains
     ]
     read = reading.Reading(examples, "en", AttentiveSteps(model.arrays), Vocabulary(model.arrays))
-    marks, usual = Marks(examples, read.batch), reading.UNSURE
+    marks, usual = Marks(examples, read.batch), (reading.UNSURE, reading.CLOSE)
     targets, right = marks.targets(), {(aspect.owner, aspect.category) for aspect in marks.aspects}
-    for title, reading.UNSURE in (("never", 0), ("always", 1.1), ("when unsure", usual)):
+    for title, limits in (("never", (0, 0)), ("always", (1.1, 0)), ("when unsure", usual)):
+        reading.UNSURE, reading.CLOSE = limits
         best = read.about(targets).categories()[0].shares.argmax(axis=1)
         hits = np.array([(row, mains[column]) in right for row, column in enumerate(best)])
         terms, implicit = hits[~targets.implicit], hits[targets.implicit]
@@ -141,6 +142,27 @@ def calibration(title: str, examples: Sequence[Example], predictor: Predictor) -
     )
 
 
+def polarity_change(examples: Sequence[Example], *predictors: Predictor) -> None:
+    """Before and after retraining. The terms that only retraining finds are harder, so they stand apart."""
+    wanted = {
+        (at, item.span): polarity(item) for at, example in enumerate(examples) for item in example.items
+    }
+    before, after = (
+        {
+            (at, item.span): polarity(item) == wanted[at, item.span]
+            for at, items in enumerate(predictor.suggest(list(map(unmarked, examples))))
+            for item in items
+            if (at, item.span) in wanted and not item.parent and not is_implicit(item)
+        }
+        for predictor in predictors
+    )
+    both, new = before.keys() & after.keys(), after.keys() - before.keys()
+    print(
+        f"Right polarity on the {len(both)} terms that both find: {sum(map(before.get, both))} before, "
+        f"{sum(map(after.get, both))} after; on the {len(new)} new ones: {sum(map(after.get, new))}"
+    )
+
+
 def _verdict(item: Item) -> tuple[object, str]:
     return item.span, polarity(item)
 
@@ -187,7 +209,8 @@ def main(corpora: Path) -> None:
         adaptation = starter.adapt(learnt, "discarded", silent)
         print(f"Retraining on {len(learnt):,} sentences: {time.process_time() - start:.1f} s")
         calibration(f"{lang} hotels, starter", held, starter)
-        calibration(f"{lang} hotels, retrained", held, Predictor(lang, adaptation))
+        calibration(f"{lang} hotels, retrained", held, retrained := Predictor(lang, adaptation))
+        polarity_change(held, starter, retrained)
 
 
 if __name__ == "__main__":

@@ -203,7 +203,7 @@ def _vocabularies(course: Course, words: dict[str, Vocabulary]) -> dict[str, Cod
             features = terms.features()
             found["lexical"].append(batch.lexical_features())
             found["syntactic"].append(batch.syntactic_features())
-            found["edge"] += [features[:, :-1], features[marks.terms(terms), -1:].repeat(2)]
+            found["edge"] += [features[:, :-1], features[marks.terms(terms) > 0, -1:].repeat(2)]
             found["pair"] += [Views(batch, marks.targets()).codes()] if marks.aspects else []
         found["role"].append(encoded([each for lesson in own for each in lesson.contexts], batch)[0])
     found["sense"].append(cross("category", np.arange(len(LABELS))).repeat(9))

@@ -4,6 +4,7 @@ import lzma
 
 import pytest
 
+from annotator.core.errors import InputWarning
 from annotator.core.lexicons import installed_lexicons
 from annotator.formats.lexicons import read_lexicon
 
@@ -64,10 +65,34 @@ def test_a_score_can_depend_on_the_part_of_speech(tmp_path):
         "cre\u0300me 1\nso so 0\nsoggy -0.5",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*divided by 4")
 def test_tables_as_people_save_them(tmp_path, text):
     (path := tmp_path / "mine.csv").write_text(text, "utf-8")
     assert scores(read_lexicon(path)) == OWN
     assert not read_lexicon(path).published
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "{}Total,0.5",
+        "{}TOTAAL:,37",
+        "Grand total,-12\n{}",
+        "{}Count,3\nAverage,0.17\nMax,1",
+        "{},40\nSum,0.5",
+    ],
+)
+def test_a_spreadsheets_summaries_are_no_words(tmp_path, table):
+    (path := tmp_path / "mine.csv").write_text(table.format("crème,1\nso so,0\nsoggy,-0.5\n"), "utf-8")
+    with pytest.warns(InputWarning, match=r"line \d: .* sums up other rows"):
+        assert scores(read_lexicon(path)) == OWN
+
+
+def test_words_that_could_be_summaries_are_kept_and_no_scaling_is_silent(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("average,-1\ncrisp,4\nmean,-3\nsoggy,-2\ntotal,1\n")
+    with pytest.warns(InputWarning, match="line 2: “crisp” has 4, so all scores were divided by 4"):
+        found = scores(read_lexicon(path))
+    assert found == {"average": -0.25, "crisp": 1, "mean": -0.75, "soggy": -0.5, "total": 0.25}
 
 
 def test_installing_a_file_again_replaces_it(command, tmp_path):
@@ -84,6 +109,7 @@ def test_installing_a_file_again_replaces_it(command, tmp_path):
         ("mine.tsv", b"soggy\t-1\ncrisp\tnan\n", ["--lang", "en"], "mine.tsv, line 2: “nan” is no score"),
         ("mine.csv", b"word,score\nsoggy,-0,5\n", ["--lang", "en"], "line 2: this row has too many columns"),
         ("mine.csv", b"soggy,2\ncrisp,8\n", ["--lang", "en"], "all scores are positive"),
+        ("mine.csv", b"dry,-1\nhot,50\nraw,-.5\nfine,.2\n", ["--lang", "en"], "line 2: “hot” has 50, far"),
         ("mine.txt", b"soggy\ncrisp\n", ["--lang", "en"], "no scores"),
         ("mine.xz", lzma.compress(b"soggy\t-1\n")[:-9], ["--lang", "en"], "cut short"),
         ("pattern.xml", PATTERN.encode(), ["--lang", "en"], "is Dutch, not English"),

@@ -5,9 +5,11 @@ import lzma
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from unicodedata import normalize
 
 import msgspec
@@ -16,7 +18,7 @@ from annotator.core.errors import InputError
 from annotator.core.languages import LANGUAGES, language_code
 from annotator.core.lexicons import Lexicon, lexicons_folder
 from annotator.formats.files import read_bytes, read_text, writing
-from annotator.formats.markup import line_of, parse_xml
+from annotator.formats.markup import line_of, parse_xml, warn
 
 LARGEST = 64 * 2**20
 _WORD_COLUMNS = ("word", "woord", "term", "form", "token", "lemma")
@@ -37,9 +39,20 @@ _CLASSES = {
 _VADER = re.compile(r"^([^\t\r\n]+)\t(-?[\d.]+)\t[\d.]+\t\"?\[", re.MULTILINE)
 _VADER_SCALE = 4
 _LIST_SIGN = re.compile(r"(posi|nega)tie?[vf]", re.IGNORECASE)
+_SUMS = re.compile(r"(grand |sub-?|eind)?tota+l\b.*|(sum|som|count|aantal)( of .*| van .*| woorden)?|n")
+_STATISTICS = re.compile(r"average|mean|median|gemiddelde?|mediaan|(min|max)(imum)?")
+_STRAY = 2
+"""A few scores that are over this many times as large as all others are on no common scale with them."""
 
 Entry = tuple[str, str, float]
 """A word, its part of speech as the file spells it, and a score."""
+
+
+class _Row(NamedTuple):
+    line: int
+    word: str
+    kind: str
+    score: float
 
 
 def read_lexicon(path: Path) -> Lexicon:
@@ -160,18 +173,60 @@ def _table(text: str, path: Path) -> tuple[list[Entry], bool]:
             raise InputError.at(path, rows[0][0], problem)
         score = numeric[0] if numeric else 1
         word = next((column for column, cell in enumerate(first) if cell and column != score), 0)
-    entries = []
+    found = []
     for line, cells in rows:
         row = dict(enumerate(cells))
         kind = row.get(head.index("pos"), "") if "pos" in head else ""
         if any(cells[len(head or rows[0][1]) :]):
             raise InputError.at(path, line, "this row has too many columns. Write decimals with a point.")
-        entries.append((row.get(word, ""), kind, _score(row.get(score, ""), path, line)))
-    scale = max([1, *(abs(score) for _, _, score in entries)])
-    if scale > 1 and min(score for _, _, score in entries) > 0:
+        found.append(_Row(line, row.get(word, ""), kind, _score(row.get(score, ""), path, line)))
+    found = _without_summaries(found, path)
+    scale = _scale(found, path)
+    return [(each.word, each.kind, each.score / scale) for each in found], head == _SENTIWORDNET
+
+
+def _without_summaries(rows: list[_Row], path: Path) -> list[_Row]:
+    """*Total*, *mean* and *average* are words too, so it takes their place or their score to tell."""
+
+    def name(row: _Row) -> str:
+        return row.word.lower().rstrip(": ")
+
+    named = {row for row in rows if _SUMS.fullmatch(name(row)) or _STATISTICS.fullmatch(name(row))}
+    plain = [row for row in rows if row.word and row not in named]
+    if not plain:
+        return rows
+    scores = [row.score for row in plain]
+    largest, summaries = max(1, *map(abs, scores)), set()
+    for row in named:
+        if _SUMS.fullmatch(name(row)):
+            is_stray, results = abs(row.score) > largest, [math.fsum(scores), len(scores)]
+        else:
+            is_stray, results = False, [fmean(scores), median(scores)]
+            results = {"min": [min(scores)], "max": [max(scores)]}.get(name(row)[:3], results)
+        is_outside = len(plain) > 1 and not plain[0].line < row.line < plain[-1].line
+        if is_stray or (is_outside and any(abs(row.score - each) < 0.006 for each in results)):
+            summaries.add(row)
+    for row in sorted(summaries):
+        warn(InputError.at(path, row.line, f"“{row.word[:40]}” sums up other rows, so it was left out."))
+    return [row for row in rows if row.word and row not in summaries]
+
+
+def _scale(rows: list[_Row], path: Path) -> float:
+    """What to divide by. One cell sets it for all, so that must be no stray one, and the user is told."""
+    ranked = sorted(rows, key=lambda row: -abs(row.score))
+    if not rows or (scale := abs(ranked[0].score)) <= 1:
+        return 1
+    line, largest = ranked[0].line, f"“{ranked[0].word[:40]}” has {ranked[0].score:g}"
+    few = len(rows) // 50 + 1 if len(rows) > 3 else 0
+    for above, below in pairwise(ranked[: few + 1]):
+        if abs(above.score) > _STRAY * max(1, abs(below.score)):
+            problem = f"{largest}, far beyond the other scores. Correct it, or remove the row."
+            raise InputError.at(path, line, problem)
+    if min(row.score for row in rows) > 0:
         problem = f"all scores are positive, up to {scale:g}. Shift them so that 0 is neutral and 1 the most."
         raise InputError.at(path, None, problem)
-    return [(form, kind, score / scale) for form, kind, score in entries], head == _SENTIWORDNET
+    warn(InputError.at(path, line, f"{largest}, so all scores were divided by {scale:g}."))
+    return scale
 
 
 def _averaged(entries: Iterable[Entry]) -> dict[str, dict[str, float]]:

@@ -1,14 +1,15 @@
 """Precision, recall and F1 on any shape of layer. Counts come first, so pooling is right by construction."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from annotator.core.items import Item, Place, places
 from annotator.core.opinions import is_implicit, merged, polarity
 from annotator.core.schema import Layer
+from annotator.core.spans import Span
+from annotator.learning.sentence_level import Unsaid, is_sentence_level
 
-TERMS = "terms"
 _Answer = tuple[str, Place, str]
 """A row of the report, a place and a label."""
 
@@ -41,6 +42,7 @@ class Scores:
 
     A layer of opinions has a row for each task instead, since corpora differ in what they mark. Categories,
     polarities and expressions count on the targets that both sides have, where the gold gives them.
+    A category that the gold gives for a whole sentence may be that of any target in it.
     """
 
     layer: Layer
@@ -50,7 +52,7 @@ class Scores:
 
     def add(self, gold: Iterable[Item], predicted: Iterable[Item]) -> None:
         if self.layer.shape == "opinion":
-            wanted, offered = _comparable(_tasks(gold), _tasks(predicted))
+            wanted, offered = _opinions(list(gold), list(predicted))
         else:
             wanted, offered = self._labelled(gold), self._labelled(predicted)
         for counter, found in (
@@ -84,7 +86,7 @@ class Scores:
         """Most frequent first."""
         rows = self._gold | self._predicted
         if self.layer.shape == "opinion":  # A task that the gold never marks is unknown, not wrong.
-            rows = Counter({row: count for row, count in rows.items() if self._gold[row] or row == TERMS})
+            rows = Counter({row: count for row, count in rows.items() if self._gold[row]})
         labels = sorted(rows, key=lambda label: (-self._gold[label], label))
         return {
             label: Counts(self._right[label], self._gold[label], self._predicted[label]) for label in labels
@@ -97,6 +99,35 @@ class Scores:
         }
 
 
+def _opinions(gold: Sequence[Item], predicted: Sequence[Item]) -> tuple[set[_Answer], set[_Answer]]:
+    unsaid = Unsaid(gold)
+    wanted, offered = _comparable(_tasks(unsaid.answerable(gold)), _tasks(unsaid.answerable(predicted)))
+    given, found = _topics(filter(is_sentence_level, gold), unsaid), _topics(predicted, unsaid)
+    for sentence in given.keys() & found.keys():
+        place, ours, theirs = ((sentence,), (sentence,)), given[sentence], found[sentence]
+        wanted.update(("categories", place, label) for label in ours if label)
+        offered.update(("categories", place, label) for label in theirs if label and any(ours))
+        for label in (label for label in ours if ours[label] and label in theirs):
+            # Targets of one category may differ, and the gold has one polarity for them all.
+            for answers, signs in (
+                (wanted, ours[label]),
+                (offered, theirs[label] & ours[label] or {"other"}),
+            ):
+                answers.update(("polarity", place, f"{label} {sign}") for sign in signs)
+    return wanted, offered
+
+
+def _topics(items: Iterable[Item], unsaid: Unsaid) -> dict[Span, dict[str, set[str]]]:
+    """The polarities of each category, in the sentences that the gold gives categories for."""
+    found: dict[Span, dict[str, set[str]]] = {}
+    for item in items:
+        if not item.parent and (sentence := unsaid.sentence_at(item.start)):
+            found.setdefault(sentence, {}).setdefault(item.label, set()).update(
+                {merged(polarity(item))} - {""}
+            )
+    return found
+
+
 def _tasks(items: Iterable[Item]) -> set[_Answer]:
     """Each under its target's place. An implicit target's is a parent's, which tells it from a term."""
     by_id = {item.id: item for item in items}
@@ -107,7 +138,7 @@ def _tasks(items: Iterable[Item]) -> set[_Answer]:
         if item.parent:
             answers.add(("opinion expressions", place, str(item.fragments)))
             continue
-        answers.add(("implicit targets" if is_implicit(item) else TERMS, place, ""))
+        answers.add(("implicit targets" if is_implicit(item) else "terms", place, ""))
         labels = {"categories": item.label, "polarity": merged(polarity(item))}
         answers.update((task, place, label) for task, label in labels.items() if label)
     return answers

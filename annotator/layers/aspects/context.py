@@ -43,15 +43,12 @@ def contexts(examples: Sequence[Example], batch: Batch, targets: Targets, asked:
         elif pronoun := _anaphor(examples[homes[row]].sentence, batch.lang):
             anchors[row] = pronoun
             found[row] = Context(antecedent=_antecedent(examples[homes[row]], pronoun, batch.lang))
-    if needed := sorted({homes[row] for row in anchors}):
-        labelled = _labeller("roles", batch.lang).suggest(
-            [Example(examples[at].sentence, []) for at in needed]
-        )
-        roles = {
-            at: given_layers(examples[at]).get("roles", own) for at, own in zip(needed, labelled, strict=True)
-        }
-        for row, token in anchors.items():
-            found[row] = Context(*_role(token, roles[homes[row]]), found[row].antecedent)
+    roles = {homes[row]: given_layers(examples[homes[row]]).get("roles") for row in anchors}
+    if needed := sorted(at for at, given in roles.items() if given is None):
+        sentences = [Example(examples[at].sentence, []) for at in needed]
+        roles.update(zip(needed, _labeller("roles", batch.lang).suggest(sentences), strict=True))
+    for row, token in anchors.items():
+        found[row] = Context(*_role(token, roles[homes[row]] or ()), found[row].antecedent)
     return found
 
 

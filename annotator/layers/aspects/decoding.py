@@ -1,5 +1,6 @@
 """From probabilities to terms, categories and opinion expressions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,11 +8,14 @@ import numpy as np
 
 from annotator.core.items import Ranking
 from annotator.core.opinions import MERGED, POLARITIES, merged
-from annotator.layers.aspects.features import Terms, Views
+from annotator.layers.aspects.features import Run, Terms, Views
 from annotator.layers.aspects.network import CONTINUES, OPENS, OUTSIDE, RESUMES
+from annotator.layers.aspects.reading import Reading
 from annotator.learning.linear import Scores, rankings
 
 LIKELY_TERM, LIKELY_RETRAINED_TERM, LIKELY_IMPLICIT = 0.43, 0.35, 0.4
+_LIKELY_OF_TWO, _LIKELY_THIRD, _PLAINLY = 0.2, 0.5, 8
+"""Every sentence of MAMS has two terms. This counts only for a sentence that is plainly of that kind."""
 POSSIBLE_SECOND = 0.15
 _LIKELY_WORD, _POSSIBLE_WORD = 0.45, 0.25
 
@@ -35,6 +39,22 @@ def likely_terms(terms: Terms, chances: Scores, least: float) -> list[int]:
             taken.update(words)
             chosen.append(row)
     return chosen
+
+
+def starter_terms(reading: Reading, terms: Terms) -> dict[Run, float]:
+    """Those that the starter suggests, each with its probability."""
+    chances, homes = reading.terms(terms).shares[:, 1], reading.batch.sentence[terms.first]
+    chosen, ranks = [], Counter[int]()
+    for row in likely_terms(terms, chances, _LIKELY_OF_TWO):
+        ranks[home := homes[row]] += 1
+        least = _LIKELY_OF_TWO if ranks[home] <= 2 else _LIKELY_THIRD
+        if chances[row] > LIKELY_TERM + reading.mentions[home] ** _PLAINLY * (least - LIKELY_TERM):
+            chosen.append(row)
+    return placed(terms, chances, chosen)
+
+
+def placed(terms: Terms, chances: Scores, rows: Sequence[int]) -> dict[Run, float]:
+    return {(int(terms.first[row]), int(terms.last[row]), False): float(chances[row]) for row in rows}
 
 
 def expressions(tags: Scores, grades: Scores, views: Views) -> list[list[Expression]]:

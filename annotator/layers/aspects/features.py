@@ -1,6 +1,7 @@
 """A batch of sentences as the network reads it: words, candidate terms, and words seen from a target."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,8 @@ class Batch(Words):
         self.own = unit_vectors([*(form for form, _ in distinct), ""], lang)
         self.hidden: Flags = entries[self.kind, 3] > 0
         """Of these words the network sees only grammar and polarity."""
+        self.row = rows[self.kind]
+        """In the vocabulary, where an unknown compound goes by its head."""
         self.is_part = entries[self.kind, 1].astype(np.int64)
         self.termhood = vocabulary.termhood[rows][self.kind]
         self.grade = np.searchsorted(_GRADES, entries[self.kind, 2]) - _NEUTRAL
@@ -116,6 +119,12 @@ class Targets(NamedTuple):
         return cls(first, last, batch.heads(first, last), implicit > 0)
 
 
+@lru_cache(maxsize=2**16)
+def _letters(form: str) -> tuple[int, int, int]:
+    """Compounds and inflections of one word share an end or a beginning."""
+    return code(form[-5:].lower()), code(form[:4].lower()), min(len(form) // 3, 5)
+
+
 class Terms:
     """Every run of words that might be a term, by first word and then by length."""
 
@@ -163,6 +172,15 @@ class Terms:
             (length == 1) * cross("pair", batch.lemma[first], batch.lemma[last]),
         )
 
+    def keys(self) -> Codes:
+        """What retraining remembers each by: its words, its head, and the head of a closing compound."""
+        batch, first, last = self._batch, self.first, self.last
+        return table(
+            cross("term", batch.lemma[first], batch.lemma[last], np.minimum(last - first, 2)),
+            cross("head length", batch.lemma[self.head], last > first),
+            cross("ending", batch.row[last], last > first),
+        )
+
     def particulars(self, chances: Scores) -> Codes:
         """What retraining needs to learn a user's words and conventions, given the starter's chances."""
         batch, first, last, head = self._batch, self.first, self.last, self.head
@@ -173,11 +191,28 @@ class Terms:
         elsewhere = np.searchsorted([0.2, 0.6, 1.2, 2.2], np.bincount(home, chances)[home] - covered)
         band = np.searchsorted([0.003, 0.02, 0.1, 0.3, 0.6, 0.85], chances)
         name = capital[first] + capital[last] + 3 * (first == batch.firsts[home])
+
+        def edge(word: Codes, step: int) -> list[Codes]:
+            pairs = ((each[word], batch.beside(each, word, step)) for each in (batch.upos, batch.shape))
+            return [each for pair in pairs for each in pair]
+
+        echoes = (
+            batch.beside(batch.row, word, step) == batch.row[word] for word, step in ((first, -1), (last, 1))
+        )
+        ending, opening, size = np.array([_letters(token.form) for token in batch.tokens]).T
         return table(
+            *self.keys().T,
             cross("band", band),
-            cross("term", lemma[first], lemma[last], length),
+            cross("form", batch.form[head]),
+            cross("last letters", ending[last]),
+            cross("first letters", opening[head]),
+            cross("letters", size[head], batch.is_part[head]),
+            cross("head band", lemma[head], band // 2),
+            cross("head shape", lemma[head], batch.shape[head], first == batch.firsts[home]),
+            cross("left edge", *edge(first, -1)),
+            cross("right edge", *edge(last, 1)),
+            cross("echo", *echoes),
             cross("head", lemma[head]),
-            cross("head length", lemma[head], length > 0),
             cross("head relation", lemma[head], batch.rel[head]),
             cross("suffix", batch.suffix[last], length > 0),
             (length > 0) * cross("first", lemma[first]),

@@ -20,6 +20,7 @@ from annotator.layers.aspects.features import Run, Targets, Terms
 from annotator.layers.aspects.isolation import isolated
 from annotator.layers.aspects.network import AttentiveSteps
 from annotator.layers.aspects.reading import Reading
+from annotator.layers.aspects.spotting import Candidates
 from annotator.layers.aspects.vectors import NAMES, category_vectors
 from annotator.layers.aspects.vocabulary import Vocabulary, installed_polarities
 from annotator.layers.roles.marks import batches
@@ -44,7 +45,6 @@ class Predictor:
         self._steps = AttentiveSteps(starter.arrays)
         self._adaptation = Adaptation(self._labels, adaptation)
         self._least: float = adaptation.settings["review"] if adaptation else REVIEW
-        self._likely = decoding.LIKELY_RETRAINED_TERM if adaptation else decoding.LIKELY_TERM
         self._words = Vocabulary(starter.arrays, installed_polarities(lang))
 
     def _vocabulary(self) -> Vocabulary:
@@ -75,7 +75,7 @@ class Predictor:
 
         used = (item.label for example in examples for item in example.items if not item.parent)
         labels = category_labels(self._labels, used)
-        arrays = learn(lessons(), self._labels, labels, stage(progress, 0.5, 1))
+        arrays = learn(list(lessons()), self._labels, labels, stage(progress, 0.5, 1))
         evidence = words.reviewlike([example for example in examples if example.items])
         least = min(REVIEW, float(np.quantile(evidence, _OVERLOOKED)) - 0.5) if len(evidence) else REVIEW
         return Model(name, {"labels": labels, "review": least}, arrays)
@@ -87,11 +87,12 @@ class Predictor:
     def _find_targets(self, reading: Reading) -> dict[Run, float]:
         """Places in the order of the text, each with its probability."""
         batch, terms, answer = reading.batch, Terms(reading.batch), self._adaptation.answer
-        chances = answer("terms", reading.terms(terms))[:, 1]
-        found = {
-            (int(terms.first[row]), int(terms.last[row]), False): float(chances[row])
-            for row in decoding.likely_terms(terms, chances, self._likely)
-        }
+        if spotter := self._adaptation.spotter:
+            chances = spotter.chances(Candidates(reading, terms))
+            rows = decoding.likely_terms(terms, chances, decoding.LIKELY_RETRAINED_TERM)
+            found = decoding.placed(terms, chances, rows)
+        else:
+            found = decoding.starter_terms(reading, terms)
         chances = answer("implicit", reading.implicit())[:, 1]
         for row in np.flatnonzero(chances > decoding.LIKELY_IMPLICIT):
             first = int(batch.firsts[row])

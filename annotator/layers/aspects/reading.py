@@ -16,6 +16,8 @@ from annotator.learning.linear import Scores
 
 UNSURE = 0.45
 """Roles and coreference are consulted for a target whose likeliest category is less likely than this."""
+CLOSE = 0.8
+"""A role shifts little, so for a term the second category must also reach this share of the first."""
 _PLAINLY_REVIEW = 5.5
 _LEANING = 1.0
 """Log odds for the convention of mentions beyond the network's own, fitted on held-back MAMS."""
@@ -49,7 +51,7 @@ class Reading:
         self.batch = Batch([example.sentence for example in examples], lang, words)
         self.network = Network(steps, self.batch)
         self._sentences = self.network.sentences()
-        self._mentions = expit(self._sentences.scores[:, 1] + _LEANING)
+        self.mentions = expit(self._sentences.scores[:, 1] + _LEANING)
         """By sentence, the chance that it is of the kind in which MAMS marks what is only mentioned."""
 
     def implicit(self) -> Question:
@@ -61,7 +63,7 @@ class Reading:
     def terms(self, terms: Terms) -> Question:
         batch, first, last, head, features = self.batch, terms.first, terms.last, terms.head, terms.features()
         odds, state = self.network.terms(terms, features)
-        mentions, doubt = self._mentions[batch.sentence[first]], self._doubt[batch.sentence[first]]
+        mentions, doubt = self.mentions[batch.sentence[first]], self._doubt[batch.sentence[first]]
         mixed = mentions * expit(odds[:, MENTIONS]) + (1 - mentions) * expit(odds[:, SCHEME] + doubt)
 
         def evidence() -> tuple[Codes, Scores]:
@@ -75,8 +77,20 @@ class Reading:
 
         return Question(_yes_or_no(mixed), evidence)
 
+    def traits(self, terms: Terms) -> Scores:
+        """A few numbers on each term and its sentence."""
+        batch, first, head = self.batch, terms.first, terms.head
+        judging = np.bincount(batch.sentence, abs(batch.grade))
+        sentences = np.column_stack([self._sentences.scores, self._doubt, batch.lengths, judging])
+        words = table(
+            batch.termhood, batch.depth, batch.repeat, batch.shape % 2, batch.has(batch.upos, "PROPN")
+        )
+        home = batch.sentence[first]
+        columns = sentences[home], words[head], terms.last - first, first - batch.firsts[home]
+        return np.column_stack(columns).astype(np.float32)
+
     def about(self, targets: Targets) -> "Inquiry":
-        return Inquiry(self, targets, self._mentions[self.batch.sentence[targets.head]])
+        return Inquiry(self, targets, self.mentions[self.batch.sentence[targets.head]])
 
 
 class Inquiry:
@@ -92,7 +106,8 @@ class Inquiry:
         batch, network, targets = self._reading.batch, self._reading.network, self._targets
         scores, state = network.categories(self.views, self._seen)
         several, scores = expit(scores[:, -1]), scores[:, :-1]
-        unsure = np.flatnonzero(softmax(scores, axis=1).max(axis=1) < UNSURE)
+        second, best = np.sort(softmax(scores, axis=1), axis=1)[:, -2:].T
+        unsure = np.flatnonzero((best < UNSURE) & (targets.implicit | (second >= CLOSE * best)))
         roles, antecedents = encoded(contexts(self._reading.examples, batch, targets, unsure), batch)
         shares = softmax(scores + network.context(roles, antecedents)[:, :-1], axis=1)
 
@@ -134,7 +149,13 @@ class Inquiry:
 
         def of_targets() -> tuple[Codes, Scores]:
             codes = np.column_stack([_constant(len(owners)), self._nearest_words()[owners]])
-            return codes, np.column_stack([judged.state, 2 * by_convention.reshape(len(owners), -1)])
+            # The words of the whole sentence tell of judgements that the starter has never met.
+            gist = np.add.reduceat(batch.shared[batch.kind], batch.firsts) / batch.lengths[:, None] ** 0.5
+            homes, opinions = (
+                batch.sentence[self._targets.head[owners]],
+                by_convention.reshape(len(owners), -1),
+            )
+            return codes, np.column_stack([judged.state, 2 * opinions, 4.5 * gist[homes]])
 
         def of_words() -> tuple[Codes, Scores]:
             _, rows = runs(views.firsts[owners], views.lengths[owners])

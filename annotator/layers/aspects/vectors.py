@@ -78,7 +78,7 @@ def category_vectors(examples: Sequence[Example], lang: str, words: Vocabulary) 
     found = contexts(examples, batch, targets, np.arange(len(targets.head)))
     bags = np.zeros((len(examples), _BINS), np.int64)
     bags[batch.sentence, batch.form % _BINS] = 1
-    for row, category, _, _ in marks.aspects:
+    for row, category, *_ in marks.aspects:
         (role, predicate, antecedent), home = found[row], batch.sentence[targets.head[row]]
         name = antecedent if targets.implicit[row] else batch.tokens[targets.head[row]]
         main, classes = np.split(centres @ meaning([name.form]) if name else 0 * centres[:, 0], [len(_MAIN)])
