@@ -6,7 +6,7 @@ Terms have a learner of their own, in `spotting`.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
@@ -125,7 +125,8 @@ class Cases(NamedTuple):
     """For categories, the meaning of each target's head."""
 
     def where(self, kept: Flags) -> "Cases":
-        return self._make(each[kept] for each in self)
+        columns: list[Any] = [each[kept] for each in self]
+        return Cases(*columns)
 
 
 class Lesson:
