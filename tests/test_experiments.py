@@ -77,7 +77,9 @@ def test_genres_that_label_differently_do_not_carry_over(experiment, tmp_path):
 
 @pytest.mark.parametrize("layer", ["roles", "coreference", "aspects"])
 def test_every_learner_on_every_shape_and_the_examples_that_decide(experiment, tmp_path, layer):
-    run = experiment("--layer", layer, "--folds", 2, *EVERY_LEARNER, "--json", on=map(story, range(4)))
+    # To keep apart what the starter joins, chains need some six corrections in each fold.
+    stories = map(story, range(32 if layer == "coreference" else 4))
+    run = experiment("--layer", layer, "--folds", 2, *EVERY_LEARNER, "--json", on=stories)
     assert min(scores(run)[learner] for learner in ("adapted", "ib1", "linear")) > 0.6, scores(run)
     with annotator.Project(tmp_path / "p.annotator") as project:
         entry = project.entries()[0]

@@ -6,7 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from annotator.core.opinions import is_implicit, polarity
+from annotator.learning.verdicts import UNMARKED
 from annotator.store.models import activate
+from annotator.store.queues import Doubt
 
 TEXT = "The onion soup was lovely but far too dear, and the waiter was not very kind. Never again."
 
@@ -101,6 +103,89 @@ def test_a_further_category_leaves_the_suggested_ones_and_all_move_together(user
     assert targets(user, "accepted") == [("soup", "Food-Style&Options", "neutral")]
     user.press("f")
     assert [label for _, label, _ in targets(user)] == ["Food-Prices", "Food-Quality"]
+
+
+def test_a_category_that_the_target_has_already_is_not_overwritten(user):
+    begin(user, SUGGESTIONS[0])
+    user.press("Return", "Return", "Ins", "f")
+    assert "has Food-Quality already" in user.window.message.text()
+    user.press("p", "2")
+    assert ("onion soup", "Food-Quality", "positive") in targets(user, "accepted")
+    assert "lovely" in user.words("accepted")
+
+
+def test_targets_that_become_one_keep_the_opinions_of_both(user):
+    begin(user, SUGGESTIONS[0], suggested("The", "Food-Quality", "negative", ("dear", "negative")))
+    user.press("Space")
+    user.click("The")
+    user.workspace.editor.reshape(((4, 14),))
+    user.restart()
+    assert user.words("accepted") == ["onion soup", "lovely", "dear"]
+
+
+def test_a_second_implicit_target_leaves_the_first(user):
+    begin_blank(user)
+    user.press("0", "f", "4", "0", "s", "2")
+    assert [each[1:] for each in targets(user)] == [
+        ("Food-Quality", "positive"),
+        ("Service-General", "negative"),
+    ]
+    assert all(map(is_implicit, user.items()))
+
+
+def test_undo_and_the_chart_lead_to_the_category_that_they_mean(user):
+    begin(user, *SUGGESTIONS)
+    user.press("Return", "Return", "Return", "Ctrl+Z")
+    assert (user.focus.item.label, user.focus.item.status) == ("Food-Quality", "suggested")
+    user.run("Chart by")
+    summary = user.workspace.summary
+    user.wait(lambda: summary.chart.rows)
+    for category in ("Food-Prices", "Food-Quality"):
+        user.click_row(summary.chart, [name for name, _ in summary.chart.rows].index(category))
+        user.click_row(summary.cases, 0)
+        assert user.focus.item.label == category
+
+
+def test_the_queue_waits_for_the_polarity_that_follows_a_category(user):
+    begin(user, *({**each, "confidence": at / 10} for at, each in enumerate(SUGGESTIONS[2:], 1)))
+    user.press("Ctrl+Shift+Q")
+    user.wait(lambda: user.workspace.worklists.queue.cases.selected())
+    assert user.focused_words == "waiter"
+    user.press("s", "2")
+    assert targets(user, "accepted") == [("waiter", "Service-General", "negative")]
+    assert user.focused_words == "waiter"
+    user.press("Return")
+    assert user.workspace.worklists.queue.cases.currentIndex().row() == 1
+
+
+def test_a_sure_opinion_is_not_accepted_about_a_doubtful_target(user):
+    items = [
+        {**each, "confidence": share, "opinions": [{**each["opinions"][0], "confidence": 0.99}]}
+        for each, share in zip(SUGGESTIONS, (0.95, 0.4), strict=False)
+    ]
+    begin(user, *items)
+    user.run("accept confident")
+    dialog = user.dialog()
+    assert dialog.count.text() == "2 of 4 open suggestions"
+    user.push(dialog.go)
+    assert user.words("accepted") == ["onion soup", "lovely"]
+
+
+def test_a_doubt_about_unmarked_words_can_be_kept_and_a_flag_settles_none(user):
+    begin(user, mark(TEXT, "onion soup", "Food-Quality", polarity="negative"))
+    doubts, uid = user.workspace.worklists.doubts, user.session.sheet.entry.uid
+    doubts._drawn_for = "aspects", "first"  # The worker's part is tested with the models.
+    places = ((4, 14), "negative"), ((0, TEXT.index(" Never")), UNMARKED), ((52, 58), UNMARKED)
+    doubts.fill([Doubt(uid, ((), (span,)), wanted, "positive", 0.5) for span, wanted in places])
+    user.run("model doubts")
+    user.click_row(doubts.cases, 0)
+    user.press("Ctrl+U", "Ctrl+Z")
+    assert len(doubts.cases.rows) == 3
+    user.push(doubts.keep)
+    assert user.focus.implies
+    user.press("Del")
+    assert len(doubts.cases.rows) == 1
+    assert targets(user, "accepted") == [("onion soup", "Food-Quality", "negative")]
 
 
 def test_an_opinion_takes_its_negation_and_can_be_about_two_targets(user):

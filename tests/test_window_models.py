@@ -133,6 +133,9 @@ def test_the_count_and_the_errors_to_expect_follow_the_threshold(user):
     confidences = sorted(item.suggestion.confidence for item in user.items())
     user.run("accept confident")
     dialog = user.dialog()
+    user.session.passage_changed.emit(user.session.sheet.entry.uid, 0)
+    assert not dialog.go.isEnabled()  # Until what has arrived is counted.
+    user.wait(dialog.go.isEnabled)
     for threshold in (0, 70):
         dialog.slider.setValue(threshold)
         above = [each for each in confidences if each > threshold / 100]

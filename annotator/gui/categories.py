@@ -1,5 +1,7 @@
 """The dialog in which a project defines its own categories."""
 
+from string import ascii_lowercase
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
@@ -86,9 +88,8 @@ class CategoriesDialog(QDialog):
         taken = {NO_CATEGORY_KEY, *(each.key for each in labels.values())}
         for name, each in labels.items():  # The most used come first, and so get their own initial.
             if not each.key:
-                key = next(
-                    (letter for letter in name.lower() if letter.isalpha() and letter not in taken), ""
-                )
+                letters = name.lower() + ascii_lowercase
+                key = next((letter for letter in letters if letter.isalpha() and letter not in taken), "")
                 labels[name] = replace(each, key=key)
                 taken.add(key)
         self._fill(labels)

@@ -11,7 +11,7 @@ from annotator.jobs.courses import Unit
 from annotator.learning.calibration import outcomes
 from annotator.learning.chain_scores import ChainScores
 from annotator.learning.metrics import Counts
-from annotator.learning.verdicts import OTHER_ROLESET, UNMARKED, Verdict, judge
+from annotator.learning.verdicts import OPTIONAL, OTHER_ROLESET, UNMARKED, Verdict, judge
 from annotator.store.models import Band, Case, Confusion, Details, LabelScore, Question
 
 Suggested = Sequence[Sequence[Item]]
@@ -39,7 +39,7 @@ def describe(layer: Layer, held: Sequence[Unit], suggested: Suggested, by_starte
             else _by_label(cells, earlier[title])
         )
         questions.append(Question(title, labels, confusions))
-    questions.sort(key=lambda question: -sum(each.count for each in question.confusions))
+    questions.sort(key=lambda own: (own.title in OPTIONAL, -sum(each.count for each in own.confusions)))
     return Details(questions, _bands(verdicts), _bands(of_starter))
 
 

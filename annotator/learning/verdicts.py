@@ -12,7 +12,7 @@ from annotator.core.schema import Layer
 
 UNMARKED, OTHER_ROLESET = "(none)", "other roleset"
 ROLESETS, MENTIONS = "Rolesets", "Mentions"
-_OPTIONAL = {"Implicit targets", "Expressions"}
+OPTIONAL = {"Implicit targets", "Expressions"}
 """Corpora differ in whether they mark these at all."""
 _SAME_CHAIN, _OTHER_CHAIN = "in this chain", "in another chain"
 
@@ -49,7 +49,7 @@ def judge(layer: Layer, units: Iterable[tuple[Sequence[Item], Sequence[Item]]]) 
     """For each unit's reviewed items and its suggestions."""
     found = [list(_mentions(*unit) if layer.shape == "chain" else _spans(layer, *unit)) for unit in units]
     firsts = (verdict.answers[0] for own in found for verdict in own)
-    left_out = _OPTIONAL - {answer.question for answer in firsts if answer.wanted != UNMARKED}
+    left_out = OPTIONAL - {answer.question for answer in firsts if answer.wanted != UNMARKED}
     return [[each for each in own if each.answers[0].question not in left_out] for own in found]
 
 

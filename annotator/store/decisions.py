@@ -3,6 +3,7 @@
 An argument is given with its `parent`, since it is stored in its predicate's passage.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -113,9 +114,28 @@ def reopen(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     draft.commit("Reopen sentence", ((), (sentence,)))
 
 
+def confidence(item: Item) -> float:
+    """Of an open suggestion that nobody has flagged; 0 for anything else."""
+    is_open = item.status == "suggested" and not item.unsure
+    return (is_open and item.suggestion and item.suggestion.confidence) or 0
+
+
 def is_confident(item: Item, threshold: float) -> bool:
-    confidence = (item.suggestion and item.suggestion.confidence) or 0
-    return item.status == "suggested" and not item.unsure and confidence > threshold
+    return confidence(item) > threshold
+
+
+def hurdles(items: Sequence[Item]) -> list[tuple[float, Item]]:
+    """Each open suggestion, with the threshold under which it is accepted.
+
+    A part's confidence takes its predicate or target for granted, so it waits until that one passes too.
+    """
+    standing = with_status(items, "suggested", "accepted")
+    wholes = {item.id: confidence(item) for item in standing if item.fragments and item.status == "suggested"}
+    return [
+        (min(confidence(item), wholes.get(item.parent, 1)), item)
+        for item in standing
+        if item.fragments and item.status == "suggested"
+    ]
 
 
 def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
@@ -124,8 +144,8 @@ def accept_above(sheet: Sheet, layer: Layer, threshold: float) -> int:
     count = 0
     for start, _ in sheet.passages:
         draft = Draft(sheet, layer, start)
-        for item in with_status(draft.view.items, "suggested", "accepted"):
-            if is_confident(item, threshold):
+        for hurdle, item in hurdles(draft.view.items):
+            if hurdle > threshold:
                 draft.put(item, status="accepted")
                 count += 1
         changes += draft.changes()

@@ -71,9 +71,19 @@ class Draft:
                 or (self.layer.flat and other.status != "rejected" and touch(other.fragments, item.fragments))
             )
         }
+        if self.layer.shape == "opinion":
+            self._adopt_parts(item, rivals)
         for other in list(self._own.values()):
             if other.id in rivals or other.parent in rivals:
                 self._changed[other.id] = self._own.pop(other.id)
+
+    def _adopt_parts(self, item: Item, rivals: set[str]) -> None:
+        """When two targets become one, it has the opinions of both."""
+        standing = {at for at in rivals if self._own[at].status != "rejected"}
+        has = {part.fragments for part in self._own.values() if part.parent == item.id}
+        for part in list(self._own.values()):
+            if part.parent in standing and part.fragments not in has:
+                self.put(part, parent=item.id)
 
     def review_if_finished(self) -> None:
         """Deciding a sentence's last suggestion is what reviews it."""

@@ -123,6 +123,7 @@ class Chaining(QObject):
         session = self._editor.session
         session.document_changed.emit(self._editor.sheet.entry.uid)
         session.decided.emit()
+        self._editor.ruled.emit(False)
         if message:
             session.said.emit(message)
 

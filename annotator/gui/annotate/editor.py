@@ -28,11 +28,13 @@ class Focus(NamedTuple):
 
     On a layer of opinions it is the target, and its arguments are the expressions about it.
     """
+    implies: bool = False
+    """Whether the sentence is selected to become an implicit target, beside any that it has."""
 
     @property
     def has_edges(self) -> bool:
         """An implicit target is as long as its sentence."""
-        return not (self.item and is_implicit(self.item))
+        return not (self.implies or (self.item and is_implicit(self.item)))
 
     @property
     def parent(self) -> Item | None:
@@ -53,6 +55,8 @@ class Editor(QObject):
     changed = Signal()
     moved = Signal()
     """The keyboard moved the focus, which must now be scrolled into view."""
+    ruled = Signal(bool)
+    """A decision on what is in focus, not a note or an undo; with whether the person is done with it."""
 
     def __init__(self, session: Session, is_pending: Callable[[str, int], bool]) -> None:
         super().__init__(session)
@@ -63,6 +67,8 @@ class Editor(QObject):
         """Where stepping starts while nothing is in focus: the top of the page."""
         self._awaited: Callable[[], object] | None = None
         self._is_deciding = False
+        self._latest = ""
+        """The id of the item that was last decided."""
         session.sheet_changed.connect(self._start_afresh)
         session.reloaded.connect(self.refresh)
         session.passage_changed.connect(self._passage_changed)
@@ -115,6 +121,8 @@ class Editor(QObject):
         """The same focus among the items as they now are: suggestions change ids when decided or remade."""
         if not focus.fragments:
             return Focus()
+        if focus.implies:
+            return focus
         by_place = places(self.items_at(focus.position))
 
         holders = {other.parent for at, other in by_place if at == focus.place}
@@ -123,7 +131,9 @@ class Editor(QObject):
             def likeness(other: Item) -> tuple[bool, ...]:
                 if item and item.id:
                     return other.id == item.id, proposed_label(other) == proposed_label(item)
-                return other.id in holders, other.status != "rejected"
+                # Of a target's categories, the one that an undo has just changed or reopened.
+                is_standing, is_open = other.status != "rejected", other.status == "suggested"
+                return other.id in holders, is_standing, other.id == self._latest, is_open
 
             same = (
                 other for at, other in by_place if at == place and (not parent or other.parent == parent.id)
@@ -179,6 +189,24 @@ class Editor(QObject):
     def focus_place(self, place: Place, *, reveal: bool = True) -> None:
         parent = Item(id="", fragments=place[0]) if place[0] else None
         self._set(Focus(place[1], None, parent), reveal=reveal)
+
+    def focus_category(self, fits: Callable[[Item], bool]) -> None:
+        """Several targets can share the place in focus, so a list must say which of them it led to."""
+        focus = self.focus
+        if self.has_opinions and focus.item and not focus.parent:
+            there = (each for at, each in places(self.items_at(focus.position)) if at == focus.place)
+            if found := next((each for each in there if each.status != "rejected" and fits(each)), None):
+                self.focus_item(found)
+
+    def imply(self) -> None:
+        """To a suggested implicit target, to correct it, or else to a new one; never to an accepted one."""
+        if not (sentence := self.sentence):
+            return
+        waiting = open_items(self.items_at(sentence[0]), sentence)
+        if suggested := next(filter(is_implicit, waiting), None):
+            self.focus_item(suggested, reveal=False)
+        else:
+            self._set(Focus((sentence,), implies=True), reveal=False)
 
     def select(self, fragments: Fragments, *, reveal: bool = True) -> None:
         """Within the sentence of the predicate in focus, words are selected as its argument."""
@@ -262,13 +290,23 @@ class Editor(QObject):
                 return True
         return False
 
-    def _decided(self, item: Item | None, *, advance: bool) -> None:
-        focus, self._is_deciding = self.focus, True
+    def _note_change(self) -> None:
+        self._is_deciding = True
         try:
-            self.session.passage_changed.emit(self.sheet.entry.uid, self.sheet.passage_at(focus.position))
+            self.session.passage_changed.emit(
+                self.sheet.entry.uid, self.sheet.passage_at(self.focus.position)
+            )
         finally:
             self._is_deciding = False
         self.session.decided.emit()
+
+    def _decided(self, item: Item | None, *, advance: bool) -> None:
+        self._note_change()
+        self.ruled.emit(advance)
+        self._follow(item, advance=advance)
+
+    def _follow(self, item: Item | None, *, advance: bool = False) -> None:
+        focus, self._latest = self.focus, item.id if item else ""
         if item and self.has_opinions and not item.parent:
             self.focus = Focus(item.fragments, item, item)
         elif item and item.fragments != focus.fragments:
@@ -298,6 +336,8 @@ class Editor(QObject):
                 self._decisions.reject(self.sheet, self.layer, item, self.focus.parent),
                 advance=item.status == "suggested",
             )
+        elif self.focus.fragments:  # It stays unmarked, which is an answer to a doubt.
+            self.ruled.emit(False)
 
     def give_label(self, label: str, lemma: str | None = None) -> None:
         """Relabel the item, or make one of the selection. A `lemma` goes with a new predicate."""
@@ -336,12 +376,11 @@ class Editor(QObject):
         if item := self.focus.item:
             unsure, note = item.unsure if unsure is None else unsure, item.note if note is None else note
             if (unsure, note) != (item.unsure, item.note):
-                self._decided(
-                    self._decisions.annotate(
-                        self.sheet, self.layer, item, self.focus.parent, unsure=unsure, note=note
-                    ),
-                    advance=False,
+                changed = self._decisions.annotate(
+                    self.sheet, self.layer, item, self.focus.parent, unsure=unsure, note=note
                 )
+                self._note_change()
+                self._follow(changed)
 
     def toggle_unsure(self) -> None:
         if item := self._item_to_decide():
@@ -371,7 +410,9 @@ class Editor(QObject):
             self.session.said.emit("This sentence's suggestions are still on their way.")
         else:
             self._decisions.confirm(self.sheet, self.layer, sentence)
-            self._decided(None, advance=False)
+            self._note_change()
+            self.ruled.emit(True)
+            self.refresh()
             if not self._go_to_unreviewed():
                 self.session.said.emit("All is reviewed from here to the end of the document.")
 
@@ -379,7 +420,8 @@ class Editor(QObject):
         self._item_to_decide()
         if sentence := self.sentence:
             self._decisions.reopen(self.sheet, self.layer, sentence)
-            self._decided(None, advance=False)
+            self._note_change()
+            self.refresh()
 
     def accept_above(self, threshold: float) -> None:
         self._item_to_decide()

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
@@ -78,8 +78,7 @@ class Inspector(QWidget):
         guide.setWidget(self.guide)
         self.guide.setAutoFillBackground(False)
         guide.viewport().setAutoFillBackground(False)
-        card = frame(column(guide, margins=(10, 8, 2, 8)), "card")
-        card.setFixedHeight(142)
+        self._card = card = frame(column(guide, margins=(10, 8, 2, 8)), "card")
         self.unsure = configured(QCheckBox("Unsure"), focusPolicy=Qt.FocusPolicy.TabFocus)
         self.note = configured(QLineEdit(placeholderText="Note"), accessibleName="Note")
         self.links = LinkBar(editor, chaining)
@@ -105,6 +104,10 @@ class Inspector(QWidget):
         editor.session.leaving.connect(self.save_note)
         editor.changed.connect(self.refresh)
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the labels need the room more than their guideline."""
+        self._card.setFixedHeight(max(72, min(self.height() - 470, 142)))
 
     def start_typing(self, text: str = "") -> None:
         self.filter.setFocus()
@@ -167,6 +170,8 @@ class Inspector(QWidget):
         elif parent:
             of = f" of “{parent.quote(editor.sheet.text)}”"
         if not (item := focus.item):
+            if focus.implies:
+                return "A new implicit target. Give it a category."
             if editor.has_opinions:
                 return f"A digit makes it an opinion{of}." if of else "Give it a category and a polarity."
             return f"Choose a label to make it {'an argument' + of if of else 'a ' + editor.layer.noun}."

@@ -4,8 +4,9 @@ from annotator.core.items import Item, Suggestion
 from annotator.core.opinions import NO_CATEGORY_KEY, is_implicit, polarity
 from annotator.core.schema import Label, Layer
 from annotator.gui.annotate.choices import Choice, as_percentage, heading, matching_labels
-from annotator.gui.annotate.editor import Editor, Focus
+from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.terms import terms
+from annotator.store.targets import same_target
 
 _NO_CATEGORY = Label(
     "",
@@ -46,12 +47,6 @@ def caption(item: Item) -> str:
 class OpinionChooser:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._implied = Focus()
-
-    @property
-    def implies(self) -> bool:
-        """Whether the sentence is selected to become an implicit target."""
-        return self._editor.focus == self._implied
 
     def choices(self, typed: str = "") -> list[Choice]:
         editor, item, typed = self._editor, self._editor.focus.item, typed.strip()
@@ -89,9 +84,12 @@ class OpinionChooser:
 
     def give(self, choice: Choice) -> None:
         editor, item, name = self._editor, self._editor.focus.item, choice.meaning
-        values: dict[str, object] = {"implicit": True} if self.implies else {}
+        values: dict[str, object] = {"implicit": True} if editor.focus.implies else {}
         if choice == _IMPLICIT:
-            self.imply()
+            editor.imply()
+        elif item and self._is_taken(item, name):
+            has = name or "an entry without a category"
+            editor.session.said.emit(f"This target has {has} already. Choose another, or delete this one.")
         elif not editor.layer.polarity(name):
             # The focus stays, since the polarity may be wrong too.
             editor.change(label=name, advances=False) if item else editor.add(name, None, **values)
@@ -102,12 +100,13 @@ class OpinionChooser:
         else:
             editor.add("", None, polarity=name, **values)
 
-    def imply(self) -> None:
-        editor = self._editor
-        if sentence := editor.sentence:
-            editor.focus_place(((), (sentence,)), reveal=False)
-            self._implied = Focus((sentence,))
-            editor.changed.emit()
+    def _is_taken(self, target: Item, category: str) -> bool:
+        """To give it again would replace the polarity and the note that were decided for it."""
+        return not target.parent and any(
+            other.id != target.id and (other.label, other.status) == (category, "accepted")
+            for other in self._editor.items_at(target.start)
+            if same_target(other, target)
+        )
 
     def add_category(self) -> None:
         """The same target once more, ready for a letter and a digit."""
@@ -122,7 +121,7 @@ class OpinionChooser:
         editor, sheet, item = self._editor, self._editor.sheet, self._editor.focus.item
         here = editor.focus.fragments[0][0] if editor.focus.fragments else editor.origin
         # From a word that only begins a term, or from a whole sentence, that term is the next one.
-        is_term = editor.focus.fragments and not self.implies and not (item and is_implicit(item))
+        is_term = editor.focus.fragments and editor.focus.has_edges
         first = sheet.passage_at(here)
         for index in range(first, first + direction * _FURTHEST, direction):
             if not 0 <= index < len(sheet.passages):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.analysis.agreement.report import UNMARKED
+from annotator.core.opinions import merged, polarity
 from annotator.core.spans import covers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.cases import CaseList, Lead
@@ -34,7 +35,8 @@ class _Drawn(QWidget):
         self.again = button("Draw up again", self.draw_up, "quiet")
         self.cancel = button("Cancel", lambda: self._fail("Cancelled."), "quiet")
         self._busy = frame(row(self.meter, self.cancel, spacing=2, grow=self.meter))
-        foot = column(self._busy, row(self.again, None), margins=(12, 0, 4, 6), spacing=0)
+        self._buttons = row(self.again, None, spacing=2)
+        foot = column(self._busy, self._buttons, margins=(12, 0, 4, 6), spacing=0)
         self.setLayout(column(row(self.remark, margins=(12, 0, 10, 0)), cases, foot, spacing=6, grow=cases))
         self._set_busy(False)
         self.session.reloaded.connect(self.keep_up)
@@ -126,6 +128,9 @@ class ReviewQueue(_Drawn):
         super().__init__(editor, self.cases, Errands(editor))  # It needs no model, and waits for none.
         self._feed = feed
         self._is_following = self._is_finished = self._is_stale = self._steps_when_drawn = False
+        self._completed: Queued | None = None
+        """The sentence in hand, once it is reviewed."""
+        editor.ruled.connect(self._note_ruling)
         self.cases.clicked.connect(self._follow)
         self.cases.activated.connect(self._follow)
         self.session.decided.connect(self._note_decision)
@@ -194,10 +199,18 @@ class ReviewQueue(_Drawn):
         was_open = held not in self.cases.done
         self._mark_reviewed()
         self._is_following &= held is not None and self.isVisible()
-        if self._is_following and was_open and held in self.cases.done and not self.editor.has_chains:
-            self._is_finished = True
-            self.cases.choose(self.cases.rows.index(held))
-            QTimer.singleShot(0, self, guarded(self.lead_on))
+        is_done = self._is_following and held in self.cases.done and not self.editor.has_chains
+        self._completed = held if is_done and (was_open or held == self._completed) else None
+
+    def _note_ruling(self, is_done: bool) -> None:
+        """After a category or a boundary the focus stays: the next key is meant for the same item."""
+        if (held := self._completed) and held in self.cases.rows:
+            if is_done:
+                self._is_finished, self._completed = True, None
+                self.cases.choose(self.cases.rows.index(held))
+                QTimer.singleShot(0, self, guarded(self.lead_on))
+            else:
+                self.session.said.emit("This sentence is reviewed. Enter leads on to the next in the queue.")
 
     def lead_on(self) -> None:
         """Once a decision has moved the focus, and before another key can act on where it landed."""
@@ -241,7 +254,13 @@ class DoubtList(_Drawn):
         super().__init__(editor, self.cases, Trainer.of(editor.session).errands)
         self._doubts: list[Doubt] = []
         self._next = 0
-        self.session.decided.connect(self._settle)
+        self.keep = button("Keep it", self._keep, "quiet")
+        self.keep.setToolTip("Leave your decision as it is, and go to the next doubt")
+        self._buttons.insertWidget(0, self.keep)
+        self.keep.hide()
+        editor.ruled.connect(self._note_ruling)
+        for signal in (self.cases.clicked, self.cases.activated):
+            signal.connect(self._focus_category)
         self.cases.selectionModel().currentRowChanged.connect(self._note_row)
 
     def _done(self, found: list[Any]) -> None:
@@ -251,8 +270,9 @@ class DoubtList(_Drawn):
     def fill(self, found: list[Doubt]) -> None:
         self._doubts, layer = found, self.editor.layer.name
         self.cases.set_rows([Lead(each.document, layer, each.place, _caption(each)) for each in found])
+        self.keep.hide()
         self.remark.setText(
-            "Decisions at odds with your other work. Relabel one, or press Enter to keep it."
+            "Decisions at odds with your other work. Change one, or keep it."
             if found
             else "The model doubts none of your decisions."
         )
@@ -260,15 +280,29 @@ class DoubtList(_Drawn):
     def _note_row(self, index: QModelIndex) -> None:
         if index.isValid():
             self._next = index.row() + 1
+        self.keep.setVisible(index.isValid())
 
-    def _settle(self) -> None:
+    def _focus_category(self, index: QModelIndex) -> None:
+        doubt, editor = self._doubts[index.row()], self.editor
+        if editor.focus.place != doubt.place:  # A whole sentence is doubted, not the first item in it.
+            editor.imply() if editor.has_opinions else editor.focus_place(doubt.place)
+        editor.focus_category(lambda each: doubt.wanted in (each.label, merged(polarity(each))))
+
+    def _note_ruling(self) -> None:
         here = self.session.sheet and (self.session.sheet.entry.uid, self.editor.focus.place)
-        for number, doubt in enumerate(self._doubts):
-            if (doubt.document, doubt.place) == here:
-                settle_doubt(self.session.project, *self._wanted_for(), doubt)
-                self.fill([each for each in self._doubts if each is not doubt])
-                self._next = number
-                break
+        there = [at for at, each in enumerate(self._doubts) if (each.document, each.place) == here]
+        if there:
+            self._settle(chosen if (chosen := self.cases.currentIndex().row()) in there else there[0])
+
+    def _settle(self, number: int) -> None:
+        settle_doubt(self.session.project, *self._wanted_for(), self._doubts[number])
+        self.fill(self._doubts[:number] + self._doubts[number + 1 :])
+        self._next = number
+
+    def _keep(self) -> None:
+        if (number := self.cases.currentIndex().row()) >= 0:
+            self._settle(number)
+            self.step()
 
     def step(self) -> None:
         go_to_row(self.cases, self._next)

@@ -90,7 +90,7 @@ class Chart(RowList[Bar]):
 class Summary(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session, self._layer = editor.session, editor.layer.name
+        self._layer = editor.layer.name
         self.census = Census(self, editor.session, self._layer)
         self.scope = configured(QComboBox(), accessibleName="Scope", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.scope.addItems(["Document", "Project"])
@@ -115,6 +115,8 @@ class Summary(QWidget):
         self.suggestions.toggled.connect(self._fill)
         self.census.changed.connect(self._fill)
         self.chart.chosen.connect(guarded(self._show_cases))
+        for signal in (self.cases.clicked, self.cases.activated):
+            signal.connect(lambda: editor.focus_category(lambda each: each.label == self.chart.category))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.census.resume()

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QSlider, QSpinBox, QWidget
 
-from annotator.core.items import with_status
 from annotator.core.wording import counted, percent
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.widgets import button, column, configured, guarded, label, row
-from annotator.store.decisions import is_confident
+from annotator.store.decisions import confidence, hurdles
 from annotator.store.models import active_model, outcomes_in_use
 
 _SLICE = 0.006
@@ -26,8 +25,11 @@ class ThresholdDialog(QDialog):
         self._editor, sheet, layer = editor, editor.sheet, editor.layer.name
         self._bands = outcomes_in_use(sheet.project, layer, sheet.entry.lang)
         self._is_starter = not active_model(sheet.project, layer, sheet.entry.lang)
-        self._confidences: list[float] = []
-        self._unread: Iterator[int] | None = iter(range(len(sheet.passages)))
+        self._chances: list[tuple[float, float]] = []
+        """Of each open suggestion, the threshold under which it is accepted, and its confidence."""
+        self._unread: Iterator[int] | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(guarded(self._read))
         self.threshold = configured(
             QSpinBox(suffix="%", maximum=99, value=_USUAL), accessibleName="Confidence"
         )
@@ -53,32 +55,42 @@ class ThresholdDialog(QDialog):
         self.threshold.valueChanged.connect(self._show)
         self.accepted.connect(lambda: guarded(editor.accept_above)(self.threshold.value() / 100))
         self.threshold.setFocus()
+        # Suggestions may still be arriving, and only those that were counted may be accepted.
+        editor.session.passage_changed.connect(self._note_change)
+        editor.session.document_changed.connect(self._note_change)
+        self._start_over()
         self._read()
+
+    def _note_change(self, uid: str) -> None:
+        if self.isVisible() and uid == self._editor.sheet.entry.uid:
+            self._start_over()
+            self._timer.start()
+
+    def _start_over(self) -> None:
+        self._chances, self._unread = [], iter(range(len(self._editor.sheet.passages)))
+        self.go.setEnabled(False)
 
     def _read(self) -> None:
         """A little at a time, since the document may be a novel."""
         deadline = time.perf_counter() + _SLICE
         for index in self._unread or ():
-            items = with_status(
-                self._editor.sheet.items(self._editor.layer.name, index), "suggested", "accepted"
-            )
-            opinions = (item.suggestion for item in items if is_confident(item, 0))
-            self._confidences += [each.confidence for each in opinions if each and each.confidence]
+            items = self._editor.sheet.items(self._editor.layer.name, index)
+            self._chances += [(hurdle, confidence(item)) for hurdle, item in hurdles(items)]
             if time.perf_counter() > deadline:
                 self.count.setText("Counting…")
-                QTimer.singleShot(0, self, guarded(self._read))
+                self._timer.start()
                 return
         self._unread = None
-        self._confidences.sort()
+        self._chances.sort()
         self._show()
 
     def _show(self) -> None:
         if self._unread:
             return
         least = self.threshold.value()
-        above = self._confidences[bisect_right(self._confidences, least / 100) :]
+        above = [each for _, each in self._chances[bisect_right(self._chances, (least / 100, 1)) :]]
         wrong = len(above) - sum(above)
-        self.count.setText(f"{len(above):,} of {counted(len(self._confidences), 'open suggestion')}")
+        self.count.setText(f"{len(above):,} of {counted(len(self._chances), 'open suggestion')}")
         amount = f"about {wrong:,.0f}" if wrong >= 1 else "less than one"
         self.errors.setText(
             f"Expect {percent(wrong / len(above))} of them to be wrong: {amount}."

@@ -169,7 +169,7 @@ class AnnotateWorkspace(QSplitter):
         return {
             "next_term": partial(self._opinions.step_term, 1),
             "previous_term": partial(self._opinions.step_term, -1),
-            "implicit": self._opinions.imply,
+            "implicit": self.editor.imply,
             "add_category": self._opinions.add_category,
             "summary": self._show_summary,
             "categories": self._change_categories,

@@ -3,8 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QSplitter,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from annotator.analysis.agreement.display import LARGEST_MAP
 from annotator.analysis.agreement.report import UNMARKED, Cell
@@ -19,6 +28,7 @@ from annotator.gui.widgets import DATA, RIGHT, Elided, button, column, frame, la
 from annotator.store.models import Band, Details, Question, Training
 
 _FEWEST_IN_A_BAND = 25
+_SHADE = DATA + 1
 _ORIGINS = {"asked": "", "background": "Background", "imported": "Imported"}
 
 
@@ -26,13 +36,25 @@ def _share(value: float | None) -> str:
     return "–" if value is None else percent(value)
 
 
+class _Shaded(QStyledItemDelegate):
+    """A cell holds its colour's name, so that it follows a change of theme."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if shade := index.data(_SHADE):
+            option.palette.setColor(QPalette.ColorRole.Text, colour(shade))
+
+
 def _figures(name: str, *headings: str) -> QTreeWidget:
     """A name that takes the room that is left, and columns of figures."""
     made = table(name, *headings)
+    made.setItemDelegate(_Shaded(made))
     made.header().setStretchLastSection(False)
     made.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     made.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    made.header().setMinimumSectionSize(76)
+    made.header().setMinimumSectionSize(52)
     for number in range(1, len(headings)):
         made.headerItem().setTextAlignment(number, RIGHT)
     return made
@@ -86,7 +108,7 @@ class History(QWidget):
                 state,
             )
             entry.setFont(5, font(14, bold=True))
-            entry.setForeground(6, colour("accent" if each.id == active else "muted"))
+            entry.setData(6, _SHADE, "accent" if each.id == active else "muted")
             if each.id == selected:
                 self.table.setCurrentItem(entry)
 
@@ -97,6 +119,7 @@ class Labels(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table = _figures("Scores by label", "Label", "Cases", "Precision", "Recall", "F1", "Starter F1")
+        self.table.setMinimumWidth(500)
         self.table.itemClicked.connect(lambda entry: self.chosen.emit(entry.data(0, DATA)))
         self.table.itemActivated.connect(lambda entry: self.chosen.emit(entry.data(0, DATA)))
         self.setLayout(column(self.table))
@@ -107,7 +130,7 @@ class Labels(QWidget):
             shares = map(_share, (each.precision, each.recall, each.f1, each.starter))
             entry = _add_row(self.table, each.label, each.label, f"{each.gold:,}", *shares)
             entry.setFont(4, font(14, bold=True))
-            entry.setForeground(5, colour("muted"))
+            entry.setData(5, _SHADE, "muted")
 
 
 class Errors(QSplitter):

@@ -42,7 +42,8 @@ class ReportView(QTabWidget):
             session, self.matrix, "Rows: reviewed. Columns: the model. A cell opens its cases."
         )
         past = column(self.curve, self._busy, row(None, self.again, None), self.history, grow=self.curve)
-        past.setStretchFactor(self.history, 1)
+        past.setStretchFactor(self.curve, 3)
+        past.setStretchFactor(self.history, 2)
         pages: dict[str, QWidget] = {
             "History": frame(past),
             "By label": self.by_label,
