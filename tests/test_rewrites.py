@@ -34,6 +34,14 @@ def pairs(project, person):
     return list(document_pairs(Sheet(project, project.entries()[0], person), Options()))
 
 
+def test_different_wordings_do_not_agree(command, tmp_path):
+    for person, tide in (("A", TIDE), ("B", ["It turned."])):
+        layers = {"simplification": [rewritten(0, *tide), rewritten(2, *PARTY)]}
+        path = write_jsonl(tmp_path / "in.jsonl", {"id": "tide", "text": TEXT, "layers": layers})
+        command("import", WORK, path, "--annotator", person)
+    assert json.loads(command("agreement", WORK, "--layer", "simplification", "--json"))["f1"] == 0.5
+
+
 def test_measures_against_an_imported_reference(command, tmp_path):
     load(command, tmp_path, layers={"simplification": [rewritten(0, *TIDE), rewritten(2, *PARTY)]})
     found = figures(command)

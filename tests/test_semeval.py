@@ -197,10 +197,9 @@ def test_the_window_reports_offsets_and_exports(user, file):
     dialog = user.dialog(ExportDialog)
     dialog.format.setCurrentText("SemEval-2014 XML")
     assert [dialog.layer.itemData(at) for at in range(dialog.layer.count())] == [None, "aspects"]
-    dialog.export.click()
-    user.wait((user.folder / "work.xml").exists)
-    assert said(annotator.read(user.folder / "work.xml")[0])[0] == ("tea", "", "conflict")
-    assert user.read_message().startswith("Exported to")
+    dialog.reject()
+    user.activate()
+    assert said(annotator.read(user.export("semeval2014", "work.xml"))[0])[0] == ("tea", "", "conflict")
 
 
 def test_public_corpora(corpora, tmp_path):

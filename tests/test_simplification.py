@@ -13,7 +13,7 @@ import annotator
 from annotator.analysis.simplification import SCHEMES, SOURCE_SCHEMES, Options, simplify
 from annotator.analysis.simplification.engine import CONTENT
 from annotator.core.clauses import COMPLEX_NP, COMPOUND, RESTRICTIVE
-from annotator.core.items import Item, new_id
+from annotator.core.items import Item, Suggestion, new_id
 from annotator.core.sentences import Sentence
 from annotator.jobs.engine import analyse
 from annotator.jobs.tasks import Task
@@ -220,6 +220,14 @@ def test_spans_come_from_the_parse_or_from_the_clauses_layer():
     assert run(text, clauses=[suggested], spans="clauses").sentences == shared
     assert run(text, clauses=[replace(suggested, status="accepted")]).sentences == shared
     assert run(text, spans="clauses").sentences == [text]
+
+
+def test_rejecting_a_suggested_clause_stops_its_split_until_another_is_marked():
+    text = "The wind dropped and the ferry sailed."
+    drawn = replace(marked(text, text[:-1], COMPOUND), status="accepted")
+    rejected = replace(drawn, status="rejected", suggestion=Suggestion("model"))
+    assert run(text, clauses=[rejected]).sentences == [text]
+    assert len(run(text, clauses=[rejected, drawn]).sentences) == len(run(text).sentences) == 2
 
 
 def test_a_corrected_span_gives_the_noun_and_the_type():

@@ -1,6 +1,5 @@
 """All commands. Each reads its arguments, calls the API once and prints the outcome."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -9,8 +8,9 @@ import click
 from annotator.cli import agreement, experiment, files, installing, learning, open_window, teams
 from annotator.core.errors import AnnotatorError
 from annotator.core.version import VERSION
+from annotator.jobs.garbage import collect_seldom
 
-gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
+collect_seldom()
 
 COMMANDS = [
     command

@@ -13,7 +13,7 @@ from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD, MODELS, PROJECT_MODEL
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import Layer, builtin_layers
+from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.formats.files import writing
 from annotator.formats.spreadsheets import as_spreadsheet
 from annotator.jobs.messages import Compare
@@ -76,7 +76,7 @@ def _layer(project: Project, name: str, held: list[str]) -> Layer:
     if name.lower() in builtin_layers():
         return project.layer(name)
     if known := next((each for each in [name, *held] if each in held and each.lower() == name.lower()), None):
-        return Layer(known, known.capitalize(), "span", "span")
+        return derived_layers().get(known) or Layer(known, known.capitalize(), "span", "span")
     choices = ", ".join(dict.fromkeys([*builtin_layers(), *held]))
     raise AnnotatorError(f"{project.path} has no layer named {name!r}. Choose from: {choices}.")
 

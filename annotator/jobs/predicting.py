@@ -21,6 +21,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import builtin_layers, derived_layers, get_layer, has_chains
+from annotator.jobs.garbage import collect_seldom
 from annotator.jobs.reading import checked
 from annotator.jobs.tasks import Result, Task, active_models, batches, due_chains, save_result, sheet_task
 from annotator.store.cache import WHOLE
@@ -46,7 +47,8 @@ class _Runner:
 
     def __init__(self, project: Project | None, jobs: int = 1) -> None:
         self._project, self._jobs = project.path if project else None, jobs
-        self._pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) if jobs > 1 else None
+        spawning = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(jobs, spawning, collect_seldom) if jobs > 1 else None
 
     def close(self) -> None:
         if self._pool:

@@ -178,7 +178,12 @@ def _from_json(project: Project, path: Path) -> Outputs:
 
 
 def import_system(
-    project: Project, path: str, system: str, annotator: str, document: str = "", progress: Progress = silent
+    project: Project,
+    path: Location,
+    system: str,
+    annotator: str,
+    document: str = "",
+    progress: Progress = silent,
 ) -> str:
     """JSON Lines finds its documents by their text; a plain file has a line a sentence of `document`."""
     file, system = Path(path), on_one_line(system)

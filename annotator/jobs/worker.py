@@ -1,6 +1,5 @@
 """A worker process: answers requests on standard input until that closes."""
 
-import gc
 import os
 import sys
 import time
@@ -16,6 +15,7 @@ from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.progress import Progress
 from annotator.core.schema import builtin_layers
 from annotator.jobs import messages
+from annotator.jobs.garbage import collect_seldom
 from annotator.jobs.reading import Location
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
@@ -85,7 +85,7 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # The window goes first.
-    gc.set_threshold(50_000)  # Tokens and features come by the million, and form no cycles.
+    collect_seldom()
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     last_report = 0.0
 

@@ -10,8 +10,6 @@ import numpy as np
 
 from annotator.analysis.agreement.questions import (
     ELSEWHERE,
-    OTHER_ROLESET,
-    PREDICATE,
     REFERS,
     STARTS,
     Question,
@@ -67,13 +65,13 @@ class Answers:
             marked = len(people) - answers.count(UNMARKED)
             if len(people) < 2 or not marked:
                 continue
-            is_mention, is_predicate = case.kind == "mention", question.has_rolesets and case.kind == "whole"
+            is_mention, pooled = case.kind == "mention", question.pooled if case.kind == "whole" else None
             for first, second in combinations(people, 2):
                 one, other = answers[first] or "", answers[second] or ""
                 if is_mention:
                     one, other = pairs.steps(case, first, second)
-                elif is_predicate:
-                    one, other = _predicates(one, other)
+                elif pooled:
+                    one, other = _pooled(one, other, *pooled)
                 if not case.is_first and question.finds:
                     found = REPEATED
                 else:
@@ -133,11 +131,11 @@ def _step(previous: Fragments | None) -> str:
     return REFERS if previous else UNMARKED if previous is None else STARTS
 
 
-def _predicates(one: str, other: str) -> tuple[str, str]:
+def _pooled(one: str, other: str, shared: str, differing: str) -> tuple[str, str]:
     """Rolesets are no categories either."""
     if UNMARKED in (one, other):
-        return one if one == UNMARKED else PREDICATE, other if other == UNMARKED else PREDICATE
-    return PREDICATE, PREDICATE if one == other else OTHER_ROLESET
+        return one if one == UNMARKED else shared, other if other == UNMARKED else shared
+    return shared, shared if one == other else differing
 
 
 class _Words:

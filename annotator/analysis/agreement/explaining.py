@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from annotator.analysis.agreement.questions import OTHER_ROLESET, Question
+from annotator.analysis.agreement.questions import ROLESETS, WORDINGS, Question
 from annotator.analysis.agreement.report import RESAMPLES, UNMARKED, Counts, Estimate, Figure, Topic
 from annotator.core.people import MODELS, PROJECT_MODEL
 from annotator.core.wording import coefficient, counted, percent
@@ -142,7 +142,7 @@ def _meaning(name: str, sentence: str, estimate: Estimate, question: Question, p
 
 def _is_only_finding(given: Counter[str]) -> bool:
     """With one label and no count of what both left unmarked, kappa cannot rise above zero."""
-    return bool(given[UNMARKED]) and len((+given).keys() - {UNMARKED, OTHER_ROLESET}) == 1
+    return bool(given[UNMARKED]) and len((+given).keys() - {UNMARKED, ROLESETS[1], WORDINGS[1]}) == 1
 
 
 def verdict(estimates: dict[str, Estimate], counts: Counts, given: Counter[str], people: list[str]) -> str:

@@ -89,7 +89,7 @@ def _compare(
     question, labels, table = answers.question, list(answers.codes), answers.table()
     sample, unit, units = _resampled(answers)
     marked = table.either()
-    positions = None if question.has_rolesets else question.positions(labels[1:])
+    positions = None if question.pooled else question.positions(labels[1:])
     progress("Resampling", 0)
     estimates = _overall(table, sample) if question.finds else {}
     if question.finds and question.kinds in (("whole",), ("mention",)):
@@ -98,7 +98,7 @@ def _compare(
         )
     if labels[1:] != [NO_LABEL]:
         labelling = _labelling(table.both(), labels, positions, distances)
-        if question.kinds == ("whole",) and question.has_rolesets:
+        if question.kinds == ("whole",) and question.pooled:
             labelling = {"label_agreement": coefficients.observed}
         estimates |= _estimated(labelling, table.both(), sample)
     if question.kinds == ("mention",):

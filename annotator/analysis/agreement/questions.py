@@ -11,7 +11,7 @@ from annotator.core.opinions import POLARITIES, polarity
 from annotator.core.schema import Layer
 
 NO_LABEL, NO_VALUE = "(no label)", "(not set)"
-PREDICATE, OTHER_ROLESET = "predicate", "other roleset"
+ROLESETS, WORDINGS = ("predicate", "other roleset"), ("simplified", "other wording")
 STARTS, REFERS, ELSEWHERE = "starts a chain", "refers back", "to another"
 _POLARITY_SCALE = {name: float(step) for step, name in enumerate(POLARITIES, -2)} | {"conflict": 0.0}
 _MOST_CHOICES = 20
@@ -43,6 +43,14 @@ def _took_polarity(item: Item) -> bool:
     return item.status == "suggested" or bool(ranking and ranking[0][0] == polarity(item))
 
 
+def _wording(item: Item) -> str:
+    return " ".join(map(str, item.values.get("sentences") or ())) or NO_LABEL
+
+
+def _took_wording(item: Item) -> bool:
+    return bool(item.suggestion) and not (item.values.get("edited") or item.values.get("undone"))
+
+
 class Question(NamedTuple):
     name: str
     title: str
@@ -56,8 +64,11 @@ class Question(NamedTuple):
     """Whether marking nothing is an answer too. If not, only those who marked a place are compared."""
     needs_parent: bool = False
     """Whether a part is compared only among those who marked what it belongs to."""
-    has_rolesets: bool = False
-    """They share a category: as thousands of them they would make chance agreement look like none."""
+    pooled: tuple[str, str] | None = None
+    """For rolesets and wordings, the one category that they share and the column for another answer.
+
+    As thousands of categories they would make chance agreement look like none.
+    """
     scale: dict[str, float] | None = None
     """Where each answer lies. Answers that are all numbers need none."""
     took_suggestion: Callable[[Item], bool] = _took_label
@@ -77,10 +88,8 @@ def questions(layer: Layer, cases: list[Case]) -> list[Question]:
     )
     if layer.shape == "predicate":
         return [
-            Question("all", "Predicates and arguments", "span", ("whole", "part"), has_rolesets=True),
-            Question(
-                "predicates", "Predicates", "predicate", ("whole",), subject="roleset", has_rolesets=True
-            ),
+            Question("all", "Predicates and arguments", "span", ("whole", "part"), pooled=ROLESETS),
+            Question("predicates", "Predicates", "predicate", ("whole",), subject="roleset", pooled=ROLESETS),
             Question("arguments", "Arguments", "argument", ("part",), subject="role", needs_parent=True),
         ]
     if layer.shape == "opinion":
@@ -92,6 +101,9 @@ def questions(layer: Layer, cases: list[Case]) -> list[Question]:
             polar("polarity", "Polarity", "target", ("whole",), finds=False, took_suggestion=_took_polarity),
             polar("expressions", "Expressions", "expression", ("part",), needs_parent=True),
         ]
+    if layer.shape == "rewrite":
+        wordings = Question("wordings", "Wordings", "sentence", ("whole",), _wording, "wording")
+        return [wordings._replace(pooled=WORDINGS, took_suggestion=_took_wording)]
     if layer.shape == "chain":
         return [mentions, links._replace(title="Other links")]
     is_rated = layer.shape == "judgement" and any(_number(name) is None for name in layer.labels)

@@ -86,7 +86,7 @@ def _continua(answers: Answers, documents: Sequence[Aligned]) -> Iterator[tuple[
             lengths[team] = shifts[-1] + end
         layouts.append(([piece.span[0] for piece in pieces], [piece.span[1] for piece in pieces], shifts))
     spans: dict[People, list[int]] = {team: [] for team in lengths}
-    is_labelled = answers.question.kinds == ("whole",) and not answers.question.has_rolesets
+    is_labelled = answers.question.kinds == ("whole",) and not answers.question.pooled
     for number, (instance, case) in enumerate(zip(answers.instances, answers.cases, strict=True)):
         starts, ends, shifts = layouts[instance.document]
         piece, rows = bisect_right(starts, case.anchor) - 1, spans[case.reviewers]

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from annotator.analysis.simplification.absolutes import split_absolute
 from annotator.analysis.simplification.adverbials import split_adverbial
 from annotator.analysis.simplification.appositions import split_apposition
@@ -66,7 +68,7 @@ def simplify(
     lang: str = "en",
     options: Options = _DEFAULTS,
 ) -> Simplification:
-    """Split one sentence of `text`. Rejected signs and clauses do not count."""
+    """Split one sentence of `text`. Nothing is split at a rejected sign or in a rejected clause."""
     if len(sentence.tokens) <= LONGEST:
         surface = Surface(text, sentence, lang)
         if surface.draft:
@@ -90,7 +92,8 @@ class _Run:
     ) -> None:
         self._surface, self._options = surface, options
         usable = [each for each in clauses if options.spans == "clauses" or each.status == "accepted"]
-        self._signs = [(sign, clause_around(sign, usable)) for sign in signs if sign.status != "rejected"]
+        standing = (sign for sign in signs if sign.status != "rejected" and not _is_dismissed(sign, clauses))
+        self._signs = [(sign, clause_around(sign, usable)) for sign in standing]
         self._steps_left = MOST_STEPS
         self.results: dict[str, list[Placed]] = {}
         """By their text, since material that two results share may give the same sentence twice."""
@@ -150,6 +153,17 @@ class _Run:
                 start = draft.extent(index).start if is_participle else index
                 if draft.word(start - 1) != ",":
                     yield Trigger(start, start - 1, (token.start, token.end), "")
+
+
+def _is_dismissed(sign: Item, clauses: Sequence[Item]) -> bool:
+    """A person rejected the clause that was suggested around the sign, and marked no other."""
+    rejected = [
+        replace(each, status="suggested") for each in clauses if each.status == "rejected" and each.suggestion
+    ]
+    if not rejected or sign.label not in ("CEV", "SSEV"):
+        return False
+    accepted = [each for each in clauses if each.status == "accepted"]
+    return clause_around(sign, [*clauses, *rejected]) in rejected and not clause_around(sign, accepted)
 
 
 def _covered(tokens: Sequence[Token], item: Item) -> range | None:
