@@ -3,6 +3,7 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 from driver import write_jsonl
 from experiment_samples import signs_document, story
@@ -11,9 +12,11 @@ import annotator
 from annotator.core.errors import AnnotatorError
 from annotator.core.progress import silent
 from annotator.jobs.courses import reviewed_units
+from annotator.jobs.experiments import classifiers
 from annotator.jobs.experiments.features import features_of
 from annotator.jobs.experiments.instances import Describer, Instances
 from annotator.jobs.experiments.neighbours import nearest_examples
+from annotator.learning.experiments.plans import Plan
 from annotator.store.models import trainings
 
 EVERY_LEARNER = [word for name in ("starter", "adapted", "ib1", "linear") for word in ("--learner", name)]
@@ -95,6 +98,16 @@ def test_every_learner_on_every_shape_and_the_examples_that_decide(experiment, t
             unfit = items[first.parent] if layer == "roles" else first
             with pytest.raises(AnnotatorError, match="Choose"):
                 nearest_examples(project, entry.uid, "first", layer, unfit, items.get(unfit.parent))
+
+
+@pytest.mark.parametrize("width", [1, 300])
+def test_the_linear_learner_is_steady_however_many_features_say_nothing(monkeypatch, width):
+    monkeypatch.setattr(classifiers, "_MANY", 100)
+    labels = np.random.default_rng(0).choice(12, 600).astype(np.int32)
+    values = np.zeros((600, 1 + width), np.int32)
+    values[:, 0] = labels
+    classify = classifiers.fit("linear", Plan("aspects"), {}, values[:500], labels[:500], silent)
+    assert classify(values[500:], silent) == labels[500:].tolist()
 
 
 def test_wrong_gold_trees_are_told_from_the_parsers(experiment, command, tmp_path):

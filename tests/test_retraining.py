@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 from driver import write_jsonl
+from experiment_samples import story
 from hypothesis import given
 from hypothesis import strategies as st
 from learning_samples import convention, reviews, sales
@@ -24,6 +25,7 @@ from annotator.jobs.model_files import export_model, import_model
 from annotator.layers import starter_file
 from annotator.learning.calibration import Calibration, calibration_error, outcomes
 from annotator.learning.model import Model
+from annotator.learning.reuse import in_batches, reusing
 from annotator.learning.verdicts import judge
 from annotator.store import models
 
@@ -59,6 +61,31 @@ def test_new_labels_are_learnt(project, layer, documents, text, labels):
     (report,) = annotator.train(project, layer)
     assert report.adopted and report.after > report.before == report.starter
     assert labels <= set(suggested(project, text, layer))
+
+
+def test_three_corrections_teach_a_convention_of_chains(project):
+    """This project leaves "we" out of its chains."""
+    add(project, map(story, range(3)))
+    course = Course(get_layer("coreference"), "en")
+    units = training.reviewed_units(project, course.layer)["en"]
+
+    def mentions(model):
+        return {item.quote(units[0].document.text) for item in course.suggest(units[:1], model)[0]}
+
+    before, after = mentions(None), mentions(course.adapt(units))
+    assert "We" in before - after and "it" in after
+
+
+def test_sentences_that_come_together_stay_in_the_batches_that_were_read():
+    learnt, held = [[at] for at in range(5)], [[at] for at in range(5, 7)]
+
+    def cut(things):
+        return [len(batch) for batch in in_batches("test", things, lambda each: each, len, 3)]
+
+    assert cut(learnt + held) == [3, 3, 1]
+    with reusing():
+        assert cut(learnt) + cut(held) == cut(learnt + held) == [3, 2, 2]
+        assert cut(learnt[:1] + held) == [3]
 
 
 def test_a_new_label_does_not_crowd_out_what_the_starter_knew(trained):

@@ -26,6 +26,7 @@ class Steps:
             for name, codes in arrays.items()
             if name.endswith(".codes")
         }
+        self._scaled: dict[str, list[Tensor]] = {}
 
     def embed(self, name: str, codes: Codes) -> Tensor:
         """The sum of the embeddings of each row's features."""
@@ -67,30 +68,39 @@ class Steps:
         size = len(self.weights[f"{name}.forth.memory"])
         outputs = np.empty((len(inputs), 2, size), np.float32)
         for side, (direction, order) in enumerate(orders.items()):
-            gates = self.dense(f"{name}.{direction}", inputs.take(order, axis=0))
-            outputs[order, side] = _lstm(
-                gates, self.weights[f"{name}.{direction}.memory"], np.bincount(steps)
-            )
+            weights, bias, memory = self._gates(f"{name}.{direction}")
+            gates = inputs.take(order, axis=0) @ weights
+            gates += bias
+            with np.errstate(over="ignore"):  # An infinite divisor is a closed gate.
+                outputs[order, side] = _lstm(gates, memory, np.bincount(steps))
         return outputs.reshape(len(inputs), -1)
+
+    def _gates(self, name: str) -> list[Tensor]:
+        """An LSTM's arrays, scaled as `_lstm` wants them."""
+        if name not in self._scaled:
+            arrays = [self.weights[f"{name}.{part}"] for part in ("weights", "bias", "memory")]
+            scale = np.repeat(np.array([-1, -1, -2, -1], np.float32), len(arrays[-1]))
+            self._scaled[name] = [each * scale for each in arrays]
+        return self._scaled[name]
 
 
 def _lstm(inputs: Tensor, memory: Tensor, widths: Codes) -> Tensor:
-    """Rows come a time step at a time. The gates are input, forget, candidate and output."""
+    """Rows come a time step at a time. The gates are input, forget, candidate and output.
+
+    One exp serves all four, at half the cost of tanh: sigmoid(x) = 1 / (1 + exp(-x)), and
+    tanh(x) = 2 / (1 + exp(-2x)) - 1. The -1 and -2 are in `inputs` and `memory` already.
+    """
     size = len(memory)
     outputs = np.empty((len(inputs), size), np.float32)
     hidden, cell = np.zeros((2, widths[0], size), np.float32)
-    # One tanh serves all four gates, since sigmoid(x) = (1 + tanh(x / 2)) / 2.
-    scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), size)
-    shift = 1 - scale
     first = 0
     for width in widths.tolist():
         gates = hidden[:width] @ memory
         gates += inputs[first : first + width]
-        gates *= scale
-        np.tanh(gates, out=gates)
-        gates *= scale
-        gates += shift
-        cell = gates[:, size : 2 * size] * cell[:width] + gates[:, :size] * gates[:, 2 * size : 3 * size]
-        hidden = np.multiply(gates[:, 3 * size :], np.tanh(cell), out=outputs[first : first + width])
+        np.exp(gates, out=gates)
+        gates += 1
+        candidate = 2 / gates[:, 2 * size : 3 * size] - 1
+        cell = cell[:width] / gates[:, size : 2 * size] + candidate / gates[:, :size]
+        hidden = np.divide(np.tanh(cell), gates[:, 3 * size :], out=outputs[first : first + width])
         first += width
     return outputs

@@ -20,6 +20,32 @@ def reusing() -> Iterator[None]:
         _KEPT.reset(token)
 
 
+def is_reusing() -> bool:
+    return _KEPT.get() is not None
+
+
+def in_batches(
+    what: Hashable, things: Sequence[T], source: Callable[[T], object], weigh: Callable[[T], int], most: int
+) -> Iterator[Sequence[T]]:
+    """Runs that end once they weigh `most`. Within `reusing`, one that was cut before is cut alike.
+
+    So learnt and held-back sentences are not read again when they come together.
+    """
+    earlier: dict[int, list[object]] = reused((in_batches, what), (), dict)
+    first = 0
+    while first < len(things):
+        known = earlier.get(id(source(things[first])), [])
+        batch = things[first : first + len(known)]
+        if not known or list(map(id, known)) != [id(source(each)) for each in batch]:
+            last, weight = first, 0
+            while last < len(things) and weight < most:
+                last, weight = last + 1, weight + weigh(things[last])
+            batch = things[first:last]
+            earlier[id(source(batch[0]))] = list(map(source, batch))
+        first += len(batch)
+        yield batch
+
+
 def reused(what: Hashable, sources: Sequence[object], make: Callable[[], T]) -> T:
     """What `make` gives or, within `reusing`, what it gave before for these very objects.
 

@@ -14,6 +14,8 @@ from annotator.learning.memory_options import MemoryOptions, Metric, Voting, Wei
 from annotator.learning.symbols import Symbols
 
 Classifier = Callable[[Symbols, Progress], Sequence[int]]
+_MANY = 20_000
+"""Instances. Up to here L-BFGS is quick, and finds the better model."""
 _SPACES: dict[LearnerName, dict[str, Sequence[Value]]] = {
     "ib1": {
         "k": (1, 3, 5, 7, 9, 11, 15, 19, 25, 35),
@@ -59,13 +61,15 @@ def fit(
         memory = Memory(values, labels, msgspec.convert(options, MemoryOptions))
         return lambda queries, progress: memory.classify(queries, progress).labels.tolist()
     from annotator.learning.linear import fit_linear
+    from annotator.learning.stochastic import fit_from_nothing
 
     kinds, targets, counts = np.unique(labels, return_inverse=True, return_counts=True)
     prior = np.log(counts / len(labels)).astype(np.float32)
-    model = fit_linear(
+    is_large = len(labels) > _MANY
+    model = (fit_from_nothing if is_large else fit_linear)(
         _indicators(values),
         targets,
-        np.tile(prior, (len(labels), 1)),
+        prior if is_large else np.tile(prior, (len(labels), 1)),
         penalty=float(options["penalty"]),
         min_count=min(int(options["min_count"]), int(np.bincount(values[:, 0]).max())),
         progress=progress,

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -29,7 +28,7 @@ from annotator.layers.signs.finder import Sign
 from annotator.layers.signs.network import members_of
 from annotator.learning.linear import rankings
 from annotator.learning.model import Model
-from annotator.learning.reuse import reused
+from annotator.learning.reuse import in_batches, is_reusing, reused
 
 _RANKED = 9
 _EVEN = 0.5
@@ -51,7 +50,9 @@ class Predictor:
     def suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
         suggested: list[list[Item]] = [[] for _ in examples]
         # The starter cannot find a clause at an implausible sign, but a project may have taught that.
-        for rows, opinion in self._opinions(examples, self._openers, 0 if self._correction else _EVEN):
+        # Where models are compared, one reading of every sign serves them all.
+        least = 0 if self._correction or is_reusing() else _EVEN
+        for rows, opinion in self._opinions(examples, self._openers, least):
             answers = defaultdict[Context, list[Answer]](list)
             for answer in filter(None, self._answers(opinion)):
                 answers[answer.trigger.context].append(answer)
@@ -95,12 +96,12 @@ class Predictor:
         self, examples: Sequence[Example], openers: Collection[str], least: float = 0
     ) -> Iterator[tuple[dict[Context, int], Opinion]]:
         """A chunk at a time, with each sentence's place among the examples."""
-        found = (
+        found = [
             (row, (sentence.tokens, signs))
             for row, (sentence, _) in enumerate(examples)
             if (signs := candidates(sentence.tokens, self.lang, openers))
-        )
-        while chunk := dict(islice(found, CHUNK)):
+        ]
+        for chunk in map(dict, in_batches(Opinion, found, lambda each: each[1][0], lambda _: 1, CHUNK)):
             asked = Opinion, least, *(tuple(signs) for _, signs in chunk.values())
             sources = [tokens for tokens, _ in chunk.values()]
             read, opinions = reused(asked, sources, partial(self._read, list(chunk.values()), least))

@@ -116,7 +116,7 @@ class _Lesson:
     """A batch of reviewed sentences, as far as it is the same whatever else is learnt."""
 
     def __init__(self, starter: Starter, examples: Sequence[Example]) -> None:
-        self.reading = reading = Reading(starter, [example.sentence for example in examples])
+        self.reading = reading = Reading.of(starter, [example.sentence for example in examples])
         words, marks = reading.words, read_marks(examples)
         predicates = np.array([mark.word for mark in marks])
         marked = np.isin(words.index, predicates).astype(np.int64)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from annotator.core.documents import Example
 from annotator.core.items import Item
 from annotator.core.sentences import Tree
+from annotator.learning.reuse import in_batches
 
 _BATCH_WORDS = 2_500
 _VERBAL = ("VERB", "AUX")
@@ -21,18 +22,11 @@ class Mark(NamedTuple):
     nominal: bool
 
 
-def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
+def batches(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
     """Few enough words at a time to keep the arrays small."""
-    batch: list[Example] = []
-    size = 0
-    for example in examples:
-        batch.append(example)
-        size += len(example.sentence.tokens)
-        if size >= _BATCH_WORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(
+        batches, examples, lambda each: each.sentence, lambda each: len(each.sentence.tokens), _BATCH_WORDS
+    )
 
 
 def read_marks(examples: Sequence[Example]) -> list[Mark]:

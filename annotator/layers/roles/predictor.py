@@ -23,7 +23,6 @@ from annotator.layers.roles.starter import Reading, Starter
 from annotator.layers.roles.vectors import NAMES, sister_vectors
 from annotator.layers.roles.words import Words
 from annotator.learning.model import Model
-from annotator.learning.reuse import reused
 
 _LIKELY = {"en": 0.2, "nl": 0.35}
 """A word this likely to be a predicate is offered: rejecting one is less work than adding one."""
@@ -61,8 +60,7 @@ class Predictor:
             yield from sister_vectors(example, self.lang)
 
     def _suggest(self, examples: Sequence[Example]) -> list[list[Item]]:
-        sentences = [example.sentence for example in examples]
-        reading = reused(Reading, sentences, lambda: Reading(self._starter, sentences))
+        reading = Reading.of(self._starter, [example.sentence for example in examples])
         found: list[list[Item]] = [[] for _ in examples]
         predicates = self._find_predicates(reading, read_marks(examples))
         if not predicates:

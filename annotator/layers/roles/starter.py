@@ -18,6 +18,7 @@ from annotator.learning.codes import Codes, normalise_runs
 from annotator.learning.linear import Scores
 from annotator.learning.model import Model
 from annotator.learning.recurrent import Steps
+from annotator.learning.reuse import reused
 
 _SURE, _UNLIKELY = 3.0, -8.0
 """Log odds for what a rule decides, and the lowest for anything, which a few corrections can overcome."""
@@ -85,6 +86,10 @@ class Reading:
             candidates = Candidates(self.words)
             heads = self.network.heads(self._states, candidates)
             self._states, self._attachments = self.network.mend(self._states, self.words, candidates, heads)
+
+    @classmethod
+    def of(cls, starter: Starter, sentences: Sequence[Sentence]) -> "Reading":
+        return reused(cls, sentences, lambda: cls(starter, sentences))
 
     def predicates(self) -> Scores:
         """For each word, the log odds that it is a predicate."""
