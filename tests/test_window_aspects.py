@@ -131,6 +131,8 @@ def test_a_second_implicit_target_leaves_the_first(user):
         ("Service-General", "negative"),
     ]
     assert all(map(is_implicit, user.items()))
+    user.press("0", "4", "Del", "0", "1")
+    assert targets(user, "accepted")[0][1:] == ("", "very_negative")
 
 
 def test_undo_and_the_chart_lead_to_the_category_that_they_mean(user):

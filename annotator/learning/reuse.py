@@ -26,7 +26,7 @@ def is_reusing() -> bool:
 
 def in_batches(
     what: Hashable, things: Sequence[T], source: Callable[[T], object], weigh: Callable[[T], int], most: int
-) -> Iterator[Sequence[T]]:
+) -> Iterator[list[T]]:
     """Runs that end once they weigh `most`. Within `reusing`, one that was cut before is cut alike.
 
     So learnt and held-back sentences are not read again when they come together.
@@ -43,7 +43,7 @@ def in_batches(
             batch = things[first:last]
             earlier[id(source(batch[0]))] = list(map(source, batch))
         first += len(batch)
-        yield batch
+        yield list(batch)
 
 
 def reused(what: Hashable, sources: Sequence[object], make: Callable[[], T]) -> T:

@@ -76,7 +76,10 @@ def add(
     draft = Draft(sheet, layer, (parent or item).start)
     for shown in draft.shown.values():
         if draft.doubles(item, shown):
-            return accept(sheet, layer, shown, parent, label=label, values=values | shown.values)
+            # The polarity that was just given goes before that of a deleted target.
+            is_void = layer.shape == "opinion" and shown.status != "accepted"
+            kept = shown.values | values if is_void else values | shown.values
+            return accept(sheet, layer, shown, parent, label=label, values=kept)
     if layer.shape == "opinion" and parent and not polarity(parent):
         draft.put(parent, values=parent.values | {"polarity": merged(label)})
     elif layer.shape == "opinion" and not parent:

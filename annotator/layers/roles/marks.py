@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     nominal: bool
 
 
-def batches(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
+def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
     """Few enough words at a time to keep the arrays small."""
     return in_batches(
         batches, examples, lambda each: each.sentence, lambda each: len(each.sentence.tokens), _BATCH_WORDS

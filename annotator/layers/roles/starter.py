@@ -89,7 +89,7 @@ class Reading:
 
     @classmethod
     def of(cls, starter: Starter, sentences: Sequence[Sentence]) -> "Reading":
-        return reused(cls, sentences, lambda: cls(starter, sentences))
+        return reused(Reading, sentences, lambda: cls(starter, sentences))
 
     def predicates(self) -> Scores:
         """For each word, the log odds that it is a predicate."""
