@@ -15,6 +15,8 @@ POLARITIES = ("very_negative", "negative", "neutral", "positive", "very_positive
 MERGED = ("negative", "neutral", "positive")
 """What models predict for a target, and what is scored."""
 NO_CATEGORY_KEY = "n"
+SENTENCE_LEVEL = "sentence_level"
+"""Marks a category that a corpus gives to a sentence, without saying whether a term names it."""
 
 
 def polarity(item: Item) -> str:

@@ -7,12 +7,12 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from annotator.core.items import Item
-from annotator.core.opinions import is_implicit
+from annotator.core.opinions import SENTENCE_LEVEL, is_implicit
 from annotator.core.spans import Span, union
 
 
 def is_sentence_level(item: Item) -> bool:
-    return is_implicit(item) and item.values.get("sentence_level") is True
+    return is_implicit(item) and item.values.get(SENTENCE_LEVEL) is True
 
 
 class Unsaid:

@@ -9,6 +9,7 @@ from annotator.core.chains import clusters, is_mention
 from annotator.core.items import Item, Place, Suggestion, places
 from annotator.core.opinions import is_implicit, merged, polarity
 from annotator.core.schema import Layer
+from annotator.learning.sentence_level import Unsaid
 
 UNMARKED, OTHER_ROLESET = "(none)", "other roleset"
 ROLESETS, MENTIONS = "Rolesets", "Mentions"
@@ -54,6 +55,7 @@ def judge(layer: Layer, units: Iterable[tuple[Sequence[Item], Sequence[Item]]]) 
 
 
 def _spans(layer: Layer, gold: Sequence[Item], suggested: Sequence[Item]) -> Iterator[Verdict]:
+    gold, suggested = map(Unsaid(gold).answerable, (gold, suggested))
     sides: dict[tuple[Place, bool], tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((gold, suggested)):
         for place, item in places(items):
