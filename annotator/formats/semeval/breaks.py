@@ -10,8 +10,6 @@ SEPARATOR = "\n\n"
 """A blank line ends a paragraph, so that the parser never joins two of the file's sentences."""
 VERDICTS = "verdicts"
 """The layer of opinions on a whole review. As targets, they would pass for those of its first sentence."""
-SENTENCE_LEVEL = "sentence_level"
-"""In a target's values: the file gives a category for the sentence, and does not say if any words name it."""
 
 
 class Break(Struct, omit_defaults=True):
