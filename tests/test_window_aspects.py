@@ -140,7 +140,7 @@ def test_undo_and_the_chart_lead_to_the_category_that_they_mean(user):
     user.press("Return", "Return", "Return", "Ctrl+Z")
     assert (user.focus.item.label, user.focus.item.status) == ("Food-Quality", "suggested")
     user.run("Chart by")
-    summary = user.workspace.summary
+    summary = user.workspace.side.summary
     user.wait(lambda: summary.chart.rows)
     for category in ("Food-Prices", "Food-Quality"):
         user.click_row(summary.chart, [name for name, _ in summary.chart.rows].index(category))
@@ -255,7 +255,7 @@ def test_a_bar_of_the_summary_opens_its_sentences(user):
     }
     begin(user, *SUGGESTIONS, more=[done])
     user.run("Chart by")
-    summary = user.workspace.summary
+    summary = user.workspace.side.summary
     user.wait(lambda: summary.total.text() == "4 targets, 4 of them suggested")
     user.click("waiter")
     user.press("s", "2")

@@ -103,7 +103,7 @@ def test_the_verb_list_offers_the_most_used_roleset_and_gathers_dummies(user):
     ]
     user.press("0")
     user.run("list dutch verbs")
-    verbs = user.workspace.verbs
+    verbs = user.workspace.side.verbs
     assert verbs.verbs.topLevelItemCount() == 2
     QTest.mouseClick(verbs.dummies, LEFT, pos=QPoint(8, verbs.dummies.height() // 2))
     assert [lead.caption.split(" · ")[1:] for lead in verbs.cases.rows] == [["dummy", "second"]]

@@ -178,7 +178,7 @@ def test_an_unsure_item_is_listed_with_its_note_and_stays_open(user):
     user.press("Tab", "Ctrl+U", "Ctrl+M")
     user.type("<b>ask</b> the team")
     user.press("Ctrl+PgDown", "Ctrl+Shift+U")
-    cases = user.workspace.unsure.cases
+    cases = user.workspace.worklists.unsure.cases
     assert [lead.caption.split(" · ")[1] for lead in cases.rows] == ["<b>ask</b> the team"]
     user.click_row(cases, 0)
     assert (user.focused_words, user.focus.item.status) == ("or", "suggested")

@@ -4,14 +4,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from annotator.core.items import Place
-from annotator.gui.rows import RowList, write
+from annotator.gui.rows import RowList, shaped, write
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
-from annotator.gui.widgets import LEFT, guarded
+from annotator.gui.widgets import guarded
 
 _CONTEXT = 90
 _SPACES = re.compile(r"\s+")
@@ -52,16 +52,15 @@ class CaseList(RowList[Lead]):
         x, room, size = box.left() + 12, box.width() - 20, 13 if self._is_compact else 15
         shares = 0.3 if self._is_compact else 0.42, 0.8, 1
         for number, (words, share) in enumerate(zip(self._context(row), shares, strict=True)):
-            metrics = QFontMetricsF(face := font(size, serif=True, bold=number == 1))
-            shown = metrics.elidedText(
-                words, Qt.TextElideMode.ElideRight if number else Qt.TextElideMode.ElideLeft, room * share
-            )
-            part = QRectF(x, box.top() + 4, width := metrics.horizontalAdvance(shown), 22)
+            face = font(size, serif=True, bold=number == 1)
+            cut = Qt.TextElideMode.ElideRight if number else Qt.TextElideMode.ElideLeft
+            line, width, height = shaped(words, face, room * share, cut)
+            part = QRectF(x, box.top() + 4, width, 22)
             if number == 1:
                 painter.fillRect(part.adjusted(-1, 1, 1, -1), colour("found"))
             painter.setFont(face)
             painter.setPen(colour("ink"))
-            painter.drawText(part, LEFT | Qt.TextFlag.TextDontClip, shown)
+            painter.drawStaticText(QPointF(x, part.center().y() - height / 2), line)
             x, room = x + width, room - width
         if not self._is_compact:
             write(painter, box.adjusted(12, 26, -8, -4), f"{row.caption} · {entry.name}", font(12), "muted")

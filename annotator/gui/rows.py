@@ -1,25 +1,38 @@
 """A list that paints its own rows, and only those in view."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
     QRectF,
     QSize,
     QStringListModel,
     Qt,
 )
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator.gui.theme import colour
-from annotator.gui.widgets import LEFT, configured, tip
+from annotator.gui.widgets import CENTRE, LEFT, RIGHT, configured, tip
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
+
+
+@lru_cache(maxsize=2048)
+def shaped(
+    text: str, face: QFont, width: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> tuple[QStaticText, float, float]:
+    """One line that fits, with its size. Remembered, since a key repaints dozens of unchanged rows."""
+    metrics = QFontMetricsF(face)
+    line = QStaticText(shown := metrics.elidedText(text.replace("\n", " "), cut, width))
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(shown), metrics.height()
 
 
 def write(
@@ -28,8 +41,10 @@ def write(
     """One line, shortened to fit."""
     painter.setFont(face)
     painter.setPen(colour(shade))
-    painter.drawText(
-        box, align, QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    line, width, height = shaped(text, face, box.width())
+    share = {LEFT: 0, CENTRE: 0.5, RIGHT: 1}[align]
+    painter.drawStaticText(
+        QPointF(box.left() + (box.width() - width) * share, box.center().y() - height / 2), line
     )
 
 

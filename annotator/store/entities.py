@@ -4,7 +4,7 @@ A suggested mention goes with the nearest earlier mention of its suggested chain
 placed. So whatever a model proposes, what they joined stays joined and what they split stays split.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 
@@ -47,6 +47,8 @@ class Entities:
         self._in_passage: dict[int, set[Fragments]] = {}
         self._ordered: dict[str, list[Fragments]] = {}
         self._ranks: dict[str, tuple[int, int, str]] = {}
+        self._by_size: list[str] = []
+        self._resized: set[str] = set()
         self.edition = 0
         for item in own:
             self._enter(item)
@@ -85,7 +87,7 @@ class Entities:
         if item.status != "rejected":
             self.members.setdefault(entity, set()).add(place)
             self._ordered.pop(entity, None)
-            self._ranks.pop(entity, None)
+            self._resized.add(entity)
 
     def _hide(self, place: Fragments) -> None:
         if (item := self.shown.pop(place, None)) is None:
@@ -95,7 +97,7 @@ class Entities:
         if item.status != "rejected":
             self.members[entity].remove(place)
             self._ordered.pop(entity, None)
-            self._ranks.pop(entity, None)
+            self._resized.add(entity)
             if not self.members[entity]:
                 del self.members[entity]
 
@@ -169,9 +171,16 @@ class Entities:
         return self._ordered[entity]
 
     def by_size(self) -> list[str]:
-        for entity in self.members.keys() - self._ranks.keys():
-            self._ranks[entity] = -len(self.members[entity]), self.mentions(entity)[0][0][0], entity
-        return [entity for _, _, entity in sorted(self._ranks.values())]
+        """Only those that have changed are put in their place again."""
+        order, ranks = self._by_size, self._ranks
+        for entity in self._resized:
+            if entity in ranks:
+                del order[bisect_left(order, ranks[entity], key=ranks.__getitem__)], ranks[entity]
+            if entity in self.members:
+                ranks[entity] = -len(self.members[entity]), self.mentions(entity)[0][0][0], entity
+                insort(order, entity, key=ranks.__getitem__)
+        self._resized.clear()
+        return order.copy()
 
     def colour(self, entity: str) -> int:
         return self._colour_of.get(entity, 0)

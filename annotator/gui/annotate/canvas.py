@@ -42,13 +42,14 @@ class Canvas(Pages):
         self._carried: QPointF | None = None
         """Where the label of the mention in focus is being dragged."""
         self._holds_label = False
+        self._last_painted = 0
         editor.changed.connect(self.viewport().update)
         editor.moved.connect(self._reveal_focus)
         editor.session.passage_changed.connect(self._passage_changed)
 
     def _passage_changed(self, uid: str, index: int) -> None:
         sheet = self._editor.session.sheet
-        if sheet and uid == sheet.entry.uid and any(index == shown for shown, _, _ in self.visible()):
+        if sheet and uid == sheet.entry.uid and self.top_index <= index <= self._last_painted:
             self.viewport().update()
 
     def _reveal_focus(self) -> None:
@@ -99,7 +100,8 @@ class Canvas(Pages):
                 if editor.layer.name in self._settings.hidden_layers
                 else editor.sheet.reviewed(editor.layer.name)
             )
-            for _, layout, y in self.visible():
+            for index, layout, y in self.visible():
+                self._last_painted = index
                 hits = (
                     [hit.span() for hit in self.search.finditer(editor.sheet.text, *layout.span)]
                     if self.search

@@ -21,6 +21,8 @@ def short(name: str) -> str:
 class EntityChooser:
     def __init__(self, editor: Editor, chaining: Chaining) -> None:
         self._editor, self._chaining = editor, chaining
+        self._wordings: dict[str, tuple[list[Fragments], str]] = {}
+        editor.session.sheet_changed.connect(lambda: self._wordings.clear())
 
     def give(self, choice: Choice) -> None:
         if self._chaining.aim:
@@ -36,7 +38,7 @@ class EntityChooser:
             return self._antecedents(typed)
         shares = self._shares()
         entities = dict.fromkeys([*shares, *([chaining.entity] if chaining.entity else [])])
-        entities |= dict.fromkeys(chaining.entities.entity_of[place] for place in self._nearby())
+        entities |= dict.fromkeys(map(chaining.entities.entity_of.__getitem__, self._nearby()))
         if typed:
             names = {
                 entity: chaining.name(entity).casefold()
@@ -106,14 +108,16 @@ class EntityChooser:
     def _entity(self, entity: str, key: str, share: float | None) -> Choice:
         chaining = self._chaining
         mentions = chaining.entities.mentions(entity)
-        wordings = " · ".join(dict.fromkeys(short(chaining.words(place)) for place in mentions[:12]))
+        if (known := self._wordings.get(entity)) is None or known[0] is not mentions:
+            words = dict.fromkeys(short(chaining.words(place)) for place in mentions[:12])
+            known = self._wordings[entity] = mentions, " · ".join(words)
         return Choice(
             short(chaining.name(entity)),
             counted(len(mentions), "mention"),
             key,
             as_percentage(share),
             chaining.hue(entity),
-            wordings,
+            known[1],
             value=entity,
             place=mentions[0],
         )

@@ -167,6 +167,7 @@ class PassageLayout:
         self._xs: dict[tuple[int, int], float] = {}
         self.source: object = None
         """Whatever the marks were made from, to tell when they are stale."""
+        self._marks: Sequence[Mark] | None = None
         self.tags: dict[str, Tag] = {}
         self.height = 0.0
 
@@ -209,7 +210,9 @@ class PassageLayout:
         ]
 
     def place(self, marks: Sequence[Mark]) -> None:
-        metrics = self.metrics
+        if marks == self._marks:
+            return
+        metrics, self._marks = self.metrics, marks
         wanted: list[list[tuple[float, float, Mark]]] = [[] for _ in self.lines]
         for line in self.lines:
             line.tags, line.strokes = [], []

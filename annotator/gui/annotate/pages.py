@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from math import ceil
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QFrame
 
 from annotator.core.spans import Span
@@ -32,7 +33,6 @@ class Pages(QAbstractScrollArea):
         self.metrics = Metrics(19, 600, False)
         self._text, self._passages = "", list[Span]()
         self._layouts: dict[int, PassageLayout] = {}
-        self._tops: list[float] = [0]
         self._index, self._offset = 0, 0.0
         self.verticalScrollBar().actionTriggered.connect(self._follow_bar)
 
@@ -54,15 +54,19 @@ class Pages(QAbstractScrollArea):
             self.scroll_to(position)
 
     def _start_over(self) -> None:
+        self._layouts.clear()
+        self.__dict__.pop("_tops", None)
+        self.scroll_by(0)
+
+    @cached_property
+    def _tops(self) -> list[float]:
         metrics = self.metrics
         per_line, pitch, gap = metrics.width / (metrics.size * 0.47), metrics.pitch, metrics.paragraph_gap
-        self._layouts.clear()
-        self._tops = list(
+        return list(
             accumulate(
                 (ceil((end - start) / per_line) * pitch + gap for start, end in self._passages), initial=0
             )
         )
-        self.scroll_by(0)
 
     @property
     def left(self) -> float:
@@ -140,7 +144,8 @@ class Pages(QAbstractScrollArea):
             self.scroll_to(position, max(0, min(height * 0.25, height - 2.2 * self.metrics.pitch)))
 
     def scroll_by(self, pixels: float) -> None:
-        if self._passages:
+        # Until the window is first shown, the page has no size to lay out for.
+        if self._passages and self.window().isVisible():
             self._move(pixels)
             page = self.viewport().height()
             *_, (index, layout, y) = self.visible() if page > _MARGIN else [(-1, self.passage(0), 0)]
@@ -201,6 +206,9 @@ class Pages(QAbstractScrollArea):
             self.scroll_to(ends[event.key()])
         else:
             super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.scroll_by(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.set_look(self.metrics.size, self.metrics.has_arcs)

@@ -7,31 +7,34 @@ from PySide6.QtWidgets import QTabWidget
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.predicates import PredicateTable
 from annotator.gui.settings import Settings
-from annotator.gui.syntax.dependencies import DependencyView
-from annotator.gui.syntax.phrases import PhraseView
 
 
 class SentencePanel(QTabWidget):
     wants_room = Signal(int)
+    finished = Signal()
+    """The keyboard can go back to the text."""
 
     def __init__(self, editor: Editor, settings: Settings) -> None:
         super().__init__(documentMode=True)
         self.setMinimumHeight(110)
         self.tabBar().setDrawBase(False)
         self._editor, self._settings = editor, settings
-        self.predicates, self.dependencies, self.phrases = (
-            PredicateTable(editor),
-            DependencyView(editor),
-            PhraseView(editor),
-        )
-        for title, page in (
-            ("Predicates", self.predicates),
-            ("Dependencies", self.dependencies),
-            ("Alpino tree", self.phrases),
-        ):
-            self.addTab(page, title)
+        self.predicates = PredicateTable(editor)
+        self.predicates.itemClicked.connect(self.finished)
+        self.addTab(self.predicates, "Predicates")
         self.currentChanged.connect(self._ask_for_room)
         self.arrange()
+
+    def _add_trees(self) -> None:
+        """When the panel is first wanted, to keep the start short."""
+        from annotator.gui.syntax.dependencies import DependencyView
+        from annotator.gui.syntax.phrases import PhraseView
+
+        if self.count() == 1:
+            self.dependencies, self.phrases = DependencyView(self._editor), PhraseView(self._editor)
+            self.phrases.tree.selected.connect(self.finished)
+            self.addTab(self.dependencies, "Dependencies")
+            self.addTab(self.phrases, "Alpino tree")
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._ask_for_room)  # Once the window has its sizes.
@@ -42,6 +45,8 @@ class SentencePanel(QTabWidget):
 
     def arrange(self) -> None:
         has_predicates = self._editor.has_predicates
+        if has_predicates or self._settings.shows_syntax:
+            self._add_trees()
         self.setTabVisible(0, has_predicates)
         if has_predicates and not self._settings.shows_syntax:
             self.setCurrentIndex(0)
@@ -51,5 +56,6 @@ class SentencePanel(QTabWidget):
     def toggle_syntax(self) -> None:
         self._settings.shows_syntax = self.isHidden() or self.currentWidget() is self.predicates
         if self._settings.shows_syntax:
+            self._add_trees()
             self.setCurrentWidget(self.dependencies)
         self.arrange()

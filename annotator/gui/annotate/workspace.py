@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import (
@@ -10,8 +9,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QSplitter,
     QStackedWidget,
-    QTabWidget,
-    QWidget,
 )
 
 from annotator.core.items import Item, Place
@@ -22,26 +19,22 @@ from annotator.gui.annotate.bookmarks import Bookmarks
 from annotator.gui.annotate.canvas import Canvas
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.choices import Chooser, LabelChooser
-from annotator.gui.annotate.documents import DocumentList
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.entity_choices import EntityChooser
-from annotator.gui.annotate.entity_panel import EntityPanel
 from annotator.gui.annotate.find import FindBar
 from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
-from annotator.gui.annotate.lists import VerbList, Worklist, Worklists
+from annotator.gui.annotate.invitation import invitation
 from annotator.gui.annotate.opinion_choices import OpinionChooser
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
+from annotator.gui.annotate.side import SidePanel
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.trainer import Subject, Trainer
-from annotator.gui.widgets import button, column, configured, frame, guarded, label, literal, row
+from annotator.gui.widgets import column, frame, guarded, literal
 from annotator.store.cache import WHOLE
-
-if TYPE_CHECKING:
-    from annotator.gui.annotate.summary import Summary
 
 _SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
 _NORMAL = _SIZES.index(19)
@@ -61,30 +54,15 @@ class AnnotateWorkspace(QSplitter):
             EntityChooser(editor, self.chaining),
         )
         self._opinions = OpinionChooser(editor)
-        self.summary: Summary | None = None
-        self.entity_panel = EntityPanel(editor, self.chaining)
+        self.side = side = SidePanel(editor, self.chaining, feed)
+        self.documents, self.worklists, self.entity_panel = side.documents, side.worklists, side.entity_panel
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
         self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
         self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
-        self.documents, self.worklists, self.verbs = (
-            DocumentList(session),
-            Worklists(editor, feed),
-            VerbList(session),
-        )
-        self.unsure, self._trainer = self.worklists.unsure, Trainer.of(session)
+        self._trainer = Trainer.of(session)
         feed.is_watched, feed.in_sight = canvas.isVisible, self._in_sight
         self.sentence_panel = SentencePanel(editor, settings)
 
-        self.side = configured(QTabWidget(documentMode=True, usesScrollButtons=False), minimumWidth=232)
-        self.side.tabBar().setDrawBase(False)
-        for title, page in (
-            ("Documents", self.documents),
-            ("Review", self.worklists),
-            ("Verbs", self.verbs),
-            ("Entities", self.entity_panel),
-        ):
-            self.side.addTab(page, title)
-        self._arrange_side()
         self._text = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._text.addWidget(
             frame(column(self.header, self.find_bar, canvas, spacing=0, grow=canvas), "paper")
@@ -94,7 +72,7 @@ class AnnotateWorkspace(QSplitter):
         self._text.setSizes([500, 190])
         self.centre = QStackedWidget()
         self.centre.addWidget(self._text)
-        self.centre.addWidget(self._invitation())
+        self.centre.addWidget(invitation(actions))
         for panel in (self.side, self.centre, self.inspector):
             self.addWidget(panel)
         self.setStretchFactor(1, 1)
@@ -114,8 +92,7 @@ class AnnotateWorkspace(QSplitter):
         self.documents.clicked.connect(lambda: canvas.setFocus())
         self.documents.activated.connect(lambda: canvas.setFocus())
         self.inspector.finished.connect(canvas.setFocus)
-        self.sentence_panel.predicates.itemClicked.connect(lambda: canvas.setFocus())
-        self.sentence_panel.phrases.tree.selected.connect(canvas.setFocus)
+        self.sentence_panel.finished.connect(canvas.setFocus)
         self.sentence_panel.wants_room.connect(self._make_room)
         self.header.layer_chosen.connect(self.use_layer)
         self.header.hidden_changed.connect(self._show_layers)
@@ -141,25 +118,6 @@ class AnnotateWorkspace(QSplitter):
             self.chooser().give(choice)
         return choice is not None
 
-    def _arrange_side(self) -> None:
-        """The last tab is the layer's own."""
-        editor, shown = self.editor, self.side.currentWidget()
-        if editor.has_opinions and not self.summary:
-            from annotator.gui.annotate.summary import Summary
-
-            self.summary = Summary(editor)
-            self.side.addTab(self.summary, "Chart")
-        own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
-        for index in range(2, self.side.count()):
-            self.side.setTabVisible(index, self.side.widget(index) is own)
-        if editor.has_chains or shown not in (self.documents, self.worklists, own):
-            self.side.setCurrentWidget(self.entity_panel if editor.has_chains else self.documents)
-
-    def _show_summary(self) -> None:
-        if self.summary:
-            self.side.setCurrentWidget(self.summary)
-            self.summary.chart.setFocus()
-
     def _change_categories(self) -> None:
         from annotator.gui.categories import CategoriesDialog
 
@@ -171,7 +129,7 @@ class AnnotateWorkspace(QSplitter):
             "previous_term": partial(self._opinions.step_term, -1),
             "implicit": self.editor.imply,
             "add_category": self._opinions.add_category,
-            "summary": self._show_summary,
+            "summary": self.side.show_summary,
             "categories": self._change_categories,
         }
 
@@ -202,26 +160,6 @@ class AnnotateWorkspace(QSplitter):
             **{f"link_{name}": partial(chaining.take_aim, name) for name in layer.labels},
             **{f"flag_{flag.name}": partial(chaining.toggle_flag, flag.name) for flag in layer.flags},
         }
-
-    def _invitation(self) -> QWidget:
-        hint = label("Drop files or a folder here, or paste a text.", "muted")
-        buttons = row(
-            None,
-            button("Add files…", self._actions["import"].trigger, "primary"),
-            button("Add a folder…", self._actions["import_folder"].trigger),
-            None,
-        )
-        return frame(
-            column(
-                None,
-                row(None, label("No texts yet", "heading"), None),
-                row(None, hint, None),
-                8,
-                buttons,
-                None,
-            ),
-            "paper",
-        )
 
     def _show_sheet(self) -> None:
         sheet = self.session.sheet
@@ -258,7 +196,7 @@ class AnnotateWorkspace(QSplitter):
             self._settings.hidden_layers.discard(name)
             self.editor.use_layer(builtin_layers()[name])
             self.sentence_panel.arrange()
-            self._arrange_side()
+            self.side.arrange()
             self.layer_changed.emit()
             self._apply_look()
             self._show_layers()
@@ -341,20 +279,6 @@ class AnnotateWorkspace(QSplitter):
                 " ".join(self.editor.sheet.text[start:end] for start, end in fragments)
             )
 
-    def _list(self, page: Worklist) -> None:
-        """The key that shows a list also steps through it; the queue's goes to its first sentence at once."""
-        was_shown = page.isVisible()
-        self.worklists.show_list(page)
-        self.side.setCurrentWidget(self.worklists)
-        if was_shown or page is self.worklists.queue:
-            page.step()
-        else:
-            page.cases.setFocus()
-
-    def _list_verbs(self) -> None:
-        self.side.setCurrentWidget(self.verbs)
-        self.verbs.verbs.setFocus()
-
     def _in_sight(self) -> set[int]:
         if not (self.session.sheet and self.canvas.isVisible()):
             return set()
@@ -424,8 +348,8 @@ class AnnotateWorkspace(QSplitter):
             "remove": self.documents.remove,
             "next_document": partial(self.session.show_neighbour, 1),
             "previous_document": partial(self.session.show_neighbour, -1),
-            "list_unsure": partial(self._list, self.unsure),
-            "list_verbs": self._list_verbs,
+            "list_unsure": partial(self.side.show_list, self.worklists.unsure),
+            "list_verbs": self.side.show_verbs,
             "next_panel": self._next_panel,
             "next_layer": self._next_layer,
             "hide_layer": self._hide_layer,
@@ -436,8 +360,8 @@ class AnnotateWorkspace(QSplitter):
         }
         if not self.session.is_blind:
             on_the_layer["accept_above"] = self._ask_threshold
-            on_the_text["list_queue"] = partial(self._list, self.worklists.queue)
-            on_the_text["list_doubts"] = partial(self._list, self.worklists.doubts)
+            on_the_text["list_queue"] = partial(self.side.show_list, self.worklists.queue)
+            on_the_text["list_doubts"] = partial(self.side.show_list, self.worklists.doubts)
 
         def run_if_ready(handler: Callable[[], object]) -> None:
             if self._is_ready():
