@@ -258,6 +258,9 @@ def test_a_project_of_each_format_version_opens_whole(stored, tmp_path):
         annotator.export(project, tmp_path / "out.jsonl")
         assert read_jsonl(tmp_path / "out.jsonl") == read_jsonl(stored.with_suffix(".jsonl"))
         assert project.history.undo("first").command.title == "Confirm sentence"
+        assert list(project.layer("aspects").labels) == ["Kitchen", "Price"]
+        (predicted,) = annotator.predict(["The tea was cold."], ["aspects"], project=project)
+        assert predicted.layers["aspects"][0].label in ("Kitchen", "Price")
 
 
 def test_the_present_format_version_has_a_stored_project():

@@ -98,14 +98,14 @@ class ExportDialog(QDialog):
     def _export(self) -> None:
         project = self._session.project.path.absolute()
         path = project.parent / Path(self.path.text().strip()).expanduser()
-        request = messages.Export(
-            str(project),
-            str(path),
-            self._format.name,
-            self.layer.currentData(),
-            self.person.currentData(),
-            self.suggestions.isChecked(),
-        )
+        arguments = {
+            "path": str(path),
+            "format": self._format.name,
+            "layer": self.layer.currentData(),
+            "annotator": self.person.currentData(),
+            "suggestions": self.suggestions.isChecked(),
+        }
+        request = messages.Call(str(project), "exporting:export", arguments)
         window, session = self._window, self._session
 
         def done(notes: list[str]) -> None:

@@ -244,9 +244,8 @@ class ProjectView(QWidget):
             self._taken_in(take_in(session.project, paths, session.annotator))
             return
         session.leaving.emit()
-        request = messages.Import(
-            str(session.project.path.absolute()), [str(path.absolute()) for path in paths], session.annotator
-        )
+        arguments = {"paths": [str(path.absolute()) for path in paths], "annotator": session.annotator}
+        request = messages.Call(str(session.project.path.absolute()), "intake:take_in", arguments)
         session.lock_during(Job(self, "Adding texts", request, Intake, self._taken_in))
 
     def _taken_in(self, intake: Intake) -> None:

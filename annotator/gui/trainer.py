@@ -61,10 +61,8 @@ class Trainer(QObject):
         self.jobs[subject], self._tried[subject] = is_asked, now()
         self.remarks.pop(subject, None)
         path = str(self._session.project.path.absolute())
-        request = (
-            messages.Train(path, *subject)
-            if is_asked
-            else messages.Call(path, "training:train_unasked", subject._asdict())
+        request = messages.Call(
+            path, "training:train" if is_asked else "training:train_unasked", subject._asdict()
         )
         done, failed, report = (partial(each, subject) for each in (self._done, self._failed, self._report))
         self.errands.put(subject, Errand(request, list[Training], done, failed, report))

@@ -22,27 +22,6 @@ class Resolve(Request):
     document: str
 
 
-class Import(Request):
-    project: str
-    paths: list[str]
-    annotator: str
-
-
-class Export(Request):
-    project: str
-    path: str
-    format: str
-    layer: str | None
-    annotator: str | None
-    suggestions: bool
-
-
-class Train(Request):
-    project: str
-    layer: str
-    lang: str
-
-
 class Compare(Request):
     project: str
     layer: str
@@ -74,18 +53,7 @@ class InstallLexicon(Request):
     lang: str
 
 
-AnyRequest = (
-    Analyse
-    | Resolve
-    | Import
-    | Export
-    | Train
-    | Compare
-    | Call
-    | InstallPipelines
-    | InstallFrames
-    | InstallLexicon
-)
+AnyRequest = Analyse | Resolve | Compare | Call | InstallPipelines | InstallFrames | InstallLexicon
 
 
 class Progressed(Struct, tag=True):

@@ -56,26 +56,6 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
                 kinds = {key: _AS_JSON.get(kind, kind) for key, kind in get_type_hints(job).items()}
                 typed = {key: msgspec.convert(value, kinds[key]) for key, value in arguments.items()}
                 return job(project, **typed, progress=progress)
-            case messages.Import(_, paths, annotator):
-                from annotator.jobs.intake import take_in
-
-                return take_in(project, paths, annotator, progress)
-            case messages.Export(_, path, format, layer, person, suggestions):
-                from annotator.jobs.exporting import export
-
-                return export(
-                    project,
-                    path,
-                    format,
-                    layer=layer,
-                    annotator=person,
-                    suggestions=suggestions,
-                    progress=progress,
-                )
-            case messages.Train(_, trained, lang):
-                from annotator.jobs.training import train
-
-                return train(project, trained, lang, progress)
             case messages.Compare():
                 from annotator.jobs.comparing import compare
 

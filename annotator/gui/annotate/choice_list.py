@@ -18,15 +18,15 @@ class ChoiceList(RowList[Choice]):
     def __init__(self, actions: Actions) -> None:
         super().__init__("Labels", 27)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._actions, self._indents, self._accepted = actions, dict[str, float](), list[str]()
+        self._actions, self._indents, self._accepted = actions, dict[Choice, float](), list[str]()
 
     def offer(self, choices: list[Choice], current: int, accepted: list[str]) -> None:
         self._indents, self._accepted = {}, accepted
         # The glosses under a heading line up, but not for the sake of one long label.
         for _, section in groupby(choices, lambda choice: choice.is_heading):
-            labels = [choice.label for choice in section if choice.gloss]
-            widths = sorted(label_width(each, 12) for each in labels)
-            self._indents |= {each: widths[len(widths) * 9 // 10] for each in labels}
+            glossed = [choice for choice in section if choice.gloss]
+            widths = sorted(label_width(each.label, 12) for each in glossed)
+            self._indents = {each: widths[len(widths) * 9 // 10] for each in glossed} | self._indents
         self.set_rows(choices)
         self.choose(current)
         self.scrollToTop()
@@ -60,5 +60,5 @@ class ChoiceList(RowList[Choice]):
         draw_pill(painter, box.topLeft() + QPointF(26, 5), row.label, row.hue, status, 12)
         if row.note:
             write(painter, box.adjusted(0, 0, -4, 0), row.note, font(13), "muted", RIGHT)
-        left = 32 + max(self._indents.get(row.label, 0), label_width(row.label, 12))
+        left = 32 + max(self._indents.get(row, 0), label_width(row.label, 12))
         write(painter, box.adjusted(left, 0, -6 - 8 * len(row.note), 0), row.gloss, font(13), "ink")

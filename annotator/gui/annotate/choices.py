@@ -43,7 +43,7 @@ def as_percentage(probability: float | None) -> str:
     """Never 0 or 100: no model is certain."""
     if probability is None:
         return ""
-    return "<1%" if probability < 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
+    return "<1%" if probability <= 0.005 else ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
 class Chooser(Protocol):
