@@ -51,7 +51,7 @@ class Vocabulary:
 
 
 def as_hashed(codes: Codes) -> csr_matrix:
-    """In the form that `hash_features` gives, for the linear learner."""
+    """A row for each instance, with its features' codes as column numbers, for the linear learner."""
     present = codes != 0
     pointers = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
     values = np.ones(pointers[-1], np.float32)

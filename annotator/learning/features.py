@@ -1,19 +1,8 @@
 """Symbolic features as a sparse matrix. They are hashed, so a model holds no corpus text."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction import FeatureHasher
-
-_HASHER = FeatureHasher(2**31 - 1, input_type="string", dtype=np.float32, alternate_sign=False)
-
-
-def hash_features(instances: Iterable[Iterable[str]]) -> csr_matrix:
-    """A row for each instance, with its features' hashes as column numbers."""
-    rows = list(instances)
-    return _HASHER.transform(rows) if rows else csr_matrix((0, _HASHER.n_features), dtype=np.float32)
 
 
 def frequent(hashed: csr_matrix, at_least: int = 1) -> NDArray[np.int32]:

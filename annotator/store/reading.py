@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from annotator.core.chains import is_link
 from annotator.core.documents import Document, within
-from annotator.core.items import Item, in_reading_order, now, with_status
+from annotator.core.items import Item, now, with_status
 from annotator.core.people import GOLD
 from annotator.core.schema import has_chains
 from annotator.core.spans import Span, bridged, covers, gaps, intersection
@@ -35,10 +35,6 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
         sentences=trees,
     )
-
-
-def accepted_items(project: Project, entry: Entry, layer: str, annotator: str) -> list[Item]:
-    return with_status(in_reading_order(project.items(entry.uid, layer, annotator)), "accepted")
 
 
 def reviewers(project: Project, entry: Entry, layer: str, text: str) -> dict[str, list[Span]]:

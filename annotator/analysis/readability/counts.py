@@ -25,8 +25,6 @@ class Counts(Struct, frozen=True):
     sentences: int = 0
     words: int = 0
     syllables: int = 0
-    polysyllables: int = 0
-    """Words of three syllables or more."""
     ideas: int = 0
     """Verbs, adjectives, adverbs, prepositions and conjunctions."""
 
@@ -67,7 +65,6 @@ def count(sentences: Iterable[Iterable[tuple[str, str]]], lang: str) -> Counts:
             int(bool(words)),
             len(words),
             sum(size for size, _ in words),
-            sum(size > 2 for size, _ in words),
             sum(upos in _IDEAS for _, upos in words),
         )
     return total

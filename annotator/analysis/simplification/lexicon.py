@@ -9,7 +9,6 @@ def _both(en: str, nl: str) -> dict[str, frozenset[str]]:
     return {"en": words(en), "nl": words(nl)}
 
 
-AND = _both("and", "en")
 BUT = _both("but yet", "maar doch")
 OR = _both("or nor", "of noch")
 NEGATIONS = _both(
