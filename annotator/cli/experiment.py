@@ -12,6 +12,7 @@ from annotator.cli.simplification import simplification
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
+from annotator.core.wording import when
 from annotator.jobs.experiments import contrasts, report
 from annotator.jobs.experiments.runs import Run, delete_run, saved_run, saved_runs
 from annotator.learning.experiments import plans
@@ -112,9 +113,7 @@ def _print_runs(runs: list[Run], as_json: bool) -> None:
         click.echo(b'{"runs":[%b]}' % b",".join(map(report.as_json, runs)))
         return
     for run in runs:
-        click.echo(
-            f"{run.number:>3}  {report.when(run)}  {report.title(run)} ({', '.join(run.plan.learners)})"
-        )
+        click.echo(f"{run.number:>3}  {when(run.time)}  {report.title(run)} ({', '.join(run.plan.learners)})")
     if not runs:
         click.echo("No experiments yet. Start one with --layer.")
 

@@ -63,3 +63,9 @@ def gaps(span: Span, inside: Iterable[Span]) -> list[Span]:
 
 def touch(these: Fragments, those: Fragments) -> bool:
     return any(one[0] < other[1] and other[0] < one[1] for one in these for other in those)
+
+
+def trimmed(text: str, span: Span) -> Span:
+    words = text[span[0] : span[1]]
+    start = span[0] + len(words) - len(words.lstrip())
+    return start, start + len(words.strip())

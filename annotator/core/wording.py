@@ -1,5 +1,7 @@
 """Small pieces of English that messages share."""
 
+from datetime import datetime
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -11,3 +13,8 @@ def percent(share: float | None) -> str:
 
 def coefficient(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.3f}"
+
+
+def when(time: str) -> str:
+    """A stored time, as the local clock showed it."""
+    return datetime.fromisoformat(time).astimezone().strftime("%d %b %Y, %H:%M")

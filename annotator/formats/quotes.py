@@ -15,12 +15,6 @@ def _bare(words: str) -> str:
     return unicodedata.normalize("NFC", "".join(words.split()))
 
 
-def trimmed(text: str, span: Span) -> Span:
-    words = text[span[0] : span[1]]
-    start = span[0] + len(words) - len(words.lstrip())
-    return start, start + len(words.strip())
-
-
 def certain_place(text: str, quote: str, stated: Span | None) -> Span | None:
     """Where a quote stands whose offsets are wrong: at one of the stated ends, or at its only occurrence."""
     if not (letters := _bare(quote)):

@@ -105,13 +105,9 @@ class ProjectView(QWidget):
         """Once the page is in the window."""
         self.annotate.bookmarks.resume()
         if self.annotate.editor.layer.name not in self.session.layers:
-            self._next_layer()
+            self.annotate.use_layer(self.session.layers[0])
         self.annotate.canvas.setFocus()
         QTimer.singleShot(0, self, guarded(self.team.greet))
-
-    def _next_layer(self) -> None:
-        names, present = self.session.layers, self.annotate.editor.layer.name
-        self.annotate.use_layer(names[(names.index(present) + 1) % len(names) if present in names else 0])
 
     @property
     def undoer(self) -> str:
@@ -175,8 +171,6 @@ class ProjectView(QWidget):
             own = self.adjudicate.handlers()
         elif self.simplify and page is self.simplify:
             own = self.simplify.handlers()
-        elif "next_layer" in own:
-            own["next_layer"] = self._next_layer
         return {
             "undo": self.session.undo,
             "redo": self.session.redo,

@@ -1,6 +1,6 @@
 """Small building blocks. Whatever they are given is shown as typed, never as markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from html import escape
 from typing import ParamSpec, TypeVar
@@ -79,11 +79,18 @@ def show_notice(parent: QWidget, message: str) -> None:
     _message_box(parent, QMessageBox.Icon.Information, message).open()
 
 
-def ask_to_confirm(parent: QWidget, message: str, verb: str, then: Callable[[], object]) -> None:
+def ask_to_choose(parent: QWidget, message: str, offers: Mapping[str, Callable[[], object]]) -> None:
+    """A button for each offer, and one to cancel."""
     box = _message_box(parent, QMessageBox.Icon.Question, message)
-    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: guarded(then)())
+    for verb, then in offers.items():
+        offer = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+        offer.clicked.connect(lambda _=False, then=then: guarded(then)())
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.open()
+
+
+def ask_to_confirm(parent: QWidget, message: str, verb: str, then: Callable[[], object]) -> None:
+    ask_to_choose(parent, message, {verb: then})
 
 
 def ask_for_text(

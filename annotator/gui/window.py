@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.folders import projects_folder
@@ -22,7 +22,17 @@ from annotator.gui.choosing import choose_file, choose_files, choose_folder, cho
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
 from annotator.gui.welcome import Welcome
-from annotator.gui.widgets import Elided, column, configured, frame, guarded, label, literal, show_problem
+from annotator.gui.widgets import (
+    Elided,
+    ask_to_choose,
+    column,
+    configured,
+    frame,
+    guarded,
+    label,
+    literal,
+    show_problem,
+)
 from annotator.gui.worker import Job, Worker
 from annotator.jobs import messages
 from annotator.jobs.intake import login_name, take_in
@@ -266,17 +276,9 @@ class Window(QMainWindow):
 
     def _offer_merge(self, view: "ProjectView", paths: list[Path]) -> None:
         what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "file")
-        box = QMessageBox(QMessageBox.Icon.Question, "Annotator", "", parent=self)
-        configured(box, textFormat=Qt.TextFormat.PlainText, attribute=Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setText(f"Merge the work in {what} into “{view.session.project.path.stem}”? You can undo this.")
-        offers: dict[str, Callable[[list[Path]], None]] = {"Merge": view.team.merge}
-        for verb, action in (
-            offers | ({"Open it instead": self.open_paths} if len(paths) == 1 else {})
-        ).items():
-            offer = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-            offer.clicked.connect(lambda _=False, action=action: guarded(action)(paths))
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        box.open()
+        question = f"Merge the work in {what} into “{view.session.project.path.stem}”? You can undo this."
+        opening = {"Open it instead": partial(self.open_paths, paths)} if len(paths) == 1 else {}
+        ask_to_choose(self, question, {"Merge": partial(view.team.merge, paths)} | opening)
 
     def _install_frames(self, source: Path | None) -> None:
         def done(count: int) -> None:

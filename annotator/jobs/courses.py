@@ -27,6 +27,7 @@ from annotator.core.sentences import Sentence
 from annotator.jobs.predicting import fill_cache
 from annotator.layers import load_predictor, load_resolver
 from annotator.learning.chain_scores import ChainScores
+from annotator.learning.experiments.significance import f_measure
 from annotator.learning.metrics import Scores
 from annotator.learning.model import Model
 from annotator.store.project import Project
@@ -70,11 +71,8 @@ def size(units: Iterable[Unit]) -> int:
 
 def score(tallies: Tallies) -> float | None:
     """F1 over these units; for chains, the CoNLL mean of three. None if neither side has anything."""
-    right_predicted, predicted, right_gold, gold = tallies.sum(axis=0).T
-    if not (predicted + gold).any():
-        return None
-    precision, recall = right_predicted / np.maximum(predicted, 1), right_gold / np.maximum(gold, 1)
-    return float((2 * precision * recall / np.maximum(precision + recall, 1e-12)).mean())
+    sums = tallies.sum(axis=0)
+    return float(f_measure(sums)[0]) if sums[:, 1::2].any() else None
 
 
 class Course:

@@ -17,16 +17,13 @@ from annotator.core.vectors import Vector
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
 from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
-from annotator.jobs.reading import Location, checked
-from annotator.jobs.rewrites import destination
+from annotator.jobs.reading import Location, checked, destination
 from annotator.jobs.tasks import due_passages
 from annotator.jobs.wordings import export_wordings, with_open_wordings, write_wordings
 from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
-from annotator.store.rewrites import DECISIONS, OUTPUTS, RATINGS
+from annotator.store.rewrites import DECISIONS, WORDING_LAYERS
 from annotator.store.sheet import Sheet
-
-_OF_WORDINGS = (DECISIONS, RATINGS, OUTPUTS)
 
 
 def write(
@@ -171,8 +168,8 @@ def _without_wordings(documents: Iterable[Document], notes: list[str]) -> Iterat
     """In a format for annotations they would be whole sentences without a label, and nothing else."""
     found = False
     for document in documents:
-        layers = {name: items for name, items in document.layers.items() if name not in _OF_WORDINGS}
-        found |= any(document.layers.get(name) for name in _OF_WORDINGS)
+        layers = {name: items for name, items in document.layers.items() if name not in WORDING_LAYERS}
+        found |= any(document.layers.get(name) for name in WORDING_LAYERS)
         yield replace(document, layers=layers)
     if found:
         notes.append("Left out: simplified wordings and their ratings, which JSON Lines holds.")

@@ -145,3 +145,9 @@ def _walk(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
             yield from _walk(child, f"{prefix}{child.name}/")
         elif child.suffix.lower() in suffixes or _is_semeval(child):
             yield child, prefix + child.stem
+
+
+def destination(path: Location) -> Path:
+    if (path := Path(path)).is_file() and is_project(path):
+        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    return path

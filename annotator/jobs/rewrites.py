@@ -10,7 +10,6 @@ from annotator.analysis.rewrites.pairs import (
     document_pairs,
     pooled_pairs,
     project_options,
-    trimmed,
 )
 from annotator.analysis.rewrites.rivals import OURS, REVIEWED
 from annotator.analysis.rewrites.wordings import on_one_line, split_sentences
@@ -19,14 +18,13 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import Item
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.spans import Span
+from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats import jsonl
 from annotator.formats.files import read_text, writing
 from annotator.jobs.predicting import fill_cache
-from annotator.jobs.reading import Location
+from annotator.jobs.reading import Location, destination
 from annotator.jobs.tasks import due_passages
-from annotator.store.database import is_project
 from annotator.store.project import Entry, Project
 from annotator.store.reading import reviewers
 from annotator.store.rewrites import DECISIONS, RATINGS, listed, store_outputs
@@ -107,12 +105,6 @@ def measure_simplification(
 def _sentence_spans(project: Project, document: str, progress: Progress) -> list[tuple[Sheet, list[Span]]]:
     sheets = ready_sheets(project, chosen_entries(project, document), "", progress)
     return [(sheet, [each.span for each in sheet.known_sentences()]) for sheet in sheets]
-
-
-def destination(path: Location) -> Path:
-    if (path := Path(path)).is_file() and is_project(path):
-        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
-    return path
 
 
 def write_sentences(project: Project, path: str, document: str = "", progress: Progress = silent) -> int:

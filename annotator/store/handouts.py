@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from annotator.core.sentences import Sentence
 from annotator.store.project import Assignment, Project
-from annotator.store.rewrites import DECISIONS, OUTPUTS, RATINGS
+from annotator.store.rewrites import WORDING_LAYERS
 from annotator.store.rows import COLUMNS, Row, read_rows
 
 
@@ -39,7 +39,7 @@ def with_source(row: Row, known: Row) -> Row:
 def fill_handout(project: Project, handout: Project, uids: Sequence[str], assignment: Assignment) -> None:
     """Only what belongs in it is ever written, so a blind one has no trace of the rest in its free pages."""
     person, is_blind = assignment.person, assignment.is_blind
-    layers = (*assignment.layers, DECISIONS, RATINGS, OUTPUTS)  # Simplify is open in every hand-out.
+    layers = (*assignment.layers, *WORDING_LAYERS)  # Simplify is open in every hand-out.
 
     def write(table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from annotator.core.items import new_id
-from annotator.core.spans import Span, bridged, covers, gaps, overlaps
+from annotator.core.spans import Span, bridged, covers, gaps, overlaps, trimmed
 from annotator.store.history import Change
 from annotator.store.sheet import Sheet
 
@@ -37,12 +37,8 @@ class Reviews:
     def _without(self, stretch: Span, span: Span) -> list[Span]:
         if not overlaps(stretch, span):
             return [stretch]
-        pieces = ((start, self._sheet.text[start:end]) for start, end in gaps(stretch, [span]))
-        return [
-            (start + len(words) - len(words.lstrip()), start + len(words.rstrip()))
-            for start, words in pieces
-            if words.strip()
-        ]
+        rests = (trimmed(self._sheet.text, rest) for rest in gaps(stretch, [span]))
+        return [(start, end) for start, end in rests if start < end]
 
     def _record(self, record: str, span: Span | None, position: int) -> None:
         entry = self._sheet.entry

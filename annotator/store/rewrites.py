@@ -22,6 +22,7 @@ An item's `target` names the wording, so that only ratings of the same words are
 """
 OUTPUTS = "system-outputs"
 """An item's `target` is its system. One without a place says that the system saw the document."""
+WORDING_LAYERS = (DECISIONS, RATINGS, OUTPUTS)
 
 ERRORS = {
     "sign-tagging": "Sign mis-tagged",

@@ -15,7 +15,7 @@ from annotator.analysis.simplification.results import MODEL
 from annotator.core.items import Item, Status, Suggestion, new_id
 from annotator.core.people import GOLD
 from annotator.core.sentences import Sentence, Token
-from annotator.core.spans import Span, covers, gaps, overlaps
+from annotator.core.spans import Span, covers, gaps, overlaps, trimmed
 from annotator.store import cache, rewrites
 from annotator.store.project import Project
 from annotator.store.rewrites import DECISIONS, listed
@@ -40,12 +40,6 @@ def project_options(project: Project) -> Options:
 
 def set_project_options(project: Project, options: Options) -> None:
     project.remember(_SWITCHES, _Switches({name: name in options.schemes for name in SCHEMES}, options.spans))
-
-
-def trimmed(text: str, span: Span) -> Span:
-    words = text[span[0] : span[1]]
-    start = span[0] + len(words) - len(words.lstrip())
-    return start, start + len(words.strip())
 
 
 def _marks_in(sheet: Sheet, layer: str, index: int) -> list[Item]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from lxml import etree
 
 from annotator.core.errors import InputError
-from annotator.core.spans import Span
+from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats.markup import line_of, warn
-from annotator.formats.quotes import certain_place, same_words, trimmed
+from annotator.formats.quotes import certain_place, same_words
 
 _MOST_IDS = 25
 _INCLUSIVE = "The end offset was one short, and was corrected"

@@ -12,12 +12,11 @@ from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.core.items import Item, new_id
 from annotator.core.opinions import SENTENCE_LEVEL
-from annotator.core.spans import Span, bridged
+from annotator.core.spans import Span, bridged, trimmed
 from annotator.formats.bundles import zip_members
 from annotator.formats.files import read_bytes
 from annotator.formats.markup import line_of, parse_xml, root_tag, warn
 from annotator.formats.opinions import known_polarity, opinion_layer
-from annotator.formats.quotes import trimmed
 from annotator.formats.semeval.breaks import META, SEPARATOR, VERDICTS, Break
 from annotator.formats.semeval.offsets import Checker
 

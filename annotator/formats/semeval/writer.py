@@ -8,10 +8,9 @@ from lxml import etree
 from annotator.core.documents import Document, deal
 from annotator.core.items import Item, in_reading_order, with_status
 from annotator.core.opinions import SENTENCE_LEVEL, is_implicit, merged, polarity
-from annotator.core.spans import bridged, covers
+from annotator.core.spans import bridged, covers, trimmed
 from annotator.formats.files import writing
 from annotator.formats.opinions import CONFLICT, net_polarity, opinion_layer
-from annotator.formats.quotes import trimmed
 from annotator.formats.semeval.breaks import META, VERDICTS, Break, kept_breaks
 from annotator.formats.semeval.reader import NULL, Element
 from annotator.syntax.alpino.nodes import ILLEGAL

@@ -203,8 +203,8 @@ class AnnotateWorkspace(QSplitter):
             self.editor.moved.emit()
 
     def _next_layer(self) -> None:
-        names = list(builtin_layers())
-        self.use_layer(names[(names.index(self.editor.layer.name) + 1) % len(names)])
+        names, present = self.session.layers, self.editor.layer.name
+        self.use_layer(names[(names.index(present) + 1) % len(names) if present in names else 0])
 
     def _hide_layer(self) -> None:
         self._settings.hidden_layers ^= {self.editor.layer.name}

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from annotator.core.schema import builtin_layers
+from annotator.core.wording import when
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.experiments.form import PlanForm
 from annotator.gui.experiments.results import RunView
@@ -47,7 +48,7 @@ class _RunList(RowList[Run]):
     def paint_row(self, painter: QPainter, box: QRectF, row: Run) -> None:
         name = f"{row.number}. {PROTOCOLS[row.plan.protocol].title}"
         write(painter, box.adjusted(10, 4, -6, -22), name, font(14, bold=True), "ink")
-        about = f"{row.plan.layer} · {report.when(row)}"
+        about = f"{row.plan.layer} · {when(row.time)}"
         write(painter, box.adjusted(10, 24, -6, -4), about, font(12), "muted")
 
 

@@ -1,6 +1,5 @@
 """The model in use for one layer and language, with what can be done about it."""
 
-from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
-from annotator.core.wording import counted, percent
+from annotator.core.wording import counted, percent, when
 from annotator.gui.choosing import choose_file, choose_new_file
 from annotator.gui.session import Session
 from annotator.gui.trainer import Subject, Trainer
@@ -18,10 +17,6 @@ from annotator.jobs import messages
 from annotator.store.models import MODEL_SUFFIX, Training, activate
 
 _ROUGH = 30
-
-
-def when(training: Training) -> str:
-    return datetime.fromisoformat(training.time).astimezone().strftime("%d %b %Y, %H:%M")
 
 
 def title(subject: Subject) -> str:
@@ -77,7 +72,7 @@ class ModelCard(QFrame):
         used = self._used
         verb = "imported" if used and used.origin == "imported" else "retrained"
         self.title.setText(title(subject))
-        self.in_use.setText(f"In use: {verb} {when(used)}" if used else "In use: the starter model")
+        self.in_use.setText(f"In use: {verb} {when(used.time)}" if used else "In use: the starter model")
         for widget, is_shown in (
             (self.retrain, not is_busy),
             (self.cancel, is_busy),

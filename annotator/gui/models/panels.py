@@ -17,10 +17,9 @@ from PySide6.QtWidgets import (
 
 from annotator.analysis.agreement.display import LARGEST_MAP
 from annotator.analysis.agreement.report import UNMARKED, Cell
-from annotator.core.wording import counted, percent
+from annotator.core.wording import counted, percent, when
 from annotator.gui.agreement.heat_map import HeatMap
 from annotator.gui.cases import CaseList, Lead
-from annotator.gui.models.card import when
 from annotator.gui.plots import Axis, LineChart, Series
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
@@ -102,7 +101,7 @@ class History(QWidget):
         for each in history:
             state = "In use" if each.id == active else "Worse" if each.is_worse else ""
             entry = _add_row(
-                *(self.table, each.id, " · ".join(filter(None, (when(each), _ORIGINS[each.origin])))),
+                *(self.table, each.id, " · ".join(filter(None, (when(each.time), _ORIGINS[each.origin])))),
                 *(f"{each.sentences:,}", f"{each.held_back:,}" if each.held_back else "–"),
                 *map(_share, (each.starter, each.before, each.after)),
                 state,

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
+from annotator.core.wording import when
 from annotator.gui.agreement.heat_map import HeatMap
 from annotator.gui.errands import Errand
-from annotator.gui.models.card import when
 from annotator.gui.models.panels import Confidence, Errors, History, Labels, show_confusions, show_curve
 from annotator.gui.plots import Axis, LineChart
 from annotator.gui.session import Session
@@ -75,7 +75,7 @@ class ReportView(QTabWidget):
             self.question.clear()
             self.question.addItems([each.title for each in self._details.questions])
             self.question.setCurrentText(asked)
-            self.which.setText(when(self.training))
+            self.which.setText(when(self.training.time))
             self.confidence.show_details(self._details, self._excuse())
             self._show_question()
             self._arrange_corner()

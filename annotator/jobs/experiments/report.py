@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -17,9 +16,9 @@ from annotator.formats.files import writing
 from annotator.formats.spreadsheets import cell
 from annotator.jobs.experiments import contrasts
 from annotator.jobs.experiments.runs import Run
+from annotator.jobs.reading import destination
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, PROTOCOLS, Difference, Outcome
-from annotator.store.database import is_project
 
 KEY = (
     "Intervals hold 95% of 3,000 bootstrap samples. * marks a difference that chance is unlikely to explain "
@@ -36,10 +35,6 @@ class Table(NamedTuple):
 
 def title(run: Run) -> str:
     return f"{PROTOCOLS[run.plan.protocol].title}: {run.plan.layer}, {LANGUAGES[run.plan.lang]}"
-
-
-def when(run: Run) -> str:
-    return datetime.fromisoformat(run.time).astimezone().strftime("%d %b %Y, %H:%M")
 
 
 def settings(run: Run) -> str:
@@ -235,8 +230,7 @@ def _score_rows(run: Run) -> Iterator[Sequence[object]]:
 def check_destination(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".json"):
         raise AnnotatorError(f"{path}: results are written as CSV or JSON. End the name in .csv or .json.")
-    if path.is_file() and is_project(path):
-        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    destination(path)
 
 
 def write_run(run: Run, path: Path) -> None:
