@@ -306,7 +306,7 @@ def test_a_download_with_the_wrong_checksum_is_not_installed(command, tmp_path, 
 
 
 def test_the_manual_covers_every_command_and_key():
-    manual = (DOCS / "commands.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
     for each in COMMANDS:
         assert f"annotator {each.name}" in manual
         assert all(
@@ -315,7 +315,7 @@ def test_the_manual_covers_every_command_and_key():
     assert [
         name for name in annotator.__all__ if not (getattr(annotator, name) and f"`{name}" in manual)
     ] == []
-    keys = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md")).replace("Enter", "Return")
+    keys = manual.replace("Enter", "Return")
     assert [
         spec.keys[0]
         for spec in SPECS.values()

@@ -5,7 +5,19 @@ from pathlib import Path
 
 import click
 
-from annotator.cli import agreement, experiment, files, installing, learning, open_window, teams
+from annotator.cli import (
+    agreement,
+    experiment,
+    files,
+    installing,
+    layers,
+    learning,
+    open_window,
+    readability,
+    search,
+    sentiment,
+    teams,
+)
 from annotator.core.errors import AnnotatorError
 from annotator.core.version import VERSION
 from annotator.jobs.garbage import collect_seldom
@@ -14,7 +26,18 @@ collect_seldom()
 
 COMMANDS = [
     command
-    for module in (agreement, experiment, files, installing, learning, teams)
+    for module in (
+        agreement,
+        experiment,
+        files,
+        installing,
+        layers,
+        learning,
+        readability,
+        search,
+        sentiment,
+        teams,
+    )
     for command in module.COMMANDS
 ]
 

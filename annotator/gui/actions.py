@@ -1,28 +1,27 @@
 """Everything that the window can do: one table feeds the menus, the keys and the command palette."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from annotator.gui.menus import Menus, Spec, discourse, layers, mend, readability, search, sentiment
 from annotator.gui.settings import Settings
 from annotator.gui.widgets import guarded
 
-
-class Spec(NamedTuple):
-    name: str
-    title: str
-    keys: tuple[str, ...] = ()
-
-
 DIGITS = "1234567890"
-IN_THE_TEXT = ("Annotate", "Chains", "Aspects", "Simplify", "Adjudicate", "Go", "Labels")
-"""The keys of these menus work while the text has the keyboard, and leave other fields alone."""
-_MNEMONICS = {"Simplify": "Si&mplify", "Adjudicate": "A&djudicate", "Aspects": "A&spects"}
+_ALWAYS = ("File", "Edit", "View", "Corpus", "Team")
+"""The other menus show only where they have something to offer, and their keys work while the text has the
+keyboard, leaving other fields alone."""
+_MNEMONICS = {
+    "Simplify": "Si&mplify",
+    "Adjudicate": "A&djudicate",
+    "Aspects": "A&spects",
+    "Corpus": "C&orpus",
+}
 
-MENUS: dict[str, list[list[Spec]]] = {
+_BASIC: Menus = {
     "File": [
         [
             Spec("new", "New project…", ("Ctrl+N",)),
@@ -173,6 +172,9 @@ MENUS: dict[str, list[list[Spec]]] = {
             Spec("agreement", "Agreement workspace", ("Ctrl+3",)),
             Spec("models", "Models workspace", ("Ctrl+4",)),
             Spec("adjudicate", "Adjudicate workspace", ("Ctrl+5",)),
+            Spec("readability", "Readability workspace", ("Ctrl+6",)),
+            Spec("sentiment", "Sentiment workspace", ("Ctrl+7",)),
+            Spec("search", "Search workspace", ("Ctrl+8",)),
         ],
         [
             Spec("next_document", "Next document", ("Ctrl+PgDown",)),
@@ -201,6 +203,11 @@ MENUS: dict[str, list[list[Spec]]] = {
     ],
     "Labels": [[Spec(f"label_{digit}", f"Label {digit}", (digit,)) for digit in DIGITS]],
 }
+_PARTS = [_BASIC, *(part.MENUS for part in (search, layers, mend, discourse, readability, sentiment))]
+MENUS: Menus = {
+    title: [group for part in _PARTS for group in part.get(title, ())]
+    for title in (*_ALWAYS, *(title for part in _PARTS for title in part))
+}
 SPECS = {spec.name: spec for groups in MENUS.values() for group in groups for spec in group}
 
 
@@ -210,18 +217,21 @@ class Actions:
         self._handlers: dict[str, Callable[[], object]] = {}
         self._actions = {name: QAction(spec.title, window, enabled=False) for name, spec in SPECS.items()}
         self.in_the_text: list[QAction] = []
+        self._occasional: list[QMenu] = []
         for title, groups in MENUS.items():
             menu = window.menuBar().addMenu(_MNEMONICS.get(title, f"&{title}"))
             if title == "Edit":
                 self.edit_menu = menu
-            menu.menuAction().setVisible(title != "Labels")
+            menu.menuAction().setVisible(title in _ALWAYS)
+            if title not in (*_ALWAYS, "Labels"):
+                self._occasional.append(menu)
             for group in groups:
                 menu.addSeparator()
                 for spec in group:
                     action = self._actions[spec.name]
                     action.triggered.connect(lambda _=False, name=spec.name: guarded(self._handlers[name])())
                     menu.addAction(action)
-                    if title in IN_THE_TEXT:
+                    if title not in _ALWAYS:
                         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
                         self.in_the_text.append(action)
         self._apply_keys()
@@ -229,16 +239,14 @@ class Actions:
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
-    def bind(self, handlers: Mapping[str, Callable[[], object]]) -> None:
-        self._handlers |= handlers
-        for name in handlers:
-            self._actions[name].setEnabled(True)
-
     def bind_only(self, handlers: Mapping[str, Callable[[], object]]) -> None:
-        self._handlers.clear()
-        for action in self._actions.values():
-            action.setEnabled(False)
-        self.bind(handlers)
+        self._handlers = dict(handlers)
+        for name, action in self._actions.items():
+            action.setEnabled(name in handlers)
+        for menu in self._occasional:
+            menu.menuAction().setVisible(
+                any(action.isEnabled() and not action.isSeparator() for action in menu.actions())
+            )
 
     def key(self, name: str) -> str:
         """As it is written on the user's keyboard."""

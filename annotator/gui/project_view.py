@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
 from annotator.core.documents import Document
 from annotator.core.items import Place, new_id
 from annotator.core.people import GOLD, person_name
-from annotator.gui.actions import Actions
+from annotator.gui.actions import SPECS, Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
@@ -31,6 +32,7 @@ from annotator.gui.widgets import (
     show_problem,
 )
 from annotator.gui.worker import Job, Worker
+from annotator.gui.workspaces import Workspace, workspace_class
 from annotator.jobs import messages
 from annotator.jobs.intake import Intake, import_documents, take_in
 from annotator.store import rewrites
@@ -40,8 +42,17 @@ if TYPE_CHECKING:
     from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
     from annotator.gui.simplify.workspace import SimplifyWorkspace
 
-WORKSPACES = ("annotate", "simplify", "agreement", "models", "adjudicate")
-_WHEN_BLIND = WORKSPACES[:2]
+WORKSPACES = (
+    "annotate",
+    "simplify",
+    "agreement",
+    "models",
+    "adjudicate",
+    "readability",
+    "sentiment",
+    "search",
+)
+_WHEN_BLIND = ("annotate", "simplify", "readability", "search")
 _AT_ONCE = 150_000
 """Files of fewer bytes than this come in sooner than a process would start."""
 _MOST_PROBLEMS = 8
@@ -148,6 +159,11 @@ class ProjectView(QWidget):
             )
             self.simplify.page_changed.connect(self.handlers_changed)
             self._stack.addWidget(self.simplify)
+        if name in WORKSPACES[5:] and name not in self.pages:
+            page = workspace_class(name)(self.session, self.feed, self._actions, self.annotate)
+            page.handlers_changed.connect(self.handlers_changed)
+            self.pages[name] = page
+            self._stack.addWidget(page)
         if name not in self.pages:  # Made when first wanted, to keep the start short.
             from annotator.gui.agreement import AgreementWorkspace
             from annotator.gui.models import ModelsWorkspace
@@ -160,7 +176,7 @@ class ProjectView(QWidget):
         self._stack.setCurrentWidget(self.pages[name])
         if name == "annotate":
             self.annotate.canvas.setFocus()
-        elif name in ("simplify", "adjudicate"):
+        elif name not in ("agreement", "models"):
             self.pages[name].setFocus()
         self.handlers_changed.emit()
 
@@ -171,15 +187,26 @@ class ProjectView(QWidget):
             own = self.adjudicate.handlers()
         elif self.simplify and page is self.simplify:
             own = self.simplify.handlers()
+        elif isinstance(page, Workspace):
+            own = page.handlers()
         return {
             "undo": self.session.undo,
             "redo": self.session.redo,
             "export": self._export,
             **({} if is_blind else {"annotator": self._ask_name}),
             **{name: partial(self._switch_to, name) for name in (_WHEN_BLIND if is_blind else WORKSPACES)},
+            **{name: partial(self._call, spec.calls) for name, spec in SPECS.items() if spec.calls},
             **self.team.handlers(),
             **own,
         }
+
+    def _call(self, function: str) -> None:
+        module, name = function.split(":")
+        getattr(import_module(f"annotator.gui.{module}"), name)(self)
+
+    def show_workspace(self, name: str) -> QWidget:
+        self._switch_to(name)
+        return self.pages[name]
 
     def _export(self) -> None:
         from annotator.gui.exporting import ExportDialog
@@ -223,8 +250,8 @@ class ProjectView(QWidget):
         self.person.setEnabled(not is_blind)
         if is_blind and WORKSPACES[self.tabs.currentIndex()] not in _WHEN_BLIND:
             self._switch_to("annotate")
-        for index in range(len(_WHEN_BLIND), len(WORKSPACES)):
-            show_tab(self.tabs, index, not is_blind)
+        for index, name in enumerate(WORKSPACES):
+            show_tab(self.tabs, index, not is_blind or name in _WHEN_BLIND)
         self.handlers_changed.emit()
 
     def add_text(self, text: str) -> None:

@@ -1,0 +1,5 @@
+"""The commands of layers."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

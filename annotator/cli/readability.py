@@ -1,0 +1,5 @@
+"""The commands of readability."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The commands of search."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The commands of sentiment."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The commands of readability."""
+
+from annotator.gui.menus import Menus
+
+MENUS: Menus = {}

@@ -1,0 +1,5 @@
+"""The commands of search."""
+
+from annotator.gui.menus import Menus
+
+MENUS: Menus = {}
