@@ -34,10 +34,30 @@ class Format:
     opinions, but for documents that came with sentence breaks of their own. One of wordings is called
     by `write_wordings`.
     """
+    recogniser: str = ""
+    """Tells whether a file with one of the suffixes is of this format. A format without one gets the rest."""
+    collection: str = ""
+    """Tells whether a folder or zip is one corpus, to be read whole and not file by file."""
+    parts: str = ""
+    """Tells whether an XML file only serves another, and so is not read itself."""
+    takes: tuple[Literal["name", "column"], ...] = ()
+    """What else the reader is given: the file's name below the chosen folder, and the column of texts."""
+    about: str = ""
+    """What an export holds, if `holds` does not say it well."""
 
-    def read(self, path: Path) -> Iterator[Document]:
+    def read(self, path: Path, name: str = "", column: str | None = None) -> Iterator[Document]:
+        given = {"name": name or path.stem, "column": column}
         reader: Reader = _load(self.reader)
-        return reader(path)
+        return reader(path, *(given[option] for option in self.takes))
+
+    def recognises(self, path: Path) -> bool:
+        return bool(self.recogniser and _load(self.recogniser)(path))
+
+    def reads_whole(self, path: Path) -> bool:
+        return bool(self.collection and _load(self.collection)(path))
+
+    def has_part(self, path: Path) -> bool:
+        return bool(self.parts and _load(self.parts)(path))
 
     def write(self, documents: Iterable[Document], path: Path) -> list[str]:
         writer: Writer = _load(self.writer)
@@ -56,7 +76,7 @@ def _load(function: str) -> Any:
 FORMATS = {
     entry.name: entry
     for entry in (
-        Format("text", "Plain text", (".txt", ".text", ".md"), reader="plain:read"),
+        Format("text", "Plain text", (".txt", ".text", ".md"), reader="plain:read", takes=("name",)),
         Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), "jsonl:read", "jsonl:write"),
         Format("conllu", "CoNLL-U", (".conllu",), "conllu:read", "conllu:write", "sentences"),
         Format("conllup", "CoNLL-U Plus", (".conllup",), "conllup:read", "conllup:write", "sentences"),
@@ -84,9 +104,26 @@ FORMATS = {
             "conll2012:write",
             "sentences",
         ),
-        Format("alpino", "Alpino XML", (".zip", ".xml"), "alpino:read", "alpino:write", "sentences"),
+        Format(
+            "alpino",
+            "Alpino XML",
+            (".zip", ".xml"),
+            "alpino:read",
+            "alpino:write",
+            "sentences",
+            collection="alpino.files:is_packed_treebank",
+        ),
         Format("alpino-sonar", "Alpino XML, SoNaR style", (".zip",), "", "alpino:write_sonar", "sentences"),
-        Format("brat", "brat", (".zip", ".ann"), "brat:read", "brat:write", "spans"),
+        Format(
+            "brat",
+            "brat",
+            (".zip", ".ann"),
+            "brat:read",
+            "brat:write",
+            "spans",
+            takes=("name",),
+            about="Each text with its accepted annotations, and the configuration that brat needs.",
+        ),
         *(
             Format(
                 f"semeval{year}",
@@ -95,6 +132,7 @@ FORMATS = {
                 "semeval:read",
                 f"semeval:write_{year}",
                 "opinions",
+                recogniser="semeval:is_semeval",
             )
             for year in (2014, 2015, 2016)
         ),
@@ -106,7 +144,7 @@ FORMATS = {
                 ("html", "Original and simplified, HTML page", ".html", "write_page"),
             )
         ),
-        Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read"),
+        Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read", parts="mmax2:is_part"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),
         Format("timbl-c45", "TiMBL vectors, C4.5", (".data",), holds="vectors"),
         Format("timbl-columns", "TiMBL vectors, Columns", (".col",), holds="vectors"),

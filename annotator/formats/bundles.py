@@ -3,21 +3,39 @@
 import os
 import re
 import shutil
+import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
-from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.errors import AnnotatorError, InputError, InputWarning
 from annotator.formats.files import natural, unreadable, writing
 
 LARGEST_MEMBER = 64 * 2**20
 LARGEST_EXPANSION = 2**30
 MOST_MEMBERS = 500_000
+DEEPEST_ZIP = 3
+DEEPEST_FOLDER = 50
+TOO_MANY_FOLDERS = f"folders nest more than {DEEPEST_FOLDER} deep. Move the files higher up."
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 Finder = Callable[[Path], list[Path]]
 """Gives the files of an earlier export in a folder, and raises if the folder is not fit to write to."""
+
+
+@dataclass
+class _Room:
+    """How much of the limits is used."""
+
+    files: int = 0
+    size: int = 0
+
+
+_unpacking: ContextVar[tuple[int, _Room] | None] = ContextVar("unpacking", default=None)
 
 
 def safe_name(name: str) -> str:
@@ -49,34 +67,111 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise unreadable(path, error) from error
 
 
-def zip_holds(path: Path, suffix: str) -> bool:
+def zip_names(path: Path) -> list[str]:
     with _opened(path) as archive:
-        return any(is_wanted(name, suffix) for name in archive.namelist())
+        return [member.filename for member in _members(archive, ())]
 
 
 def zip_members(path: Path, *suffixes: str) -> Iterator[tuple[PurePosixPath, bytes]]:
     """In natural order."""
     with _opened(path) as archive:
-        members = [member for member in archive.infolist() if is_wanted(member.filename, *suffixes)]
-        _check_members(path, members)
+        members = _members(archive, suffixes)
+        _spend(path, members, _Room())
+        for member in members:
+            _check(path, member)
         for member in sorted(members, key=lambda member: natural(member.filename.rpartition(".")[0])):
             with archive.open(member) as stream:
                 yield PurePosixPath(member.filename.replace("\\", "/")), stream.read(member.file_size)
 
 
-def _check_members(path: Path, members: list[zipfile.ZipInfo]) -> None:
-    if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > LARGEST_EXPANSION:
+@contextmanager
+def unpacked(
+    path: Path, *suffixes: str, on_error: Callable[[InputError], None] | None = None
+) -> Iterator[Path]:
+    """The zip's files, or those with these suffixes, in a temporary folder. Messages name the zip instead.
+
+    A member that cannot be unpacked raises, or goes to `on_error`. Zips in zips share the limits.
+    """
+    depth, room = _unpacking.get() or (0, _Room())
+    if depth >= DEEPEST_ZIP:
+        raise InputError.at(path, None, f"zips nest more than {DEEPEST_ZIP} deep. Unpack them first.")
+    with TemporaryDirectory(prefix="annotator-") as scratch:
+        (folder := Path(scratch).resolve() / (path.stem.strip(".") or "zip")).mkdir()
+        with _opened(path) as archive:
+            members = _members(archive, suffixes)
+            _spend(path, members, room)
+            for member in members:
+                try:
+                    _unpack(path, archive, member, folder)
+                except InputError as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
+        token = _unpacking.set((depth + 1, room))
+        try:
+            with warnings.catch_warnings(record=True) as remarks:
+                warnings.simplefilter("always", InputWarning)
+                yield folder
+        except AnnotatorError as error:
+            raise as_packed(error, folder, path) from error.__cause__
+        finally:
+            _unpacking.reset(token)
+            for remark in remarks:
+                message = str(remark.message).replace(str(folder), str(path))
+                warnings.warn(message, remark.category, stacklevel=1)
+
+
+def as_packed(error: AnnotatorError, folder: Path, path: Path) -> AnnotatorError:
+    """An error about a file that was unpacked into `folder`, naming its place in the zip."""
+    error.args = (str(error).replace(str(folder), str(path)),)
+    return error
+
+
+def _members(archive: zipfile.ZipFile, suffixes: tuple[str, ...]) -> list[zipfile.ZipInfo]:
+    return [
+        member
+        for member in archive.infolist()
+        if is_wanted(member.filename, *(suffixes or ("",))) and not member.filename.endswith(("/", "\\"))
+    ]
+
+
+def _spend(path: Path, members: list[zipfile.ZipInfo], room: _Room) -> None:
+    size = sum(member.file_size for member in members)
+    if room.files + len(members) > MOST_MEMBERS or room.size + size > LARGEST_EXPANSION:
         limits = f"{MOST_MEMBERS:,} files or {LARGEST_EXPANSION // 2**20:,} MB unpacked"
         raise InputError.at(path, None, f"holds more than {limits}. Split it into smaller archives.")
-    for member in members:
-        if member.file_size > LARGEST_MEMBER:
-            problem = f"{member.filename} unpacks to more than {LARGEST_MEMBER // 2**20} MB"
-        # Python unpacks the other methods without a bound on memory.
-        elif member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            problem = f"{member.filename} is encrypted or packed in an unusual way"
-        else:
-            continue
-        raise InputError.at(path, None, f"{problem}. Unpack the archive and import the folder.")
+    room.files += len(members)
+    room.size += size
+
+
+def _check(path: Path, member: zipfile.ZipInfo) -> None:
+    if member.file_size > LARGEST_MEMBER:
+        problem = f"{member.filename} unpacks to more than {LARGEST_MEMBER // 2**20} MB"
+    # Python unpacks the other methods without a bound on memory.
+    elif member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        problem = f"{member.filename} is encrypted or packed in an unusual way"
+    else:
+        return
+    raise InputError.at(path, None, f"{problem}. Unpack the archive and import the folder.")
+
+
+def _unpack(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path) -> None:
+    _check(path, member)
+    parts = [part for part in re.split(r"[/\\]", member.filename) if part.strip(". ")]
+    if len(parts) > DEEPEST_FOLDER:
+        raise InputError.at(path, None, TOO_MANY_FOLDERS)
+    try:
+        with archive.open(member) as stream:
+            data = stream.read(member.file_size)
+        # On Windows a colon would name a drive, outside the folder.
+        target = folder.joinpath(*(part.replace(":", "_") if os.name == "nt" else part for part in parts))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("xb") as copy:
+            copy.write(data)
+    except (*_ZIP_FAULTS, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        problem = f"{member.filename} is damaged or cannot be unpacked ({reason}). Pack it again."
+        raise InputError.at(path, None, problem) from error
 
 
 def write_files(files: Iterable[tuple[str, bytes]], path: Path, earlier_export: Finder) -> None:

@@ -46,6 +46,15 @@ def read_text(path: Path) -> str:
     return text
 
 
+def head(path: Path) -> str:
+    """How a file starts, to recognise its format by. Only ASCII is kept, so the encoding does not matter."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(4096).replace(b"\0", b"").decode("ascii", "ignore")
+    except OSError:
+        return ""
+
+
 def decoded(path: Path | str, data: bytes) -> str:
     """As `read_text`, for a file that may be empty or lie in an archive."""
     import chardet

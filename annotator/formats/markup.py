@@ -14,10 +14,15 @@ DEEPEST = 250
 TOO_DEEP = f"elements nest more than {DEEPEST} deep. Flatten the tree, or leave this file out."
 
 
-def parse_xml(place: Path | str, data: bytes) -> etree._Element:
+def parse_xml(
+    place: Path | str, data: bytes, *, keep_blanks: bool = False, huge: bool = False
+) -> etree._Element:
+    """`keep_blanks` is for mixed content. `huge` admits a text or attribute of over 10 MB."""
     if not data.strip():
         raise InputError.at(place, None, "the file is empty. Leave it out.")
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_blank_text=not keep_blanks, huge_tree=huge
+    )
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
@@ -26,6 +31,8 @@ def parse_xml(place: Path | str, data: bytes) -> etree._Element:
     doctype: Any = root.getroottree().docinfo.internalDTD
     if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError.at(place, None, "this file uses entities of its own. Write out their text.")
+    if huge and root.xpath(f"boolean({'/*' * (DEEPEST + 1)})"):  # The parser's own limit is lifted too.
+        raise InputError.at(place, None, TOO_DEEP)
     return root
 
 

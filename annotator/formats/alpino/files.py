@@ -1,13 +1,14 @@
 """A treebank's files: a folder or a zip with a sentence a file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from annotator.core.errors import AnnotatorError
-from annotator.formats.bundles import is_wanted, safe_name, zip_members
+from annotator.formats.bundles import is_wanted, safe_name, zip_members, zip_names
 from annotator.formats.files import natural, read_bytes, unreadable
+from annotator.formats.markup import root_tag
 
 SIGNATURE = "Written by Annotator"
 """Opens the comment that ends each of our files."""
@@ -27,6 +28,19 @@ def original_stem(stem: str, document_id: str) -> str:
     return re.sub(rf"^\d+-{re.escape(safe_name(document_id))}-\d+-", "", stem)
 
 
+def is_packed_treebank(path: Path) -> bool:
+    """A zip of nothing but trees is read as it is, which spares unpacking a file for each sentence."""
+    if path.is_dir() or not all(is_wanted(name, ".xml") for name in zip_names(path)):
+        return False
+    return root_tag(next((data for _, data in zip_members(path, ".xml")), b"")) == "alpino_ds"
+
+
+def loose_files(folder: Path, files: Iterable[Path]) -> Iterator[TreeFile]:
+    name = folder.resolve().name
+    for file in sorted(files, key=lambda file: natural(file.stem)):
+        yield TreeFile(str(file), name, file.stem, read_bytes(file))
+
+
 def tree_files(path: Path) -> Iterator[TreeFile]:
     """In natural order. A folder's subfolders are treebanks of their own."""
     try:
@@ -34,8 +48,7 @@ def tree_files(path: Path) -> Iterator[TreeFile]:
             found = [
                 child for child in path.iterdir() if is_wanted(child.name, ".xml") and not child.is_dir()
             ]
-            for child in sorted(found, key=lambda child: natural(child.stem)):
-                yield TreeFile(str(child), path.resolve().name, child.stem, read_bytes(child))
+            yield from loose_files(path, found)
         elif path.suffix.lower() == ".zip":
             for name, data in zip_members(path, ".xml"):
                 yield TreeFile(f"{path}/{name}", "/".join(name.parts[:-1]) or path.stem, name.stem, data)

@@ -1,7 +1,7 @@
 """Alpino XML in: a file, a folder or a zip, ours or anybody's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lxml import etree
@@ -9,21 +9,18 @@ from lxml import etree
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.formats.alpino.draft import Draft
-from annotator.formats.alpino.files import SIGNATURE, tree_files
+from annotator.formats.alpino.files import SIGNATURE, loose_files, tree_files
 from annotator.formats.alpino.records import DOCUMENT, DocumentRecord, decode, records
 from annotator.formats.alpino.trees import Source, parse_trees
-from annotator.formats.semeval import is_semeval
 
 _LASSY_PLACE = re.compile(r"(?:\.(?:p|head|s|u)\.\d+)+(?:\.\d+)?$")
 _NUMBER = re.compile(r"(?:[-_.:/\\ ]s?\d+|(?<!\d)\d+)$")
 
 
-def read(path: Path) -> Iterator[Document]:
-    """Nothing is given until every file has been read."""
+def read(path: Path, files: Sequence[Path] = ()) -> Iterator[Document]:
+    """Nothing is given until every file has been read. `files` picks the trees in a mixed folder."""
     drafts: dict[tuple[str, str, int], Draft] = {}
-    for file in tree_files(path):
-        if path.is_dir() and is_semeval(file.data):
-            continue  # Such a file is a corpus of its own.
+    for file in loose_files(path, files) if files else tree_files(path):
         for source in parse_trees(file):
             ours = _our_header(source)
             header = ours or DocumentRecord(_foreign_id(source), number=0)
