@@ -7,7 +7,6 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from annotator.core.items import Item
@@ -32,6 +31,8 @@ def outcomes(verdicts: Iterable[Verdict]) -> list[tuple[float, bool]]:
 
 
 def _fit(cases: Outcomes) -> Line:
+    from scipy.optimize import minimize  # A quarter of a second, which predicting need not pay.
+
     inputs = np.array([(_odds(confidence), 1) for confidence, _ in cases]).reshape(-1, 2)
     right = np.array([is_right for _, is_right in cases], float)
 

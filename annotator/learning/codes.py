@@ -23,7 +23,8 @@ def cross(name: str, *parts: Any) -> Codes:
     """The code of a conjunction of codes, counts or flags, which broadcast together."""
     mixed: Any = np.int64(code(name))
     for part in parts:
-        mixed = (mixed * 1_103_515_245 + part + 12_345) % _PRIME
+        mixed = mixed * 1_103_515_245 + 12_345 + part
+        mixed -= mixed // _PRIME * _PRIME  # NumPy divides by a constant faster than it takes a remainder.
     return np.asarray(mixed)
 
 
@@ -37,7 +38,7 @@ class Vocabulary:
     def __init__(self, codes: NDArray[np.int32]) -> None:
         self.codes = codes.astype(np.int64)
         # A table with room to spare answers most look-ups at once; -1 marks a slot that codes share.
-        self._mask = 2 ** (len(codes).bit_length() + 2) - 1
+        self._mask = 2 ** (len(codes).bit_length() + 4) - 1
         slots = self.codes & self._mask
         self._table = np.zeros(self._mask + 1, np.int32)
         self._table[slots] = np.where(np.bincount(slots)[slots] > 1, -1, np.arange(len(codes)))

@@ -18,8 +18,11 @@ from annotator.core.sentences import ROOT, Sentence, Token
 from annotator.core.words import one_character_a_letter
 from annotator.syntax.english import to_universal
 from annotator.syntax.installer import pipeline_path
+from annotator.syntax.shortcuts import quickened
 
 _BATCH = 64
+_UNUSED = {"en": ["ner", "senter", "strings"], "nl": ["ner", "senter"]}
+"""The strings take a second to load. Only the Dutch lemmatiser needs any that no text has brought."""
 _TERMINAL = re.compile(r"[.!?…]$")
 _CLOSER = re.compile(r"[\"'”’»)\]]+")
 
@@ -28,7 +31,7 @@ _CLOSER = re.compile(r"[\"'”’»)\]]+")
 def pipeline(lang: str) -> Language:
     path = pipeline_path(lang)
     try:
-        return spacy.load(path, exclude=["ner", "senter"])
+        return quickened(spacy.load(path, exclude=_UNUSED[lang]))
     except (OSError, ValueError) as error:
         raise MissingPipelineError(
             f"The pipeline in {path} is damaged ({error}). Delete that folder and run `annotator setup`."
