@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from annotator.core.definitions import infer_layer
 from annotator.core.items import Item, with_status
+from annotator.core.schema import Layer, builtin_layers, derived_layers, is_reserved
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, bridged, covers
 
@@ -32,6 +34,15 @@ class Document(Struct, kw_only=True):
     """By layer, the stretches that the annotator went through."""
     sentences: list[Sentence] = []
     """Tokens and trees that came with the text or were corrected, in order."""
+    definitions: dict[str, Layer] = {}
+    """Of the layers that are a project's own, or have a project's own labels."""
+
+    def schema(self, layer: str) -> Layer | None:
+        """Its definition, or else the built-in one, or else the one that the items fit."""
+        known = self.definitions.get(layer) or builtin_layers().get(layer) or derived_layers().get(layer)
+        if known or is_reserved(layer) or layer not in self.layers:
+            return known
+        return infer_layer(layer, self.layers[layer])
 
 
 class Example(NamedTuple):

@@ -31,7 +31,7 @@ def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, *
     """Accept an item, with another `label` or other `fragments` if need be."""
     draft = Draft(sheet, layer, (parent or item).start)
     decided = draft.put(item, status="accepted", **changes)
-    is_moved = decided.fragments != item.fragments
+    is_moved = decided.fragments != item.fragments and not layer.is_relation(item)
     is_target = layer.shape == "opinion" and not parent
     if is_moved and is_target:  # Its other categories go along.
         for other in draft.shown.values():
@@ -100,6 +100,23 @@ def add(
     return added
 
 
+def relate(sheet: Sheet, layer: Layer, source: Item, target: Item, label: str) -> Item:
+    """Add a relation between two spans, or relabel the one that is there. Its target may lie anywhere."""
+    draft = Draft(sheet, layer, source.start)
+    link = Item(id=new_id(), label=label, parent=source.id, target=target.id)
+    changes: list[Change] = []
+    if target.id not in draft.shown:
+        there = Draft(sheet, layer, target.start)
+        link = replace(link, target=there.put(target, status="accepted").id)
+        changes = there.changes()
+    present = next((each for each in draft.shown.values() if draft.doubles(link, each)), link)
+    related = draft.put(present, label=label, status="accepted")
+    draft.review_if_finished()
+    title = f"Relate {quoted(sheet, source)} to {quoted(sheet, target)}"
+    draft.commit(title, (source.fragments, target.fragments), changes)
+    return replace(related, fragments=target.fragments)
+
+
 def confirm(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     """Accept what is still open in a sentence, and record that it was reviewed."""
     draft = Draft(sheet, layer, sentence[0])
@@ -107,14 +124,15 @@ def confirm(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     for item in waiting:
         draft.put(item, status="accepted")
     draft.reviews.mark(sentence)
-    draft.commit("Confirm sentence", draft.place(waiting[0]) if waiting else ((), (sentence,)))
+    unit = "document" if layer.shape == "document" else "sentence"
+    draft.commit(f"Confirm {unit}", draft.place(waiting[0]) if waiting else ((), (sentence,)))
 
 
 def reopen(sheet: Sheet, layer: Layer, sentence: Span) -> None:
     """Take a sentence out of training and agreement; the decisions in it stay."""
     draft = Draft(sheet, layer, sentence[0])
     draft.reviews.unmark(sentence)
-    draft.commit("Reopen sentence", ((), (sentence,)))
+    draft.commit("Reopen document" if layer.shape == "document" else "Reopen sentence", ((), (sentence,)))
 
 
 def confidence(item: Item) -> float:

@@ -1,5 +1,6 @@
 """Changes to one passage of one layer, gathered so that they commit as one command."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from annotator.core.items import Item, Place, Suggestion, new_id, now, with_stat
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, touch
 from annotator.store.history import Change, Command
+from annotator.store.relations import as_stored
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet
 from annotator.store.targets import same_target
@@ -41,12 +43,21 @@ class Draft:
 
     def put(self, item: Item, **changes: Any) -> Item:
         """A suggestion becomes the person's own copy, which remembers what was proposed."""
+        is_relation = self.layer.is_relation(item)
+        item = as_stored(item) if is_relation else item
         earlier = self._own.get(self._copies.get(item.id, item.id))
         if earlier is None and item.status == "suggested":
             proposal = replace(item.suggestion or Suggestion(), label=item.label, fragments=item.fragments)
             self._copies[item.id] = new_id()
             item = replace(item, id=self._copies[item.id], suggestion=proposal)
-        if earlier is None and item.parent in self.shown:
+        if is_relation:  # To accept a relation is to accept what it relates.
+            status = {"status": "accepted"} if changes.get("status", item.status) == "accepted" else {}
+            source, target = (
+                self.put(self.shown[end], **status).id if end in self.shown else end
+                for end in (item.parent, item.target)
+            )
+            item = replace(item, parent=source, target=target)
+        elif earlier is None and item.parent in self.shown:
             item = replace(item, parent=self.put(self.shown[item.parent]).id)
         item = replace(earlier or item, **changes)
         if item != earlier:
@@ -57,6 +68,8 @@ class Draft:
         """Whether they are in one place; a target is there once for each of its categories."""
         if self.layer.shape == "opinion" and not item.parent:
             return same_target(item, other) and item.label == other.label
+        if self.layer.is_relation(item):
+            return (item.parent, item.target) == (other.parent, other.target)
         return (item.parent, item.fragments) == (other.parent, other.fragments)
 
     def clear_way(self, item: Item) -> None:
@@ -74,7 +87,7 @@ class Draft:
         if self.layer.shape == "opinion":
             self._adopt_parts(item, rivals)
         for other in list(self._own.values()):
-            if other.id in rivals or other.parent in rivals:
+            if rivals & {other.id, other.parent, other.target}:
                 self._changed[other.id] = self._own.pop(other.id)
 
     def _adopt_parts(self, item: Item, rivals: set[str]) -> None:
@@ -87,8 +100,11 @@ class Draft:
 
     def review_if_finished(self) -> None:
         """Deciding a sentence's last suggestion is what reviews it."""
-        sentence = self.sheet.sentence_span(self.position)
-        if open_items(self.view.items, sentence):
+        sentence = self.sheet.unit_span(self.layer.name, self.position)
+        if self.layer.shape == "document":  # To label it is to review it, and a wrong suggestion says little.
+            is_labelled = any(item.status == "accepted" for item in self._own.values())
+            (self.reviews.mark if is_labelled else self.reviews.unmark)(sentence)
+        elif open_items(self.view.items, sentence):
             after = self.sheet.compose(self.layer.name, list(self._own.values()), self.view.suggested)
             if not open_items(after.items, sentence):
                 self.reviews.mark(sentence)
@@ -103,8 +119,8 @@ class Draft:
             for record, item in self._changed.items()
         ]
 
-    def commit(self, title: str, place: Place) -> None:
+    def commit(self, title: str, place: Place, besides: Sequence[Change] = ()) -> None:
         command = Command(title, self.sheet.entry.uid, self.layer.name, place)
-        self.sheet.project.history.commit(self.sheet.annotator, command, self.changes())
+        self.sheet.project.history.commit(self.sheet.annotator, command, [*besides, *self.changes()])
         lemmas = {lemma for item in self._changed.values() if (lemma := item.values.get("lemma"))}
         self.sheet.note_decision(self.layer.name, self.index, self.reviews.stretches, lemmas)

@@ -13,9 +13,11 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Suggestion, in_reading_order
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import has_chains
+from annotator.core.relabelling import up_to_date
+from annotator.core.schema import Layer
 from annotator.core.wording import counted
 from annotator.store import cache
+from annotator.store.defining import arriving_definitions
 from annotator.store.history import Change, Command
 from annotator.store.joining import Joining, Tallies
 from annotator.store.project import Entry, Project, tree_id
@@ -67,6 +69,7 @@ def store_documents(
     owners: dict[str, str] = {}
 
     def changes() -> Iterator[Change]:
+        yield from arriving_definitions(project, documents)
         for number, document in enumerate(documents):
             progress("Importing", number / len(documents))
             uid = document_uid(document)
@@ -109,11 +112,19 @@ def _changes(
     if document.sentences:
         yield from _trees(project, entry, document, report)
     for layer in document.layers.keys() | document.reviewed.keys():
-        items = in_reading_order(document.layers.get(layer, []))
-        own = _owned(items)
+        schema = project.layers().get(layer)
+        items = in_reading_order(_fitted(document.layers.get(layer, []), schema, document))
+        own = _owned(items, schema)
         joining = Joining(project, entry, document, layer, owner, report)
         yield from joining.changes([item for item in items if item.id in own])
         _store_suggestions(project, uid, layer, starts, items, own)
+
+
+def _fitted(items: list[Item], layer: Layer | None, document: Document) -> list[Item]:
+    """Under the labels' present names, and with a document's label over its whole text."""
+    if layer and layer.shape == "document":
+        items = [replace(item, fragments=((0, len(document.text)),)) for item in items]
+    return [up_to_date(item, layer) for item in items] if layer and any(layer.renamed) else items
 
 
 def _trees(project: Project, entry: Entry, document: Document, report: Imported) -> Iterator[Change]:
@@ -143,12 +154,13 @@ def _trees(project: Project, entry: Entry, document: Document, report: Imported)
             )
 
 
-def _owned(items: list[Item]) -> set[str]:
+def _owned(items: list[Item], layer: Layer | None) -> set[str]:
     """The items that a person has touched, with those that they hang from."""
     own = {
         item.id for item in items if item.status != "suggested" or item.decided or item.unsure or item.note
     }
-    own |= {item.id for item in items if is_link(item)}  # No model suggests these.
+    if not (layer and layer.shape == "link"):
+        own |= {item.id for item in items if is_link(item)}  # No model suggests these.
     own |= {item.target for item in items if item.id in own}
     for item in reversed(items):
         if item.id in own:
@@ -164,11 +176,12 @@ def _store_suggestions(
         return
     is_chained = not all(item.fragments for item in items if not item.parent)
     offered = [_as_suggested(item, is_chained) if item.id in own else item for item in items]
-    places = [cache.WHOLE if has_chains(layer) else starts[0]] if is_chained else starts
+    is_whole = bool((schema := project.layers().get(layer)) and schema.is_whole)
+    places = [cache.WHOLE] if is_whole else starts[:1] if is_chained else starts
     present = cache.stamps(project, uid, layer, (cache.WHOLE, starts[-1])) if own else {}
     # What the model had in one chain cannot be told from a person's chains, so those are predicted afresh.
-    stamp = "" if own and has_chains(layer) else cache.IMPORTED
-    for start, here in zip(places, [offered] if is_chained else deal(starts, offered), strict=True):
+    stamp = "" if own and is_whole and is_chained else cache.IMPORTED
+    for start, here in zip(places, [offered] if is_chained or is_whole else deal(starts, offered), strict=True):
         if start not in present and any(item.id not in own for item in here):
             cache.save_suggestions(project, uid, layer, start, stamp, here)
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from annotator.core.documents import Document, anchors
 from annotator.core.items import Item, is_id, new_id, now, places
-from annotator.core.schema import builtin_layers
 from annotator.core.spans import bridged, covers
 from annotator.store.history import Change
 from annotator.store.project import Entry, Project
@@ -177,7 +176,7 @@ class Joining:
 
     def _held_characters(self, in_the_file: set[str]) -> dict[int, str]:
         """Where items may not overlap, those that the file lacks, by each character that they cover."""
-        if self._layer not in builtin_layers() or not builtin_layers()[self._layer].flat:
+        if not (layer := self._project.layers().get(self._layer)) or not layer.flat:
             return {}
         others = (
             item

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.items import Item, in_reading_order, proposed_label
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, covers, touch
@@ -30,8 +31,9 @@ def overlay(
 
     shown, behind = list(own), dict[str, Item]()
     stand_in = {"": ""}
+    has_relations = layer and layer.shape == "link"
     for item in suggested:
-        if (parent := stand_in.get(item.parent)) is None:
+        if (parent := stand_in.get(item.parent)) is None or (has_relations and item.target):
             continue
         decision = exact.get((parent, item.fragments)) if item.fragments else None
         if has_targets and not parent:
@@ -47,6 +49,15 @@ def overlay(
         ):
             shown.append(item if parent == item.parent else replace(item, parent=parent))
             stand_in[item.id] = item.id
+    if has_relations:
+        decided = {(item.parent, item.target): item for item in own if is_link(item)}
+        open_ends = {item.id for item in shown if item.fragments and not covers(reviewed, item.span)}
+        for item in filter(is_link, suggested):
+            source, target = (stand_in.get(end, "") for end in (item.parent, item.target))
+            if decision := decided.get((source, target)):
+                behind.setdefault(decision.id, item)
+            elif source in open_ends and target not in ("", source):
+                shown.append(replace(item, parent=source, target=target))
     return in_reading_order(sorted(shown, key=proposed_label) if has_targets else shown), behind
 
 

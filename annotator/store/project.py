@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
-from annotator.core.schema import Group, Layer, get_layer
+from annotator.core.schema import Group, Layer, builtin_layers, get_layer, is_reserved
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
@@ -22,6 +22,8 @@ from annotator.store.history import Change, Command, History
 T = TypeVar("T")
 EVERYWHERE: Span = (0, 2**62)
 GUIDELINES = "scheme:guidelines"
+DEFINITION = "layer:"
+"""Starts the id of the record that defines a layer of the project's own."""
 _LIVE = "document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"
 
 
@@ -61,6 +63,7 @@ class Project:
         self.history = History(self.db)
         self.only: str | None = None
         """Set for someone who works blind: lists of people and of labels in use then know of nobody else."""
+        self._layers: tuple[object, dict[str, Layer]] = None, {}
 
     def close(self) -> None:
         self.db.close()
@@ -206,11 +209,31 @@ class Project:
         changes = [Change(uid, "document", uid, None) for uid in uids]
         self.history.commit(annotator, Command(title, uids[0]), changes)
 
-    def layer(self, name: str) -> Layer:
-        """With the project's own labels, if it has defined any."""
-        layer = get_layer(name)
-        own = self._bodies(list[tuple[Group, ...]], "id = ?", f"scheme:{layer.name}")
-        return replace(layer, groups=own[0]) if own else layer
+    def layers(self) -> dict[str, Layer]:
+        """The built-in layers, with the project's labels where it has changed them, and then its own."""
+        rows = self.db.query(
+            """SELECT id, layer, body FROM records INDEXED BY records_by_place
+            WHERE kind = 'scheme' AND document = '' AND layer > '' AND body IS NOT NULL ORDER BY rowid"""
+        )
+        if rows != self._layers[0]:
+            layers = dict(builtin_layers())
+            for record, name, body in rows:
+                if record == f"scheme:{name}" and name in builtin_layers():
+                    layers[name] = replace(layers[name], groups=self.decode(body, tuple[Group, ...]))
+                elif record == DEFINITION + name and not is_reserved(name):
+                    layers[name] = self.decode(body, Layer)
+            self._layers = rows, layers
+        return self._layers[1]
+
+    def own_layers(self) -> dict[str, Layer]:
+        return {name: layer for name, layer in self.layers().items() if name not in builtin_layers()}
+
+    def definitions(self) -> dict[str, Layer]:
+        """What must travel with its documents: its own layers, and built-in ones with its own labels."""
+        return {name: layer for name, layer in self.layers().items() if layer is not builtin_layers().get(name)}
+
+    def layer(self, name: str, *, or_derived: bool = False) -> Layer:
+        return get_layer(name, or_derived=or_derived, among=self.layers())
 
     def label_uses(self, layer: str) -> dict[str, int]:
         """How often everyone has given each label, parts aside; the most used first."""
@@ -253,6 +276,14 @@ class Project:
 
     def remember(self, key: str, value: object) -> None:
         self.db.query("REPLACE INTO state VALUES (?, ?)", key, msgspec.json.encode(value).decode())
+
+
+def definition_change(name: str, layer: Layer | None) -> Change:
+    """Of a built-in layer, a project keeps only the labels, and only if they are its own."""
+    if known := builtin_layers().get(name):
+        groups = layer.groups if layer and layer.groups != known.groups else None
+        return Change(f"scheme:{name}", "scheme", "", groups, name)
+    return Change(DEFINITION + name, "scheme", "", layer, name)
 
 
 def tree_id(uid: str, start: int) -> str:

@@ -8,8 +8,7 @@ from annotator.core.chains import is_link
 from annotator.core.documents import Document, within
 from annotator.core.items import Item, now, with_status
 from annotator.core.people import GOLD
-from annotator.core.schema import has_chains
-from annotator.core.spans import Span, bridged, covers, gaps, intersection
+from annotator.core.spans import Fragments, Span, bridged, covers, gaps, intersection
 from annotator.store import cache
 from annotator.store.entities import Entities
 from annotator.store.project import Entry, Project
@@ -34,6 +33,7 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         layers={layer: sheet.all_items(layer) for layer in wanted},
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
         sentences=trees,
+        definitions={name: each for name, each in project.definitions().items() if name in wanted},
     )
 
 
@@ -59,23 +59,40 @@ def pooled_document(project: Project, entry: Entry, layers: Collection[str] | No
     ):
         people = reviewers(project, entry, layer, pooled.text)
         leader = next((person for person in people if person != GOLD), GOLD)
-        if has_chains(layer):  # Two people's chains cannot be spliced.
+        shape = schema.shape if (schema := project.layers().get(layer)) else ""
+        if shape == "chain":  # Two people's chains cannot be spliced.
             people = {person: people[person] for person in people if person in (GOLD, leader)}
         reviewed = bridged([span for spans in people.values() for span in spans], pooled.text)
         items: list[Item] = []
-        free = [whole]
-        if has_chains(layer) and len(people) > 1:
+        free, where = [whole], dict[str, Fragments]()
+        if shape == "chain" and len(people) > 1:
             items, people = _continued(Sheet(project, entry, GOLD), Sheet(project, entry, leader), layer), {}
         for person, stretches in people.items():
             # The one who did most also speaks for what nobody reviewed.
             share = intersection(free, stretches) + (gaps(whole, reviewed) if person == leader else [])
             version = Sheet(project, entry, person).all_items(layer)
+            where |= {item.id: item.fragments for item in version} if shape == "link" else {}
             items += version if len(people) == 1 else within(version, sorted(share))
             free = intersection(free, gaps(whole, stretches))
+        if shape == "link":
+            items = _rejoined(items, where)
         pooled = replace(
             pooled, layers=pooled.layers | {layer: items}, reviewed=pooled.reviewed | {layer: reviewed}
         )
-    return pooled
+    known = project.definitions()
+    return replace(pooled, definitions={name: known[name] for name in pooled.layers if name in known})
+
+
+def _rejoined(items: list[Item], where: dict[str, Fragments]) -> list[Item]:
+    """A relation into somebody else's stretch ends at their span in that place, or is left out."""
+    present = {item.id for item in items}
+    standing = {item.fragments: item.id for item in items if item.fragments and item.status != "rejected"}
+    return [
+        replace(item, target=end) if is_link(item) else item
+        for item in items
+        if (end := item.target if item.target in present else standing.get(where.get(item.target, ()), ""))
+        or not is_link(item)
+    ]
 
 
 def _continued(gold: Sheet, person: Sheet, layer: str) -> list[Item]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from annotator.core.items import Item, proposed_label
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments
 from annotator.store.database import Database
@@ -71,11 +71,11 @@ def extent(kind: str, body: str) -> Fragments:
 
 
 def reconcile(
-    family: Family, rows: Mapping[str, Row], variants: Mapping[str, list[Variant]]
+    family: Family, rows: Mapping[str, Row], variants: Mapping[str, list[Variant]], layer: Layer | None = None
 ) -> Iterator[Row]:
     """Every row of a family as it must be, given the variants of each."""
     latest = {record: held[0] for record, held in variants.items() if held}
-    contest = _Contest(family, latest)
+    contest = _Contest(family, latest, layer or builtin_layers().get(family.layer))
     disputed = contest.disputed | {
         contest.stand_in.get(record, record)
         for record, held in variants.items()
@@ -98,12 +98,12 @@ def reconcile(
 class _Contest:
     """Among different records in one place, the latest stands in for the others."""
 
-    def __init__(self, family: Family, latest: dict[str, Variant]) -> None:
+    def __init__(self, family: Family, latest: dict[str, Variant], layer: Layer | None) -> None:
         self.stand_in: dict[str, str] = {}
         self.disputed: set[str] = set()
         self.moved: dict[str, Item] = {}
         """Those that now hang from, or lead to, a stand-in."""
-        self._latest, self._layer = latest, builtin_layers().get(family.layer)
+        self._latest, self._layer = latest, layer
         self._holders: dict[object, str] = {}
         self._items: dict[str, Item] = {}
         if family.kind not in ("item", "tree"):

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from annotator.core.items import Item, Suggestion
 from annotator.core.people import GOLD
-from annotator.core.schema import DUMMY, Layer, builtin_layers, has_chains
+from annotator.core.relabelling import as_offered
+from annotator.core.schema import DUMMY, Layer
 from annotator.core.sentences import Sentence, uncovered
 from annotator.core.spans import Span, bridged, overlaps
 from annotator.core.words import rough_words
@@ -17,6 +18,7 @@ from annotator.store import cache
 from annotator.store.entities import Entities
 from annotator.store.overlay import overlay
 from annotator.store.project import EVERYWHERE, Entry, Project
+from annotator.store.relations import as_shown, as_stored
 from annotator.store.targets import within_scheme
 
 
@@ -89,13 +91,22 @@ class Sheet:
         """Keep up with an edit without reading more than it touched."""
         self._reviewed[layer] = reviewed
         self._views.get(index, {}).pop(layer, None)
+        if self.shape(layer) == "link":  # Relations from other passages may end here.
+            self._forget_views(layer)
         if [lemma for lemma in lemmas if self._verbs.pop((layer, lemma), None) is not None]:
             self._forget_views(layer)
 
+    def layers(self) -> dict[str, Layer]:
+        if not self._layers:
+            self._layers.update(self.project.layers())
+        return self._layers
+
     def layer(self, name: str) -> Layer:
-        if name not in self._layers:
-            self._layers[name] = self.project.layer(name)
-        return self._layers[name]
+        return self.layers().get(name) or self.project.layer(name)
+
+    def shape(self, layer: str) -> str:
+        """Empty for a layer that is not edited in the text."""
+        return schema.shape if (schema := self.layers().get(layer)) else ""
 
     def passage_at(self, position: int) -> int:
         return max(0, bisect_right(self._starts, position) - 1)
@@ -122,7 +133,8 @@ class Sheet:
         """The gold is made of people's work, so no model adds to it."""
         if self.is_blind or self.annotator == GOLD:
             return []
-        return cache.load_suggestions(self.project, self.entry.uid, layer, passage)
+        suggested = cache.load_suggestions(self.project, self.entry.uid, layer, passage)
+        return as_offered(suggested, schema) if (schema := self.layers().get(layer)) else suggested
 
     def entities(self, layer: str) -> Entities:
         """Chains run through the whole document, so these are read whole."""
@@ -133,15 +145,25 @@ class Sheet:
 
     def view(self, layer: str, index: int) -> View:
         views = self._views.setdefault(index, {})
-        if layer not in views and has_chains(layer):
+        if layer not in views and self.shape(layer) == "chain":
             views[layer] = View(self.entities(layer).in_passage(index), {}, [], [])
+        elif layer not in views and self.shape(layer) == "document":
+            views[layer] = View([], {}, [], []) if index else self._about_the_whole(layer)
         elif layer not in views:
             own, suggested = self._own(layer, self.reach(index)), self._suggested(layer, self._starts[index])
             views[layer] = self.compose(layer, own, suggested)
         return views[layer]
 
+    def _about_the_whole(self, layer: str) -> View:
+        """A document's label is kept with its first passage, and is as long as the text has become."""
+        own, suggested = (
+            [replace(item, fragments=((0, len(self.text)),)) for item in items]
+            for items in (self._own(layer), self._suggested(layer, cache.WHOLE))
+        )
+        return self.compose(layer, own, suggested)
+
     def compose(self, layer: str, own: list[Item], suggested: list[Item]) -> View:
-        schema = builtin_layers().get(layer)
+        schema = self.layers().get(layer)
         has_predicates = bool(schema and schema.shape == "predicate")
         offered = suggested
         if has_predicates and self.entry.lang == "nl":
@@ -151,6 +173,8 @@ class Sheet:
         items, behind = overlay(own, offered, self.reviewed(layer), schema)
         if has_predicates and behind:
             items = [self._with_corrected_lemma(item, behind.get(item.id)) for item in items]
+        if schema and schema.shape == "link":
+            items = as_shown(items, self.project.item)
         return View(items, behind, own, suggested)
 
     def _with_corrected_lemma(self, item: Item, suggested: Item | None) -> Item:
@@ -160,13 +184,17 @@ class Sheet:
         return replace(item, values=item.values | {"lemma": lemma}) if is_corrected else item
 
     def items(self, layer: str, index: int) -> list[Item]:
-        """Decisions, rejections included, and open suggestions, in reading order."""
+        """Decisions, rejections included, and open suggestions, in reading order.
+
+        Here a relation has the fragments of its target, so that it is drawn and stepped to like an argument.
+        """
         return self.view(layer, index).items
 
     def all_items(self, layer: str) -> list[Item]:
-        if has_chains(layer):
+        if self.shape(layer) == "chain":
             return self.entities(layer).as_items()
-        return [item for index in range(len(self.passages)) for item in self.items(layer, index)]
+        items = [item for index in range(len(self.passages)) for item in self.items(layer, index)]
+        return list(map(as_stored, items)) if self.shape(layer) == "link" else items
 
     def verb_uses(self, layer: str, lemma: str) -> Counter[str]:
         if (layer, lemma) not in self._verbs:
@@ -223,6 +251,10 @@ class Sheet:
         """The whole passage stands in for a sentence that is not parsed yet."""
         sentence = self.sentence_at(position)
         return sentence.span if sentence else self.passages[self.passage_at(position)]
+
+    def unit_span(self, layer: str, position: int) -> Span:
+        """What is confirmed at one go: the sentence or, on a layer of documents, the whole text."""
+        return (0, len(self.text)) if self.shape(layer) == "document" else self.sentence_span(position)
 
     def words(self, index: int) -> list[Span]:
         if sentences := self.sentences(index):
