@@ -25,7 +25,6 @@ from annotator.cli.options import (
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import get_layer
 from annotator.core.wording import percent
 from annotator.store.models import activate, active_model, trainings
 
@@ -103,7 +102,7 @@ def model() -> None:
 def list_models(project: Path, layer: str | None, as_json: bool) -> None:
     """List the retrainings, newest first, with their F1 on held-back work."""
     with api.Project(project) as opened:
-        history = trainings(opened, layer and get_layer(layer).name)
+        history = trainings(opened, layer and opened.layer(layer).name)
         in_use = {active_model(opened, each.layer, each.lang) for each in history}
     if as_json:
         click.echo(json.dumps({"models": [asdict(each) | {"in_use": each.id in in_use} for each in history]}))
@@ -130,8 +129,8 @@ def list_models(project: Path, layer: str | None, as_json: bool) -> None:
 @model_lang_option
 def use_model(project: Path, name: str, layer: str | None, lang: str | None) -> None:
     """Go back to an earlier model, or to the starter model of --layer."""
-    layer = layer and get_layer(layer).name
     with api.Project(project) as opened:
+        layer = layer and opened.layer(layer).name
         named = [each for each in trainings(opened, layer, lang) if each.id.startswith(name)]
         if name == "starter" and layer:
             for code in [lang] if lang else LANGUAGES:

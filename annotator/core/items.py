@@ -64,6 +64,8 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """When a person last decided on it, in ISO 8601."""
     unsure: bool = False
     note: str = ""
+    mended: bool = False
+    """Whether its words were changed since the person last looked at it."""
 
     @property
     def start(self) -> int:

@@ -34,7 +34,7 @@ def up_to_date(item: Item, layer: Layer) -> Item:
 
 
 def as_offered(suggested: list[Item], layer: Layer) -> list[Item]:
-    """Suggestions in the layer's present labels: once each where labels were merged, and none of removed ones."""
+    """Suggestions in the present labels: once each where labels were merged, and none of removed ones."""
     is_own = not is_reserved(layer.name)
     if not (is_own or any(layer.renamed)):
         return suggested

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,19 @@ import msgspec
 
 from annotator.core.chains import one_mention_a_place
 from annotator.core.documents import Document
-from annotator.core.errors import InputError, InputWarning
+from annotator.core.errors import AnnotatorError, InputError, InputWarning
 from annotator.core.languages import language_code
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import builtin_layers, has_chains
+from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import ROOT, Sentence, find_cycle
 from annotator.core.spans import Span, union
 from annotator.formats.files import read_text, writing
 from annotator.formats.jsonl_items import checked_span, read_items, write_items
+from annotator.formats.layer_files import as_fields, from_fields
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _FIELDS = {"id", "text", "lang", "name", "meta", "annotator", "exported", "layers", "reviewed", "syntax"}
+_DEFINITIONS = "layer_definitions"
 
 
 def read(path: Path) -> Iterator[Document]:
@@ -44,7 +47,7 @@ def read(path: Path) -> Iterator[Document]:
         if not is_warned and (doubt := _misalignment(document)):
             warnings.warn(str(InputError.at(path, number, doubt)), InputWarning, stacklevel=2)
             is_warned = True
-        for layer in filter(has_chains, document.layers):
+        for layer in [name for name in document.layers if _has_chains(document, name)]:
             document.layers[layer], doubled = one_mention_a_place(document.layers[layer])
             if doubled:
                 remark = (
@@ -52,6 +55,19 @@ def read(path: Path) -> Iterator[Document]:
                 )
                 warnings.warn(str(InputError.at(path, number, remark)), InputWarning, stacklevel=2)
         yield document
+
+
+def _has_chains(document: Document, layer: str) -> bool:
+    return bool((schema := document.schema(layer)) and schema.shape == "chain")
+
+
+@lru_cache(maxsize=32)
+def _definition(fields: bytes, name: str) -> Layer:
+    """Every line repeats it, so that each can stand alone."""
+    try:
+        return from_fields(msgspec.json.decode(fields) | {"name": name})
+    except AnnotatorError as error:
+        raise ValueError(f'the definition of "{name}" is wrong: {error}') from error
 
 
 def _misalignment(document: Document) -> str | None:
@@ -85,12 +101,17 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
         raise ValueError(
             f'the language "{lang}" is neither English nor Dutch. Use "en" or "nl", or leave it out.'
         )
+    definitions = {
+        name.lower(): _definition(msgspec.json.encode(each), name.lower())
+        for name, each in _field(fields, _DEFINITIONS, dict[str, dict[str, Any]], {}).items()
+    }
+    fields.pop(_DEFINITIONS, None)
     # Fields of the user's own, and ours where they mean something else, are kept as metadata.
     foreign = {key for key in ("name", "annotator", "exported") if not isinstance(fields.get(key, ""), str)}
     foreign |= fields.keys() - _FIELDS | (set() if isinstance(fields.get("syntax", []), list) else {"syntax"})
     extra = {key: fields.pop(key) for key in list(fields) if key in foreign}
     layers = {
-        name.lower(): read_items(name.lower(), entries, text)
+        name.lower(): read_items(name.lower(), entries, text, definitions.get(name.lower()))
         for name, entries in _field(fields, "layers", dict[str, list[dict[str, Any]]], {}).items()
     }
     whole: list[Span] = [(0, len(text))]
@@ -111,6 +132,7 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
         layers=layers,
         reviewed=reviewed,
         sentences=_checked(_field(fields, "syntax", list[Sentence], []), text),
+        definitions=definitions,
     )
 
 
@@ -140,10 +162,14 @@ def as_json(document: Document) -> dict[str, Any]:
         "meta": document.meta,
         "annotator": document.annotator,
         "exported": document.exported,
-        "layers": {name: write_items(name, items) for name, items in document.layers.items()},
+        "layers": {
+            name: write_items(name, items, document.definitions.get(name))
+            for name, items in document.layers.items()
+        },
         # Always stated: a layer without suggestions would otherwise read as reviewed throughout.
         "reviewed": {name: [] for name in document.layers} | document.reviewed,
         "syntax": document.sentences,
+        _DEFINITIONS: {name: as_fields(layer) for name, layer in document.definitions.items()},
     }
     return {key: value for key, value in fields.items() if value or key in ("id", "text", "layers")}
 

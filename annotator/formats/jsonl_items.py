@@ -26,10 +26,13 @@ def checked_span(span: Span, text: str, what: str) -> Span:
     return span
 
 
-def read_items(layer: str, entries: list[dict[str, Any]], text: str) -> list[Item]:
+def read_items(
+    layer: str, entries: list[dict[str, Any]], text: str, schema: Layer | None = None
+) -> list[Item]:
     ids: dict[str, str] = {}
+    schema = schema or builtin_layers().get(layer)
     try:
-        items = [item for entry in entries for item in _read(entry, layer, text, "", ids, 1)]
+        items = [item for entry in entries for item in _read(entry, layer, schema, text, "", ids, 1)]
     except msgspec.ValidationError as error:
         raise ValueError(
             f'an item of "{layer}" has the wrong form ({error}). Correct or remove it.'
@@ -61,11 +64,17 @@ def _fragments(entry: dict[str, Any], layer: str, text: str) -> Fragments:
 
 
 def _read(
-    entry: dict[str, Any], layer: str, text: str, parent: str, ids: dict[str, str], depth: int
+    entry: dict[str, Any],
+    layer: str,
+    schema: Layer | None,
+    text: str,
+    parent: str,
+    ids: dict[str, str],
+    depth: int,
 ) -> Iterator[Item]:
     if depth > DEEPEST:
         raise ValueError(f'the items of "{layer}" nest more than {DEEPEST} deep. Flatten them.')
-    entry, schema = dict(entry), builtin_layers().get(layer)
+    entry = dict(entry)
     parts = [
         part for key in _PARTS for part in msgspec.convert(entry.pop(key, None) or [], list[dict[str, Any]])
     ]
@@ -75,6 +84,11 @@ def _read(
         label = _chain_label(schema, label, fragments, entry, depth)
     elif schema and schema.shape == "opinion":
         label = _opinion_label(schema, label, fragments, entry, depth)
+    elif schema and schema.shape == "document":
+        fragments = ((0, len(text)),)
+    elif schema and layer not in builtin_layers():
+        if not (parent and entry.get("target")):
+            _require_text(schema, fragments)
     elif schema:
         label = _known_label(schema, label, fragments, is_part=bool(parent))
     status = str(entry.pop("status", None) or "accepted").strip().lower()
@@ -116,7 +130,7 @@ def _read(
     for part in parts:
         # A part that states no status has its parent's: the arguments of a suggestion are suggestions.
         inherited = {"status": status} if status == "suggested" else {}
-        yield from _read(inherited | part, layer, text, item.id, ids, depth + 1)
+        yield from _read(inherited | part, layer, schema, text, item.id, ids, depth + 1)
 
 
 def _chain_label(schema: Layer, label: str, fragments: Fragments, entry: dict[str, Any], depth: int) -> str:
@@ -159,8 +173,9 @@ def _known_label(schema: Layer, label: str, fragments: Fragments, *, is_part: bo
     return label.strip() if schema.shape == "predicate" and not is_part else schema.canonical(label)
 
 
-def write_items(layer: str, items: Sequence[Item]) -> list[dict[str, Any]]:
-    schema = builtin_layers().get(layer)
+def write_items(layer: str, items: Sequence[Item], schema: Layer | None = None) -> list[dict[str, Any]]:
+    schema, ids = schema or builtin_layers().get(layer), {item.id for item in items}
+    items = [item for item in items if not is_link(item) or (item.target in ids and item.parent in ids)]
     targets = {item.target for item in items}
     written: dict[str, tuple[Item, dict[str, Any]]] = {}
     top = []

@@ -11,7 +11,6 @@ from itertools import chain
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.core.errors import AnnotatorError
-from annotator.core.schema import builtin_layers, has_chains
 from annotator.gui.session import Session
 from annotator.gui.worker import DIED, Worker
 from annotator.jobs import messages
@@ -63,11 +62,10 @@ class Feed(QObject):
         sheet = self._session.sheet
         if self._is_held or self.is_idle or not sheet:
             return False
-        if not self._is_catching_up and is_suggested(
-            sheet, layer, cache.WHOLE if has_chains(layer) else index
-        ):
+        is_whole = layer in sheet.layers() and sheet.layer(layer).is_whole
+        if not self._is_catching_up and is_suggested(sheet, layer, cache.WHOLE if is_whole else index):
             return False
-        if has_chains(layer):
+        if is_whole:
             return bool(due_chains(sheet, [layer]))
         return layer in due_passages(sheet, [layer], range(index, index + 1)).get(index, ())
 
@@ -141,7 +139,7 @@ class Feed(QObject):
             self._is_waiting = True
             resolve = messages.Resolve(str(self._session.project.path.absolute()), batch.entry.uid)
             is_renewal = all(
-                is_suggested(batch, name, cache.WHOLE) for name in due_chains(batch, builtin_layers())
+                is_suggested(batch, name, cache.WHOLE) for name in due_chains(batch, batch.layers())
             )
             self._worker.ask(
                 resolve, None, partial(self._resolved, self._round, batch, is_renewal), self._failed
@@ -175,8 +173,8 @@ class Feed(QObject):
         if (shown := self._session.sheet) and shown.entry.uid == sheet.entry.uid:
             if is_renewal and self.is_watched() and not self._is_catching_up:
                 return  # It came into sight meanwhile, and the sheet keeps the chains that it shows.
-            for layer in filter(has_chains, builtin_layers()):
-                shown.forget_chains(layer)
+            for layer in (each for each in shown.layers().values() if each.is_whole):
+                shown.forget_chains(layer.name)
         self._session.document_changed.emit(sheet.entry.uid)
 
     def _note_correction(self) -> None:
@@ -232,7 +230,7 @@ class Feed(QObject):
         """
         for start, stop in ((first, len(sheet.passages)), (0, min(first, len(sheet.passages)))):
             for chunk in range(start, stop, _LOOK):
-                due = due_passages(sheet, builtin_layers(), range(chunk, min(chunk + _LOOK, stop)))
+                due = due_passages(sheet, sheet.layers(), range(chunk, min(chunk + _LOOK, stop)))
                 for index, models in due.items():
                     wanted = {
                         name: each for name, each in models.items() if not self._is_spared(sheet, name, index)
@@ -240,5 +238,5 @@ class Feed(QObject):
                     if wanted or not models:
                         yield sheet, index, sheet_task(sheet, index, wanted)
                 yield None
-        if any(not self._is_spared(sheet, name, cache.WHOLE) for name in due_chains(sheet, builtin_layers())):
+        if any(not self._is_spared(sheet, name, cache.WHOLE) for name in due_chains(sheet, sheet.layers())):
             yield sheet

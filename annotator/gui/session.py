@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog
 
 from annotator.core.items import Place
-from annotator.core.schema import builtin_layers, has_chains
 from annotator.store.history import Reversal
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
@@ -12,6 +11,8 @@ from annotator.store.sheet import Sheet
 
 class Session(QObject):
     documents_changed = Signal()
+    layers_changed = Signal()
+    """A layer has come or gone, or its definition has changed."""
     leaving = Signal()
     """The document or the person is about to change, or the project to close."""
     sheet_changed = Signal()
@@ -39,12 +40,14 @@ class Session(QObject):
         self.is_locked = False
         """Whether a worker is importing or merging, and holds the file meanwhile."""
         self._outside_changes = project.db.outside_changes()
+        self.definitions = project.layers()
+        """As they were at the last reload. Reading them never waits for a worker that holds the file."""
 
     @property
     def layers(self) -> list[str]:
         """Those to work on: in a hand-out, the ones that were asked for."""
         assigned = self.assignment.layers if self.assignment else ()
-        return [name for name in builtin_layers() if name in assigned] or list(builtin_layers())
+        return [name for name in self.definitions if name in assigned] or list(self.definitions)
 
     @property
     def is_blind(self) -> bool:
@@ -119,6 +122,9 @@ class Session(QObject):
             self.documents_changed.emit()
         if self.sheet:
             self.sheet.forget()
+        if self.project.layers() != self.definitions:
+            self.definitions = self.project.layers()
+            self.layers_changed.emit()
         self.show(show if show in self.entries else self.sheet.entry.uid if self.sheet else None)
         self.reloaded.emit()
 
@@ -137,7 +143,7 @@ class Session(QObject):
         if command.layer and command.place[1] and self.sheet and self.sheet.entry.uid == command.document:
             index = self.sheet.passage_at((command.place[0] or command.place[1])[0][0])
             self.sheet.note_undo(command.layer, index, reversal.records)
-            if has_chains(command.layer):
+            if self.sheet.shape(command.layer) in ("chain", "link"):
                 self.document_changed.emit(command.document)
             else:
                 self.passage_changed.emit(command.document, index)

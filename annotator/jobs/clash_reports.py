@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from annotator.core.items import Item
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import Group
+from annotator.core.schema import Group, Layer
 from annotator.core.sentences import ROOT, Sentence
 from annotator.core.spans import Fragments
 from annotator.core.wording import counted
 from annotator.store.clashes import Clash, Side
-from annotator.store.project import GUIDELINES, Entry, Project
+from annotator.store.project import DEFINITION, GUIDELINES, Entry, Project
 
 _AROUND = 70
 _MOST = 6
@@ -83,6 +83,15 @@ class Reporter:
         elif row.id == GUIDELINES:
             title, problem = "Guidelines", "They were changed in two copies."
             said = _near_difference([self._project.decode(body, str) for body in bodies])
+        elif row.id.startswith(DEFINITION):
+            title, problem = f"The layer {row.layer}", "It was defined differently in two copies."
+            layers = [self._project.decode(body, Layer) for body in bodies]
+            said = _differences(
+                [
+                    [each.title, each.shape, *_labels(each.groups + each.links), *each.remarks.values()]
+                    for each in layers
+                ]
+            )
         else:
             title, problem = f"Categories of {row.layer}", "They were changed in two copies."
             said = _differences([_labels(self._project.decode(body, tuple[Group, ...])) for body in bodies])

@@ -14,18 +14,22 @@ from annotator.core.documents import (
     Example,
     Excerpt,
     excerpt_of,
+    given_layers,
+    neighbours,
     reviewed_examples,
     reviewed_excerpt,
+    surrounded,
     unmarked,
 )
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import Layer
+from annotator.core.relabelling import as_offered, renamed
+from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.jobs.predicting import fill_cache
-from annotator.layers import load_predictor, load_resolver
+from annotator.layers import load_learner
 from annotator.learning.chain_scores import ChainScores
 from annotator.learning.experiments.significance import f_measure
 from annotator.learning.metrics import Scores
@@ -40,7 +44,7 @@ Tallies = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    """A reviewed sentence or, on a layer of chains, the reviewed sentences of a document."""
+    """A reviewed sentence or, on a layer of chains or documents, the reviewed sentences of a document."""
 
     document: Document
     work: Example | Excerpt
@@ -79,22 +83,39 @@ class Course:
     """One layer in one language. Where an adaptation is None, the starter model answers."""
 
     def __init__(self, layer: Layer, lang: str) -> None:
-        self.layer, self.lang, self.by_document = layer, lang, layer.shape == "chain"
+        self.layer, self.lang, self.by_document = layer, lang, layer.is_whole
         self._starter = self._load(None)
 
     def _load(self, adaptation: Model | None) -> Any:
-        return (load_resolver if self.by_document else load_predictor)(self.layer.name, self.lang, adaptation)
+        return load_learner(self.layer, self.lang, adaptation)
 
     def adapt(self, units: Sequence[Unit], name: str = "trial", progress: Progress = silent) -> Model:
-        model: Model = self._starter.adapt([unit.work for unit in units], name, progress)
+        model: Model = self._starter.adapt(
+            [self._as_the_starter_knows(unit.work) for unit in units], name, progress
+        )
         return model
+
+    def _as_the_starter_knows(self, work: Example | Excerpt) -> Example | Excerpt:
+        """A built-in category that was renamed keeps what the starter model knows of it."""
+        known = builtin_layers().get(self.layer.name)
+        if not (known and self.layer.renamed[0] and isinstance(work, Example)):
+            return work
+        names = {
+            new: old
+            for old, new in self.layer.renamed[0].items()
+            if old in known.labels and new not in known.labels
+        }
+        items = [renamed(item, names) if self.layer.is_labelled(item) else item for item in work.items]
+        return surrounded(Example(work.sentence, items), *neighbours(work), given_layers(work))
 
     def suggest(self, units: Sequence[Unit], adaptation: Model | None = None) -> list[list[Item]]:
         """For each unit, without a look at its items."""
         model = self._load(adaptation) if adaptation else self._starter
         if self.by_document:
-            return [model.resolve(unit.sentences) for unit in units]
-        return list(model.suggest([unmarked(unit.work) for unit in units if isinstance(unit.work, Example)]))
+            found = [model.resolve(unit.sentences) for unit in units]
+        else:
+            found = model.suggest([unmarked(unit.work) for unit in units if isinstance(unit.work, Example)])
+        return [as_offered(items, self.layer) for items in found]
 
     def counts(self, units: Sequence[Unit], adaptation: Model | None = None) -> Tallies:
         return tally(self.layer, units, self.suggest(units, adaptation))
@@ -121,7 +142,7 @@ def tally(layer: Layer, units: Sequence[Unit], suggested: Sequence[Sequence[Item
 
 def units_of(documents: Iterable[Document], layer: Layer) -> list[Unit]:
     """Of parsed documents, in the order of the text."""
-    if layer.shape == "chain":
+    if layer.is_whole:
         units = (Unit(document, reviewed_excerpt(document, layer.name)) for document in documents)
         return [unit for unit in units if unit.sentences]
     return [Unit(each, example) for each in documents for example in reviewed_examples(each, layer.name)]

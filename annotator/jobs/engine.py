@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from threadpoolctl import ThreadpoolController
 
 from annotator.core.documents import Example, by_sentence, unmarked
 from annotator.core.items import Item, Suggestion
-from annotator.core.schema import has_chains
+from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence, Token, uncovered
 from annotator.core.spans import touch
 from annotator.jobs.tasks import Result, Task
-from annotator.layers import load_predictor, load_resolver
+from annotator.layers import load_own, load_predictor, load_resolver
 from annotator.layers.base import Predictor, Resolver
 from annotator.learning.model import Model
 from annotator.store.models import model_file
@@ -42,6 +43,18 @@ def resolver(layer: str, lang: str, project: Path | None = None, model: str = ""
     return load_resolver(layer, lang, _adaptation(project, model))
 
 
+@lru_cache(maxsize=8)
+def _own(lang: str, project: Path | None, model: str) -> Any:
+    return load_own("", lang, _adaptation(project, model))
+
+
+def _learner(layer: str, lang: str, project: Path | None, model: str) -> Any:
+    """None for a layer of a project's own that has yet to be learnt."""
+    if known := builtin_layers().get(layer):
+        return (resolver if known.is_whole else predictor)(layer, lang, project if model else None, model)
+    return _own(lang, project, model) if project and model else None
+
+
 def analyse(tasks: Sequence[Task], project: Path | None = None) -> list[Result]:
     with _THREADS.limit(limits=1):
         return _analyse(tasks, project)
@@ -58,12 +71,12 @@ def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
                 for task, result in pairs
                 if task.models.get(layer) == model and result.sentences
             ]
-            source = (layer, lang, project if model else None, model)
-            if has_chains(layer):
+            learner = _learner(layer, lang, project, model) if wanted else None
+            if learner and hasattr(learner, "resolve"):
                 for _, result in wanted:
-                    result.suggestions[layer] = resolver(*source).resolve(result.sentences)
-            elif wanted:
-                _suggest(predictor(*source), layer, wanted)
+                    result.suggestions[layer] = learner.resolve(result.sentences)
+            elif learner:
+                _suggest(learner, layer, wanted)
     return results
 
 

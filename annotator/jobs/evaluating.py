@@ -7,7 +7,8 @@ from annotator.core.documents import Document, within
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, with_status
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import get_layer, has_chains
+from annotator.core.relabelling import up_to_date
+from annotator.core.schema import get_layer
 from annotator.core.spans import bridged
 from annotator.jobs.predicting import predict
 from annotator.learning.chain_scores import ChainScores
@@ -28,7 +29,8 @@ def evaluate(
 
     Chains of one mention count only with `singletons`.
     """
-    name = get_layer(layer).name
+    schema = project.layer(layer) if project else get_layer(layer)
+    name = schema.name
     documents = [document for document in gold if document.reviewed.get(name)]
     if not documents:
         raise AnnotatorError(
@@ -39,15 +41,17 @@ def evaluate(
         predicted = predict(documents, [name], project=project, jobs=jobs, progress=progress)
         for document, ours in zip(documents, predicted, strict=True):
             reviewed = bridged(document.reviewed[name], document.text)
-            wanted = with_status(document.layers.get(name, ()), "accepted")
+            wanted = [
+                up_to_date(item, schema) for item in with_status(document.layers.get(name, ()), "accepted")
+            ]
             yield within(wanted, reviewed), within(ours.layers[name], reviewed)
 
-    if has_chains(name):
+    if schema.shape == "chain":
         chain_scores = ChainScores(singletons)
         for wanted, offered in pairs():
             chain_scores.add(clusters(wanted), clusters(offered))
         return chain_scores
-    scores = Scores(get_layer(name))
+    scores = Scores(schema)
     for wanted, offered in pairs():
         scores.add(wanted, offered)
     return scores

@@ -10,7 +10,7 @@ from annotator.core.documents import by_sentence
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import Layer, get_layer
+from annotator.core.schema import Layer
 from annotator.core.spans import covers
 from annotator.jobs.courses import Course, Unit, reviewed_units
 from annotator.jobs.holding import folds
@@ -34,12 +34,12 @@ def _refuse_if_blind(project: Project, annotator: str) -> None:
 def review_queue(project: Project, layer: str, annotator: str, progress: Progress = silent) -> list[Queued]:
     """The person's unreviewed sentences with most errors to expect, going by the stored suggestions."""
     _refuse_if_blind(project, annotator)
-    schema, entries = get_layer(layer), project.entries()
+    schema, entries = project.layer(layer), project.entries()
     best: dict[object, Queued] = {}
     for number, entry in enumerate(entries):
         part = stage(progress, number / len(entries), (number + 1) / len(entries))
         found = list(_unreviewed(Sheet(project, entry, annotator), schema, part))
-        if found and schema.shape == "chain":  # Chains can only be checked in the order of the text.
+        if found and schema.is_whole:  # Chains can only be checked in the order of the text.
             first = found[0]
             best[entry.uid] = Queued(
                 entry.uid, first.sentence, first.words, fmean(each.errors for each in found)
@@ -70,7 +70,7 @@ def doubted_decisions(
 ) -> list[Doubt]:
     """Of the person's reviewed work, the most doubtful first, without those settled since."""
     _refuse_if_blind(project, annotator)
-    schema = get_layer(layer)
+    schema = project.layer(layer)
     material = reviewed_units(project, schema, None, stage(progress, 0, 0.1), annotator)
     settled, found, share = settled_doubts(project, layer, annotator), list[Doubt](), 0.9 / len(material)
     for number, (lang, units) in enumerate(material.items()):

@@ -1,13 +1,12 @@
 """A passage to parse and predict, as plain data that can go to another process."""
 
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
 from typing import TypeVar
 
 from msgspec import Struct
 
 from annotator.core.items import Item
-from annotator.core.schema import builtin_layers, has_chains
+from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence, uncovered
 from annotator.store import cache
 from annotator.store.cache import stamp
@@ -43,6 +42,19 @@ def active_models(project: Project, lang: str, layers: Iterable[str]) -> dict[st
     return {layer: active_model(project, layer, lang) for layer in layers}
 
 
+def _models(sheet: Sheet, layers: Iterable[str], *, are_whole: bool) -> dict[str, str]:
+    known = sheet.layers()
+    names = (name for name in layers if name in known and known[name].is_whole == are_whole)
+    return active_models(sheet.project, sheet.entry.lang, names)
+
+
+def _is_due(made_by: str | None, layer: str, lang: str, model: str) -> bool:
+    """A layer of the project's own has nothing to suggest until it has been learnt."""
+    if made_by is None:
+        return bool(model) or layer in builtin_layers()
+    return made_by not in (stamp(lang, model), cache.IMPORTED)
+
+
 def due_passages(
     sheet: Sheet, layers: Iterable[str], among: range | None = None
 ) -> dict[int, dict[str, str]]:
@@ -52,25 +64,23 @@ def due_passages(
     stretch = min(starts.values()), max(starts.values())
     parsed = cache.parsed_passages(project, entry, stretch)
     due: dict[int, dict[str, str]] = {index: {} for index, start in starts.items() if start not in parsed}
-    for layer, model in active_models(project, entry.lang, filterfalse(has_chains, layers)).items():
-        made_by, fresh = (
-            cache.stamps(project, entry.uid, layer, stretch),
-            (stamp(entry.lang, model), cache.IMPORTED),
-        )
+    for layer, model in _models(sheet, layers, are_whole=False).items():
+        made_by = cache.stamps(project, entry.uid, layer, stretch)
         for index, start in starts.items():
-            if made_by.get(start) not in fresh:
+            if _is_due(made_by.get(start), layer, entry.lang, model):
                 due.setdefault(index, {})[layer] = model
     return dict(sorted(due.items()))
 
 
 def due_chains(sheet: Sheet, layers: Iterable[str]) -> dict[str, str]:
-    """The layers of chains whose suggestions are missing or out of date, with their models."""
+    """The layers of chains or documents whose suggestions are missing or stale, with their models."""
     project, entry, whole = sheet.project, sheet.entry, cache.WHOLE
     return {
         layer: model
-        for layer, model in active_models(project, entry.lang, filter(has_chains, layers)).items()
-        if cache.stamps(project, entry.uid, layer, (whole, whole)).get(whole)
-        not in (stamp(entry.lang, model), cache.IMPORTED)
+        for layer, model in _models(sheet, layers, are_whole=True).items()
+        if _is_due(
+            cache.stamps(project, entry.uid, layer, (whole, whole)).get(whole), layer, entry.lang, model
+        )
     }
 
 
@@ -95,7 +105,7 @@ def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
             }.values()
         )
         for layer in models
-        if builtin_layers()[layer].shape == "predicate"
+        if layer in builtin_layers() and sheet.shape(layer) == "predicate"
     }
     known = sheet.sentences(index) or sheet.given(index)
     return Task(sheet.entry.lang, start, sheet.text[start:end], known, models, prompts)

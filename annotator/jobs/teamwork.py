@@ -11,7 +11,6 @@ from msgspec import Struct
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import person_name
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import builtin_layers, get_layer
 from annotator.core.wording import counted
 from annotator.jobs.intake import login_name
 from annotator.jobs.reading import Location
@@ -116,7 +115,7 @@ def hand_out(
     people = [project.spelling_of(name) for name in map(person_name, plan.people)]
     if not all(people):
         raise AnnotatorError("One of the names is empty. Give each person a name.")
-    layers = tuple(dict.fromkeys(get_layer(name).name for name in plan.layers or builtin_layers()))
+    layers = tuple(dict.fromkeys(project.layer(name).name for name in plan.layers or project.layers()))
     sizes, place, annotator = text_sizes(project), Path(folder), annotator or login_name()
     shares = deal({entry.uid: sizes[entry.uid] for entry in _chosen(project, plan.documents)}, plan)
     paths = _paths(project, place, people)

@@ -13,7 +13,7 @@ from annotator.core.items import new_id, now
 from annotator.core.languages import LANGUAGES
 from annotator.core.opinions import merged, polarity
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import Layer, get_layer
+from annotator.core.schema import Layer, builtin_layers
 from annotator.jobs.courses import Course, Unit, reviewed_units, score, size, tally
 from annotator.jobs.holding import hold_back, sample, twin_of, with_twin
 from annotator.jobs.reports import describe, verdicts_on
@@ -50,7 +50,7 @@ def train(
 
     The new model is put to use unless it scores below the model in use on held-back sentences.
     """
-    schema = get_layer(layer)
+    schema = project.layer(layer)
     project.db.require_writable()
     material = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))
     refusals = {code: why for code, units in material.items() if (why := _refusal(schema, code, units))}
@@ -69,7 +69,7 @@ def train(
 
 def train_unasked(project: Project, layer: str, lang: str, progress: Progress = silent) -> list[Training]:
     """As `train`, but it does nothing unless there is enough work for a score."""
-    schema = get_layer(layer)
+    schema = project.layer(layer)
     units = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))[lang]
     if size(units) < FEWEST_UNASKED or _refusal(schema, lang, units):
         return []
@@ -82,6 +82,8 @@ def train_unasked(project: Project, layer: str, lang: str, progress: Progress = 
 def _refusal(layer: Layer, lang: str, units: Sequence[Unit]) -> str:
     """From one label, a model would learn to give it to everything, and score perfectly."""
     items = [item for unit in units for item in unit.items]
+    if layer.name not in builtin_layers() and layer.shape != "document":
+        return ""  # Where its spans lie is something to learn, whatever their labels.
     if layer.shape == "opinion":
         labels = {f"{item.label} {merged(polarity(item))}".strip() for item in items if not item.parent}
     else:
@@ -140,7 +142,7 @@ def retrain(
 
 def measure_curve(project: Project, layer: str, lang: str, model: str, progress: Progress = silent) -> None:
     """Add to a model's report how F1 on held-back work grows with the share of the rest that is learnt."""
-    schema = get_layer(layer)
+    schema = project.layer(layer)
     units = reviewed_units(project, schema, lang, stage(progress, 0, 0.1))[lang]
     course = Course(schema, lang)
     learnt, held = hold_back(course, units, twin_of(Model.from_bytes(model_file(project, model)))[1])

@@ -13,7 +13,6 @@ import msgspec
 
 from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.progress import Progress
-from annotator.core.schema import builtin_layers
 from annotator.jobs import messages
 from annotator.jobs.garbage import collect_seldom
 from annotator.jobs.reading import Location
@@ -48,7 +47,7 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
                 from annotator.jobs.predicting import resolve_chains
 
                 sheets = [Sheet(project, entry, "")] if (entry := project.entry(uid)) else []
-                resolve_chains(project, sheets, list(builtin_layers()), progress)
+                resolve_chains(project, sheets, list(project.layers()), progress)
                 return None
             case messages.Call(_, name, arguments):
                 module, function = name.split(":")

@@ -3,28 +3,55 @@
 from functools import lru_cache
 from importlib import import_module
 from importlib.resources import files
+from typing import Any
 
 import msgspec
 
+from annotator.core.schema import Layer, builtin_layers
 from annotator.layers.base import Predictor, Resolver
 from annotator.learning.calibration import Calibration
 from annotator.learning.model import Model
 
+_OWN = {
+    "span": "spans",
+    "link": "relations",
+    "predicate": "frames",
+    "chain": "chains",
+    "document": "documents",
+}
+
 
 def load_predictor(layer: str, lang: str, adaptation: Model | None = None) -> Predictor:
-    predictor: Predictor = import_module(f"annotator.layers.{layer}.predictor").Predictor(lang, adaptation)
-    if calibration := _calibration(adaptation):
-        suggest = predictor.suggest
-        vars(predictor)["suggest"] = lambda examples: list(map(calibration.apply, suggest(examples)))
+    predictor: Predictor = _made(f"{layer}.predictor", lang, adaptation)
     return predictor
 
 
 def load_resolver(layer: str, lang: str, adaptation: Model | None = None) -> Resolver:
-    resolver: Resolver = import_module(f"annotator.layers.{layer}.resolver").Resolver(lang, adaptation)
-    if calibration := _calibration(adaptation):
-        resolve = resolver.resolve
-        vars(resolver)["resolve"] = lambda sentences: calibration.apply(resolve(sentences))
+    resolver: Resolver = _made(f"{layer}.resolver", lang, adaptation)
     return resolver
+
+
+def load_own(shape: str, lang: str, model: Model | None = None) -> Any:
+    """The learner for a layer of a project's own. A model knows the shape that it was made for."""
+    return _made(f"own.{_OWN[model.settings['shape'] if model else shape]}", lang, model)
+
+
+def load_learner(layer: Layer, lang: str, adaptation: Model | None = None) -> Any:
+    """A Resolver if the layer `is_whole`, and else a Predictor."""
+    if layer.name not in builtin_layers():
+        return load_own(layer.shape, lang, adaptation)
+    return (load_resolver if layer.is_whole else load_predictor)(layer.name, lang, adaptation)
+
+
+def _made(name: str, lang: str, adaptation: Model | None) -> Any:
+    module = import_module(f"annotator.layers.{name}")
+    learner = (getattr(module, "Resolver", None) or module.Predictor)(lang, adaptation)
+    if (calibration := _calibration(adaptation)) and (resolve := getattr(learner, "resolve", None)):
+        vars(learner)["resolve"] = lambda sentences: calibration.apply(resolve(sentences))
+    elif calibration:
+        suggest = learner.suggest
+        vars(learner)["suggest"] = lambda examples: list(map(calibration.apply, suggest(examples)))
+    return learner
 
 
 def _calibration(adaptation: Model | None) -> Calibration | None:
@@ -33,6 +60,9 @@ def _calibration(adaptation: Model | None) -> Calibration | None:
 
 
 def starter_file(layer: str, lang: str) -> bytes:
+    """Empty for a layer of a project's own, which starts from nothing."""
+    if layer not in builtin_layers():
+        return b""
     return (files("annotator") / "resources" / "models" / f"{layer}-{lang}.npz").read_bytes()
 
 

@@ -33,7 +33,7 @@ def accept(
             raise AnnotatorError(f"{quoted(sheet, rival)} is a mention already. Delete one of the two.")
         if rival.id in entities.own:
             draft.delete(rival)
-    decided = draft.put(item.fragments, label, status="accepted", fragments=fragments)
+    decided = draft.put(item.fragments, label, status="accepted", fragments=fragments, mended=False)
     draft.review_finished_sentences()
     verb = "Resize" if fragments != item.fragments else "Accept" if label in (None, item.label) else "Move"
     draft.commit(f"{verb} {quoted(sheet, item)}", item.fragments)

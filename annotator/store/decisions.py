@@ -30,7 +30,7 @@ def quoted(sheet: Sheet, item: Item) -> str:
 def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, **changes: Any) -> Item:
     """Accept an item, with another `label` or other `fragments` if need be."""
     draft = Draft(sheet, layer, (parent or item).start)
-    decided = draft.put(item, status="accepted", **changes)
+    decided = draft.put(item, status="accepted", mended=False, **changes)
     is_moved = decided.fragments != item.fragments and not layer.is_relation(item)
     is_target = layer.shape == "opinion" and not parent
     if is_moved and is_target:  # Its other categories go along.

@@ -26,7 +26,7 @@ def arriving_definitions(project: Project, documents: Sequence[Document]) -> Ite
     for name in dict.fromkeys(name for each in documents for name in (*each.definitions, *each.layers)):
         given = [each.definitions[name] for each in documents if name in each.definitions]
         if is_reserved(name):
-            # Categories come along only into a project that has neither its own nor work in the built-in ones.
+            # Categories come along only if the project has none of its own, and no work in the others.
             is_free = given and given[0].shape == "opinion" and name not in project.definitions()
             if is_free and name in present and not has_work(project, name):
                 yield definition_change(name, given[0])
@@ -47,8 +47,9 @@ def _alike(layer: Layer, other: Layer) -> Layer:
     shapes = {layer.shape, other.shape}
     if len(shapes) > 1 and ("chain" in shapes or "span" not in shapes):
         raise AnnotatorError(
-            f"“{layer.name}” is a {SHAPES[layer.shape]} layer, but the files also hold a {SHAPES[other.shape]} "
-            "layer of that name. Nothing was imported. Rename it in the files, or use another project."
+            f"“{layer.name}” is a {SHAPES[layer.shape]} layer, but the files also hold a "
+            f"{SHAPES[other.shape]} layer of that name. Nothing was imported. "
+            "Rename it in the files, or use another project."
         )
     return layer
 
@@ -74,7 +75,9 @@ def label_counts(project: Project, layer: Layer) -> tuple[Counter[str], Counter[
     return counts
 
 
-def _remembering(groups: tuple[Group, ...], before: tuple[Group, ...], names: Mapping[str, str]) -> tuple[Group, ...]:
+def _remembering(
+    groups: tuple[Group, ...], before: tuple[Group, ...], names: Mapping[str, str]
+) -> tuple[Group, ...]:
     """Each label with the names that led to it."""
     formerly: dict[str, list[str]] = {}
     earlier = {label.name: label.formerly for group in before for label in group.labels}
@@ -90,7 +93,10 @@ def _remembering(groups: tuple[Group, ...], before: tuple[Group, ...], names: Ma
                     formerly=tuple(
                         old
                         for old in dict.fromkeys(
-                            (*formerly.get(label.name, ()), *(each for each in label.formerly if each not in taken))
+                            (
+                                *formerly.get(label.name, ()),
+                                *(each for each in label.formerly if each not in taken),
+                            )
                         )
                         if old != label.name
                     ),
@@ -106,7 +112,9 @@ def renaming_changes(project: Project, layer: Layer, renames: Renames) -> Iterat
     """Everyone's items that have one of these labels, under its new name."""
     olds = sorted({*renames[0], *renames[1]})
     # Found by text first, since most items have another label and need not be decoded.
-    spelt = [project.db.value("SELECT json_quote(?)", old) for old in olds if len(olds) < 50 and old.isprintable()]
+    spelt = [
+        project.db.value("SELECT json_quote(?)", old) for old in olds if len(olds) < 50 and old.isprintable()
+    ]
     mentions = " OR ".join(["instr(body, ?)"] * len(spelt)) if len(spelt) == len(olds) else "body IS NOT NULL"
     query = f"""SELECT id, document, annotator, position, revision, exported, body FROM records
     WHERE kind = 'item' AND layer = ? AND ({mentions})"""
@@ -139,10 +147,12 @@ def save_layer(project: Project, layer: Layer, annotator: str, renames: Renames 
         before = project.layers().get(layer.name)
         if layer.name not in builtin_layers() or layer.shape != "opinion":
             require_sound(layer)
-        is_reshaped = before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link")
+        is_reshaped = (
+            before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link")
+        )
         if before and is_reshaped and has_work(project, layer.name):
             raise AnnotatorError(
-                f"“{before.title}” holds work as a {SHAPES.get(before.shape, before.shape)} layer, so its shape "
+                f"“{before.title}” holds work as a {SHAPES[before.shape]} layer, so its shape "
                 "stays. Define another layer."
             )
         if before:

@@ -181,7 +181,9 @@ def _store_suggestions(
     present = cache.stamps(project, uid, layer, (cache.WHOLE, starts[-1])) if own else {}
     # What the model had in one chain cannot be told from a person's chains, so those are predicted afresh.
     stamp = "" if own and is_whole and is_chained else cache.IMPORTED
-    for start, here in zip(places, [offered] if is_chained or is_whole else deal(starts, offered), strict=True):
+    for start, here in zip(
+        places, [offered] if is_chained or is_whole else deal(starts, offered), strict=True
+    ):
         if start not in present and any(item.id not in own for item in here):
             cache.save_suggestions(project, uid, layer, start, stamp, here)
 

@@ -230,7 +230,9 @@ class Project:
 
     def definitions(self) -> dict[str, Layer]:
         """What must travel with its documents: its own layers, and built-in ones with its own labels."""
-        return {name: layer for name, layer in self.layers().items() if layer is not builtin_layers().get(name)}
+        return {
+            name: layer for name, layer in self.layers().items() if layer is not builtin_layers().get(name)
+        }
 
     def layer(self, name: str, *, or_derived: bool = False) -> Layer:
         return get_layer(name, or_derived=or_derived, among=self.layers())

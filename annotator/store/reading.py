@@ -33,7 +33,9 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         layers={layer: sheet.all_items(layer) for layer in wanted},
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
         sentences=trees,
-        definitions={name: each for name, each in project.definitions().items() if name in wanted},
+        definitions={
+            name: each for name, each in project.definitions().items() if layers is None or name in layers
+        },
     )
 
 
@@ -79,8 +81,7 @@ def pooled_document(project: Project, entry: Entry, layers: Collection[str] | No
         pooled = replace(
             pooled, layers=pooled.layers | {layer: items}, reviewed=pooled.reviewed | {layer: reviewed}
         )
-    known = project.definitions()
-    return replace(pooled, definitions={name: known[name] for name in pooled.layers if name in known})
+    return pooled
 
 
 def _rejoined(items: list[Item], where: dict[str, Fragments]) -> list[Item]:

@@ -8,7 +8,6 @@ from annotator.analysis.adjudication.points import Option, Point, claim, find_po
 from annotator.analysis.alignment import stretches
 from annotator.core.items import Item
 from annotator.core.people import GOLD
-from annotator.core.schema import builtin_layers, has_chains
 from annotator.core.spans import Span, bridged, covers, gaps, intersection, touch, union
 from annotator.store.project import EVERYWHERE, Entry, Project
 from annotator.store.rewrites import DECISIONS, listed
@@ -32,7 +31,7 @@ class Hearing:
         cut = stretches([Version([], spans) for spans in self.reviewed])
         self.shared = union(each.span for each in cut if len(each.reviewers) > 1)
         self.is_of_wordings = layer == DECISIONS
-        self._is_whole = has_chains(layer) or layer not in builtin_layers()
+        self._is_whole = self.sheet.shape(layer) in ("", "chain", "link", "document")
         self._dockets: dict[int, Docket] = {}
 
     def __len__(self) -> int:

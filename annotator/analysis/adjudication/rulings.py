@@ -8,7 +8,6 @@ from annotator.analysis.adjudication.docket import Docket, Hearing, is_accepted,
 from annotator.analysis.adjudication.points import Option, Point
 from annotator.core.items import Item, Place, Status, new_id, now
 from annotator.core.people import GOLD
-from annotator.core.schema import builtin_layers
 from annotator.core.spans import Span, gaps, intersection, touch, union
 from annotator.store.decisions import quoted
 from annotator.store.history import Change, Command
@@ -90,7 +89,7 @@ class _Ruling:
                 other.gold = self._write(replace(other.gold, parent=chain, decided=self._time))
 
     def clear_way(self, point: Point, near: Iterable[Point]) -> None:
-        layer = builtin_layers().get(self._docket.layer)
+        layer = self._docket.sheet.layers().get(self._docket.layer)
         for other in near if layer and layer.flat and point.gold else ():
             place = other.gold.fragments if other.gold else other.fragments
             is_choice_left = not other.gold and not all(

@@ -9,7 +9,6 @@ from annotator.analysis.adjudication.points import Option, Point
 from annotator.analysis.agreement.report import listed
 from annotator.core.items import Item
 from annotator.core.opinions import is_implicit, polarity
-from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.opinion_choices import look
@@ -35,7 +34,7 @@ class Offer(NamedTuple):
 
 def label_look(item: Item, hearing: Hearing) -> tuple[str, str]:
     flags = "".join(f" [{flag}]" for flag in item.values.get("flags") or ())
-    if hearing.layer not in builtin_layers():
+    if hearing.layer not in hearing.sheet.layers():
         return short(item.label) or "?", ENTITY_HUES[sum(item.label.encode()) % len(ENTITY_HUES)]
     layer = hearing.sheet.layer(hearing.layer)
     if layer.shape == "opinion":
@@ -60,7 +59,7 @@ def heading(point: Point, hearing: Hearing) -> str:
 
 
 def question(point: Point, hearing: Hearing) -> str:
-    layer = builtin_layers().get(hearing.layer)
+    layer = hearing.sheet.layers().get(hearing.layer)
     shape, this, of = layer.shape if layer else "", "this", ""
     if point.above:
         kind = "link from" if point.kind == "link" else _PARTS.get(shape, "part of")
@@ -131,7 +130,8 @@ def remarks(point: Point, hearing: Hearing) -> str:
         for person, item in point.items.items()
         if item.unsure or item.note
     ]
-    known = hearing.sheet.layer(hearing.layer).labels if hearing.layer in builtin_layers() else {}
+    layer = hearing.sheet.layers().get(hearing.layer)
+    known = {} if not layer else layer.link_labels if point.kind == "link" and layer.links else layer.labels
     for name in dict.fromkeys(option.item.label for option in point.options):
         if label := known.get(name):
             lines.append(f"{label.name}: {label.gloss}\n{label.guideline}".strip())

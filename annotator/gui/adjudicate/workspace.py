@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QSplitter, QStackedWidget
 
 from annotator.analysis.adjudication.docket import Docket
 from annotator.analysis.adjudication.rulings import place_of
-from annotator.core.schema import builtin_layers, derived_layers
+from annotator.core.schema import derived_layers
 from annotator.core.wording import counted
 from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.adjudicate import wording
@@ -124,7 +124,7 @@ class AdjudicateWorkspace(QSplitter):
     def _read(self, layer: str) -> None:
         walk, session, shown = self.walk, self._session, self.walk.hearing
         self._note_edition()
-        documents, known = shared_documents(session.project), builtin_layers() | derived_layers()
+        documents, known = shared_documents(session.project), session.project.layers() | derived_layers()
         documents.pop(RATINGS, None)  # A rating is an opinion, of which there is no gold.
         layers = [name for name in known if name in documents] + sorted(documents.keys() - known.keys())
         layer = layer if layer in documents else next(iter(layers), layer)
@@ -242,7 +242,7 @@ class AdjudicateWorkspace(QSplitter):
             ask_for_text(self, "Another wording", "The wording in the gold", " ".join(sentences), reword)
             self.findChildren(QInputDialog)[-1].resize(self.width() - 80, 0)
             return
-        if hearing.layer not in builtin_layers():
+        if hearing.layer not in hearing.sheet.layers():
             present = (point.gold or point.options[0].item).label
             ask_for_text(self, "Another label", "The label in the gold", present, self.walk.relabel)
             return

@@ -15,6 +15,7 @@ from annotator.gui.agreement.figures import Card, FigureList
 from annotator.gui.agreement.heat_map import HeatMap
 from annotator.gui.cases import CaseList, Lead
 from annotator.gui.session import Session
+from annotator.gui.tabs import show_tab
 from annotator.gui.widgets import Elided, button, column, configured, frame, label, row
 
 _ALL = "All disagreements"
@@ -94,7 +95,7 @@ class ComparisonView(QWidget):
         self.axes.setText(map_caption(report, comparison))
         for name, table in self.tables.items():
             table.show_rows(comparison.breakdowns[name], comparison.finds)
-            self.tabs.setTabVisible(self.tabs.indexOf(table), bool(table.rows))
+            show_tab(self.tabs.tabBar(), self.tabs.indexOf(table), bool(table.rows))
         if chosen and set(chosen) <= set(self.matrix.labels):
             self.matrix.setCurrentCell(*map(self.matrix.labels.index, chosen))
         else:

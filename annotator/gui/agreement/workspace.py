@@ -106,7 +106,7 @@ class AgreementWorkspace(QFrame):
         """Returns the retrained models in use."""
         project = self._session.project
         reviewers = reviewers_by_layer(project)
-        titles = {name: layer.title for name, layer in builtin_layers().items()}
+        titles = {name: layer.title for name, layer in project.layers().items()}
         titles |= {name: name.capitalize() for name in reviewers if name not in titles}
         layer = self.layer.currentData()
         if layer not in titles:  # At first the layer in use, unless only another has something to compare.

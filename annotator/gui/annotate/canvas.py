@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QApplication
 
 from annotator.core.items import Item
-from annotator.core.schema import builtin_layers
 from annotator.core.spans import Fragments, overlaps, touch
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
@@ -61,7 +60,7 @@ class Canvas(Pages):
         # Mentions and clauses would underline half the text, so they show only on their own layer.
         views = {
             name: editor.sheet.items(name, index)
-            for name, each in builtin_layers().items()
+            for name, each in editor.sheet.layers().items()
             if name not in self._settings.hidden_layers and (name == layer.name or not each.nests)
         }
         predicate = editor.focus.predicate

@@ -8,7 +8,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.annotate.tally import Tally
 from annotator.gui.rows import RowList, write
@@ -24,6 +23,7 @@ class DocumentList(RowList[Entry]):
     def __init__(self, session: Session) -> None:
         super().__init__("Documents", 76, selects_many=True)
         self._session, self.tally = session, Tally(session)
+        self._layer = session.layers[0]
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.tally.changed.connect(self.viewport().update)
         session.documents_changed.connect(self._fill)
@@ -33,8 +33,9 @@ class DocumentList(RowList[Entry]):
 
     def describe(self, row: Entry) -> str:
         shares = self.tally.shares(row.uid)
+        layers = self._session.definitions
         reviewed = (
-            f"{layer.title}: {shares.get(name, 0):.0%} reviewed" for name, layer in builtin_layers().items()
+            f"{layers[name].title}: {shares.get(name, 0):.0%} reviewed" for name in self._session.layers
         )
         return "\n".join([row.name, *reviewed])
 
@@ -49,18 +50,39 @@ class DocumentList(RowList[Entry]):
             "muted",
         )
         shares, x = self.tally.shares(row.uid), line.left()
-        titles = {
-            name: each.title if len(each.title) < 8 else each.title[:5]
-            for name, each in builtin_layers().items()
-        }
-        widths = {name: QFontMetricsF(font(11)).horizontalAdvance(title) for name, title in titles.items()}
+        widths = self._bars(shares, line.width())
+        titles = {name: self._short_title(name) for name in widths}
         scale = (line.width() - _GAP * (len(titles) - 1)) / sum(widths.values())
         for name, title in titles.items():
             share, cell = shares.get(name, 0), QRectF(x, box.top() + 43, widths[name] * scale, 20)
             x = cell.right() + _GAP
-            write(painter, cell.adjusted(0, 0, _GAP, 0), title, font(11), "muted")
+            write(
+                painter,
+                cell.adjusted(0, 0, _GAP, 0),
+                title,
+                font(11),
+                "ink" if name == self._layer else "muted",
+            )
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width(), 3), colour("muted", 50))
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width() * share, 3), colour("green"))
+
+    def _short_title(self, layer: str) -> str:
+        title = self._session.definitions[layer].title
+        return title if len(title) < 8 else title[:5].strip()
+
+    def _bars(self, shares: dict[str, float], room: float) -> dict[str, float]:
+        """The layers that there is room for, with their widths: first the one in use, then those begun."""
+        names, widths, metrics = self._session.layers, dict[str, float](), QFontMetricsF(font(11))
+        for name in sorted(names, key=lambda name: (name != self._layer, not shares.get(name))):
+            width = metrics.horizontalAdvance(self._short_title(name)) + 1
+            if widths and sum(widths.values()) + width + (_GAP - 2) * len(widths) > room:
+                break
+            widths[name] = width
+        return {name: widths[name] for name in names if name in widths}
+
+    def stress(self, layer: str) -> None:
+        self._layer = layer
+        self.viewport().update()
 
     def _fill(self) -> None:
         self.set_rows(list(self._session.entries.values()))

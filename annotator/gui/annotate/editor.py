@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.core.items import Item, Place, Suggestion, places, proposed_label
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import Layer, builtin_layers
+from annotator.core.schema import Layer
 from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.core.wording import counted
 from annotator.gui.annotate.stepping import following_item, order_of
@@ -61,7 +61,7 @@ class Editor(QObject):
     def __init__(self, session: Session, is_pending: Callable[[str, int], bool]) -> None:
         super().__init__(session)
         self.session, self._is_pending = session, is_pending
-        self._layer = next(iter(builtin_layers().values()))
+        self._layer = next(iter(session.definitions.values()))
         self.focus = Focus()
         self.origin = 0
         """Where stepping starts while nothing is in focus: the top of the page."""
@@ -82,7 +82,7 @@ class Editor(QObject):
     @property
     def layer(self) -> Layer:
         """With the project's own labels."""
-        return self.session.sheet.layer(self._layer.name) if self.session.sheet else self._layer
+        return self.session.definitions.get(self._layer.name, self._layer)
 
     @property
     def has_opinions(self) -> bool:
@@ -168,7 +168,7 @@ class Editor(QObject):
                 self._awaited()
 
     def _document_changed(self, uid: str) -> None:
-        if self.session.sheet and self.has_chains:
+        if self.session.sheet and (self.layer.is_whole or self.layer.shape == "link"):
             self._passage_changed(uid, self.sheet.passage_at(self.focus.position))
 
     def use_layer(self, layer: Layer) -> None:

@@ -1,15 +1,17 @@
 """The bar above the text: the document's name and language, and the layers."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QMenu, QTabBar
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QMenu
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.people import GOLD
-from annotator.core.schema import builtin_layers
 from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.layer_tabs import LayerTabs
 from annotator.gui.settings import Settings
-from annotator.gui.widgets import Dropdown, Elided, button, column, configured, guarded, row
+from annotator.gui.widgets import Dropdown, Elided, button, column, configured, guarded, literal, row
 
 _ROOM_FOR_NAME = 250
 
@@ -18,48 +20,36 @@ class Header(QFrame):
     layer_chosen = Signal(str)
     hidden_changed = Signal()
 
-    def __init__(self, editor: Editor, settings: Settings) -> None:
+    def __init__(self, editor: Editor, settings: Settings, commands: list[QAction]) -> None:
         super().__init__()
         self.setProperty("look", "paperbar")
         self._editor, self._settings = editor, settings
         self.name, self.others = Elided("strong"), Elided("caption")
         self.language = configured(Dropdown(), accessibleName="Language", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.language.addItems(list(LANGUAGES.values()))
-        self.layers = configured(
-            QTabBar(drawBase=False, usesScrollButtons=False),
-            accessibleName="Layer",
-            focusPolicy=Qt.FocusPolicy.TabFocus,
-        )
-        self.shown = QMenu(self)
-        for layer in builtin_layers().values():
-            self.layers.addTab(layer.title)
-            action = self.shown.addAction(layer.title)
-            action.setCheckable(True)
-            action.triggered.connect(lambda _=False, name=layer.name: self._toggle(name))
-        for index, name in enumerate(builtin_layers()):
-            if name not in editor.session.layers:
-                self.layers.setTabVisible(index, False)
-                self.shown.actions()[index].setVisible(False)
+        self.layers, self.shown = LayerTabs(commands), QMenu(self)
+        self.shown.aboutToShow.connect(self._list_shown)
         show = button("Show", look="menu")
         show.setMenu(self.shown)
         names = column(None, self.name, self.others, None, spacing=0)
         self._about = row(names, self.language, margins=(18, 0, 0, 0), grow=names)
-        self._layers = row(self.layers, None, show, margins=(6, 0, 0, 0), spacing=6)
+        self._layers = row(self.layers, show, margins=(6, 0, 0, 0), spacing=6, grow=self.layers)
         self._rows = row(self._about, self._layers, margins=(0, 0, 12, 0), spacing=0, grow=self._about)
         self._rows.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._rows)
         self.setFixedHeight(44)
-        self.layers.currentChanged.connect(
-            lambda index: self.layer_chosen.emit(list(builtin_layers())[index])
-        )
+        self.layers.chosen.connect(self.layer_chosen)
         self.language.activated.connect(self._change_language)
         editor.session.sheet_changed.connect(self.refresh)
         editor.session.reloaded.connect(self.refresh)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self._layers.sizeHint().width() + 12, 44)
+        return QSize(self._layers.minimumSize().width() + 12, 44)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
         """The layers go under the name where they would squeeze it out."""
         is_narrow = self.width() < self._layers.sizeHint().width() + _ROOM_FOR_NAME
         directions = QBoxLayout.Direction
@@ -89,11 +79,20 @@ class Header(QFrame):
             )
             self.others.setVisible(bool(others))
             self.language.setCurrentText(LANGUAGES[sheet.entry.lang])
-        with QSignalBlocker(self.layers):
-            self.layers.setCurrentIndex(list(builtin_layers()).index(self._editor.layer.name))
-        for index, (layer, action) in enumerate(
-            zip(builtin_layers().values(), self.shown.actions(), strict=True)
-        ):
-            is_hidden = layer.name in self._settings.hidden_layers
-            action.setChecked(not is_hidden)
-            self.layers.setTabText(index, layer.title + (" (hidden)" if is_hidden else ""))
+        session, hidden = self._editor.session, self._settings.hidden_layers
+        current = self._editor.layer.name
+        titles = {
+            name: layer.title + (" (hidden)" if name in hidden else "")
+            for name, layer in session.definitions.items()
+            if name in session.layers or name == current
+        }
+        self.layers.offer(titles, current)
+        self._make_room()
+
+    def _list_shown(self) -> None:
+        self.shown.clear()
+        for name in self._editor.session.layers:
+            title = literal(self._editor.session.definitions[name].title)
+            action = self.shown.addAction(title, partial(self._toggle, name))
+            action.setCheckable(True)
+            action.setChecked(name not in self._settings.hidden_layers)

@@ -57,7 +57,7 @@ class UnsureList(_LiveList):
             [
                 self.lead(found, " · ".join(filter(None, (found.item.label, found.item.note))))
                 for found in flagged
-                if found.layer in builtin_layers()
+                if found.layer in self.session.definitions
             ]
         )
 

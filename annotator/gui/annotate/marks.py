@@ -26,7 +26,7 @@ def _cut(label: str) -> str:
 
 
 def _remark(item: Item) -> str:
-    return " ?" if item.unsure else " •" if item.note else ""
+    return " ✎" if item.mended else " ?" if item.unsure else " •" if item.note else ""
 
 
 def _flags(item: Item) -> str:

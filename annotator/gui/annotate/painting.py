@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
 from annotator.core.opinions import is_implicit
 from annotator.core.spans import Fragments, Span, covers, intersection
@@ -34,25 +34,41 @@ def _pill(text: str, hue: str, status: str, size: int, ratio: float, _: theme.Th
     picture.setDevicePixelRatio(ratio)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        edge, fill, ink = {
-            "accepted": (colour(hue), colour(hue), colour("paper")),
-            "suggested": (colour(hue, 190), colour("paper"), colour(hue)),
-            "rejected": (colour(hue, 0), colour(hue, 0), colour("muted")),
-            "link": (colour(hue, 0), colour(hue, 45), colour(hue)),
-        }[status]
-        radius = 0 if status == "link" else size / 3
-        painter.setPen(QPen(edge, 1))
-        painter.setBrush(fill)
-        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
-        painter.setPen(ink)
-        painter.setFont(font(size, bold=status != "rejected", struck=status == "rejected"))
-        painter.drawText(box, CENTRE, text)
+        _draw_pill(painter, box, text, hue, status, size)
     return picture
+
+
+def _draw_pill(painter: QPainter, box: QRectF, text: str, hue: str, status: str, size: int) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    edge, fill, ink = {
+        "accepted": (colour(hue), colour(hue), colour("paper")),
+        "suggested": (colour(hue, 190), colour("paper"), colour(hue)),
+        "rejected": (colour(hue, 0), colour(hue, 0), colour("muted")),
+        "link": (colour(hue, 0), colour(hue, 45), colour(hue)),
+    }[status]
+    radius = 0 if status == "link" else size / 3
+    painter.setPen(QPen(edge, 1))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+    painter.setPen(ink)
+    painter.setFont(font(size, bold=status != "rejected", struck=status == "rejected"))
+    painter.drawText(box, CENTRE, text)
 
 
 def draw_pill(painter: QPainter, corner: QPointF, text: str, hue: str, status: str, size: int) -> None:
     """Drawn once and then copied, since a page holds dozens of the same few labels."""
+    if painter.paintEngine().type() != QPaintEngine.Type.Raster:  # A figure keeps real text.
+        painter.save()
+        _draw_pill(
+            painter,
+            QRectF(corner.x(), corner.y(), label_width(text, size), size + 5),
+            text,
+            hue,
+            status,
+            size,
+        )
+        painter.restore()
+        return
     painter.drawPixmap(
         corner, _pill(text, hue, status, size, painter.device().devicePixelRatioF(), theme.current())
     )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.predicates import PredicateTable
 from annotator.gui.settings import Settings
+from annotator.gui.tabs import show_tab
 
 
 class SentencePanel(QTabWidget):
@@ -47,7 +48,7 @@ class SentencePanel(QTabWidget):
         has_predicates = self._editor.has_predicates
         if has_predicates or self._settings.shows_syntax:
             self._add_trees()
-        self.setTabVisible(0, has_predicates)
+        show_tab(self.tabBar(), 0, has_predicates)
         if has_predicates and not self._settings.shows_syntax:
             self.setCurrentIndex(0)
         self.setHidden(not (has_predicates or self._settings.shows_syntax))

@@ -10,6 +10,7 @@ from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.entity_panel import EntityPanel
 from annotator.gui.annotate.lists import VerbList, Worklist, Worklists
 from annotator.gui.feed import Feed
+from annotator.gui.tabs import show_tab
 
 if TYPE_CHECKING:
     from annotator.gui.annotate.summary import Summary
@@ -42,7 +43,7 @@ class SidePanel(QTabWidget):
             self.addTab(self.summary, "Chart")
         own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
         for index in range(2, self.count()):
-            self.setTabVisible(index, self.widget(index) is own)
+            show_tab(self.tabBar(), index, self.widget(index) is own)
         if editor.has_chains or shown not in (self.documents, self.worklists, own):
             self.setCurrentWidget(self.entity_panel if editor.has_chains else self.documents)
 

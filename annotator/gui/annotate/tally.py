@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, Signal
 
 from annotator.core.errors import AnnotatorError
-from annotator.core.schema import builtin_layers
 from annotator.core.spans import intersection
 from annotator.gui.session import Session
 from annotator.store.sheet import Sheet
@@ -35,7 +34,7 @@ class Tally(QObject):
             try:
                 if session.project.contributions(uid):
                     sheet = Sheet(session.project, session.entries[uid], session.annotator)
-                    self._shares[uid] = {layer: _share(sheet, layer) for layer in builtin_layers()}
+                    self._shares[uid] = {layer: _share(sheet, layer) for layer in session.layers}
             except AnnotatorError:  # Damage is reported when that document is opened.
                 pass
         return self._shares.get(uid, {})
@@ -48,7 +47,7 @@ class Tally(QObject):
         sheet = self._session.sheet
         if not sheet or (shares := self._shares.get(sheet.entry.uid)) is None:
             return
-        for layer in builtin_layers():
+        for layer in self._session.layers:
             if sheet.reviewed(layer) is not self._counted.get(layer):
                 self._counted[layer] = sheet.reviewed(layer)
                 if (share := _share(sheet, layer)) != shares.get(layer):

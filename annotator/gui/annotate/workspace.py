@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.core.items import Item, Place
-from annotator.core.schema import builtin_layers
 from annotator.formats.frames import open_frames
 from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.annotate.bookmarks import Bookmarks
@@ -57,7 +56,7 @@ class AnnotateWorkspace(QSplitter):
         self.side = side = SidePanel(editor, self.chaining, feed)
         self.documents, self.worklists, self.entity_panel = side.documents, side.worklists, side.entity_panel
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
-        self.header, self.find_bar = Header(editor, settings), FindBar(editor, canvas)
+        self.header, self.find_bar = Header(editor, settings, []), FindBar(editor, canvas)
         self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
         self._trainer = Trainer.of(session)
         feed.is_watched, feed.in_sight = canvas.isVisible, self._in_sight
@@ -97,6 +96,7 @@ class AnnotateWorkspace(QSplitter):
         self.header.layer_chosen.connect(self.use_layer)
         self.header.hidden_changed.connect(self._show_layers)
         session.sheet_changed.connect(self._show_sheet)
+        session.layers_changed.connect(self._follow_layers)
         session.going_to.connect(self._go_to)
         session.decided.connect(self._note_decision)
         session.sheet_changed.connect(self.worklists.follow_blindness)
@@ -192,15 +192,24 @@ class AnnotateWorkspace(QSplitter):
             self.editor.moved.emit()
 
     def use_layer(self, name: str) -> None:
-        if name in builtin_layers() and name != self.editor.layer.name:
+        if name in self.session.definitions and name != self.editor.layer.name:
             self._settings.hidden_layers.discard(name)
-            self.editor.use_layer(builtin_layers()[name])
-            self.sentence_panel.arrange()
-            self.side.arrange()
-            self.layer_changed.emit()
-            self._apply_look()
-            self._show_layers()
-            self.editor.moved.emit()
+            self._take_up(name)
+
+    def _take_up(self, name: str) -> None:
+        self.editor.use_layer(self.session.definitions[name])
+        self.sentence_panel.arrange()
+        self.side.arrange()
+        self.documents.stress(name)
+        self.layer_changed.emit()
+        self._apply_look()
+        self._show_layers()
+        self.editor.moved.emit()
+
+    def _follow_layers(self) -> None:
+        """The layer in use may be gone, or have another shape."""
+        name = self.editor.layer.name
+        self._take_up(name if name in self.session.definitions else self.session.layers[0])
 
     def _next_layer(self) -> None:
         names, present = self.session.layers, self.editor.layer.name

@@ -19,8 +19,9 @@ from annotator.store.models import MODEL_SUFFIX, Training, activate
 _ROUGH = 30
 
 
-def title(subject: Subject) -> str:
-    return f"{builtin_layers()[subject.layer].title}, {LANGUAGES[subject.lang]}"
+def title(subject: Subject, session: Session) -> str:
+    layer = session.definitions.get(subject.layer)
+    return f"{layer.title if layer else subject.layer}, {LANGUAGES[subject.lang]}"
 
 
 def _account(last: Training) -> str:
@@ -71,8 +72,11 @@ class ModelCard(QFrame):
         self._report()
         used = self._used
         verb = "imported" if used and used.origin == "imported" else "retrained"
-        self.title.setText(title(subject))
-        self.in_use.setText(f"In use: {verb} {when(used.time)}" if used else "In use: the starter model")
+        self.title.setText(title(subject, self._session))
+        has_starter = subject.layer in builtin_layers()
+        untrained = "In use: the starter model" if has_starter else "No model yet, so nothing is suggested"
+        self.in_use.setText(f"In use: {verb} {when(used.time)}" if used else untrained)
+        self.starter.setText("Use the starter model" if has_starter else "Use no model")
         for widget, is_shown in (
             (self.retrain, not is_busy),
             (self.cancel, is_busy),

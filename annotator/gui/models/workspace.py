@@ -27,17 +27,17 @@ _METHOD = (
 
 
 class _Row(NamedTuple):
-    subject: Subject
+    title: str
     state: str
     score: str
 
 
 class _Subjects(RowList[_Row]):
     def describe(self, row: _Row) -> str:
-        return f"{title(row.subject)}\n{row.state} {row.score}"
+        return f"{row.title}\n{row.state} {row.score}"
 
     def paint_row(self, painter: QPainter, box: QRectF, row: _Row) -> None:
-        write(painter, box.adjusted(14, 5, -12, -24), title(row.subject), font(14, bold=True), "ink")
+        write(painter, box.adjusted(14, 5, -12, -24), row.title, font(14, bold=True), "ink")
         lower = box.adjusted(14, 25, -12, -5)
         write(painter, lower.adjusted(0, 0, -44, 0), row.state, font(12), "muted")
         write(painter, lower, row.score, font(12, bold=True), "accent", RIGHT)
@@ -64,7 +64,7 @@ class ModelsPage(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._trainer = session, Trainer.of(session)
-        self._all = [Subject(layer, lang) for layer in builtin_layers() for lang in LANGUAGES]
+        self._all = self._subjects()
         self._subject = self._trainer.latest or self._all[0]
         self.subjects = configured(_Subjects("Models", 48), fixedWidth=232)
         self.card, self.report = ModelCard(session, self._subject), ReportView(session)
@@ -88,6 +88,9 @@ class ModelsPage(QFrame):
         for signal in (session.reloaded, self._trainer.changed):
             signal.connect(lambda: guarded(self.refresh)() if self.isVisible() else None)
 
+    def _subjects(self) -> list[Subject]:
+        return [Subject(layer, lang) for layer in self._session.definitions for lang in LANGUAGES]
+
     def showEvent(self, event: QShowEvent) -> None:
         guarded(self.refresh)()
 
@@ -100,14 +103,17 @@ class ModelsPage(QFrame):
         self.refresh()
 
     def _row(self, subject: Subject, used: Training | None) -> _Row:
+        name = title(subject, self._session)
         if subject in self._trainer.jobs:
-            return _Row(subject, "Retraining…", "")
+            return _Row(name, "Retraining…", "")
         if not used:
-            return _Row(subject, "Starter model", "")
+            return _Row(name, "Starter model" if subject.layer in builtin_layers() else "No model yet", "")
         state = f"{'Imported, ' if used.origin == 'imported' else ''}{counted(used.sentences, 'sentence')}"
-        return _Row(subject, f"{state} learnt", percent(used.after) if used.held_back else "")
+        return _Row(name, f"{state} learnt", percent(used.after) if used.held_back else "")
 
     def refresh(self) -> None:
+        self._all = self._subjects()
+        self._subject = self._subject if self._subject in self._all else self._all[0]
         project, subject = self._session.project, self._subject
         everything = {each.id: each for each in trainings(project)}
         self.subjects.set_rows(

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QWidget
 
-from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.formats.files import read_text
 from annotator.gui.choosing import choose_file
@@ -54,7 +53,9 @@ class GuidelinesDialog(QDialog):
         self.guidelines = GuidelinesField(text, is_editable=not assignment)
         if assignment:
             layers = ", ".join(
-                layer.title.lower() for name, layer in builtin_layers().items() if name in assignment.layers
+                layer.title.lower()
+                for name, layer in session.project.layers().items()
+                if name in assignment.layers
             )
             title = f"Work for {assignment.person}"
             self.terms = label(

@@ -8,12 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from annotator.core.errors import AnnotatorError
-from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.choosing import choose_folder
 from annotator.gui.session import Session
 from annotator.gui.team.guidelines import GuidelinesField
-from annotator.gui.widgets import button, column, configured, frame, label, row, show_notice
+from annotator.gui.widgets import button, column, configured, frame, label, literal, row, show_notice
 from annotator.gui.worker import Job
 from annotator.jobs import messages
 from annotator.jobs.teamwork import Division, Handout, deal, shared_counts, text_sizes
@@ -47,7 +46,8 @@ class HandoutDialog(QDialog):
         else:
             self.documents.selectAll()
         self.layers = {
-            name: configured(QCheckBox(layer.title), checked=True) for name, layer in builtin_layers().items()
+            name: configured(QCheckBox(literal(layer.title)), checked=True)
+            for name, layer in session.project.layers().items()
         }
         self.overlap = configured(
             QSpinBox(suffix="%", maximum=100, singleStep=10, value=20), accessibleName="Overlap"
