@@ -256,7 +256,11 @@ def test_every_shape_of_layer_goes_through_the_store(command, tmp_path):
 def test_a_project_of_each_format_version_opens_whole(stored, tmp_path):
     with Project(shutil.copy(stored, tmp_path)) as project:
         annotator.export(project, tmp_path / "out.jsonl")
-        assert read_jsonl(tmp_path / "out.jsonl") == read_jsonl(stored.with_suffix(".jsonl"))
+        exported, expected = read_jsonl(tmp_path / "out.jsonl"), read_jsonl(stored.with_suffix(".jsonl"))
+        # Fields may have been added since.
+        assert [
+            {key: each[key] for key in was} for each, was in zip(exported, expected, strict=True)
+        ] == expected
         assert project.history.undo("first").command.title == "Confirm sentence"
         assert list(project.layer("aspects").labels) == ["Kitchen", "Price"]
         (predicted,) = annotator.predict(["The tea was cold."], ["aspects"], project=project)
