@@ -127,6 +127,8 @@ def within(items: Sequence[Item], stretches: Sequence[Span]) -> list[Item]:
 def reviewed_excerpt(document: Document, layer: str) -> Excerpt:
     reviewed = bridged(document.reviewed.get(layer, ()), document.text)
     sentences = [sentence for sentence in document.sentences if covers(reviewed, sentence.span)]
+    if (schema := document.schema(layer)) and schema.shape == "document":  # It may start before any sentence.
+        return Excerpt(sentences, with_status(document.layers.get(layer, []), "accepted"))
     return excerpt_of(sentences, document.layers.get(layer, []))
 
 

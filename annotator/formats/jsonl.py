@@ -174,12 +174,16 @@ def as_json(document: Document) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value or key in ("id", "text", "layers")}
 
 
+def line(document: Document) -> bytes:
+    encoded = msgspec.json.encode(as_json(document))
+    # Python's splitlines, among others, would break a line at these.
+    for separator in "\x85\u2028\u2029":
+        encoded = encoded.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return encoded + b"\n"
+
+
 def write(documents: Iterable[Document], path: Path) -> list[str]:
     with writing(path) as stream:
         for document in documents:
-            line = msgspec.json.encode(as_json(document))
-            # Python's splitlines, among others, would break a line at these.
-            for separator in "\x85\u2028\u2029":
-                line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
-            stream.write(line + b"\n")
+            stream.write(line(document))
     return []

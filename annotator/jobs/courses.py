@@ -29,7 +29,7 @@ from annotator.core.relabelling import as_offered, renamed
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.jobs.predicting import fill_cache
-from annotator.layers import load_learner
+from annotator.layers import load_learner, resolved
 from annotator.learning.chain_scores import ChainScores
 from annotator.learning.experiments.significance import f_measure
 from annotator.learning.metrics import Scores
@@ -112,7 +112,7 @@ class Course:
         """For each unit, without a look at its items."""
         model = self._load(adaptation) if adaptation else self._starter
         if self.by_document:
-            found = [model.resolve(unit.sentences) for unit in units]
+            found = [resolved(model, unit.sentences, unit.document.text) for unit in units]
         else:
             found = model.suggest([unmarked(unit.work) for unit in units if isinstance(unit.work, Example)])
         return [as_offered(items, self.layer) for items in found]

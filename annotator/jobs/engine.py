@@ -15,7 +15,7 @@ from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence, Token, uncovered
 from annotator.core.spans import touch
 from annotator.jobs.tasks import Result, Task
-from annotator.layers import load_own, load_predictor, load_resolver
+from annotator.layers import load_own, load_predictor, load_resolver, resolved
 from annotator.layers.base import Predictor, Resolver
 from annotator.learning.model import Model
 from annotator.store.models import model_file
@@ -73,8 +73,8 @@ def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
             ]
             learner = _learner(layer, lang, project, model) if wanted else None
             if learner and hasattr(learner, "resolve"):
-                for _, result in wanted:
-                    result.suggestions[layer] = learner.resolve(result.sentences)
+                for task, result in wanted:
+                    result.suggestions[layer] = resolved(learner, result.sentences, task.text)
             elif learner:
                 _suggest(learner, layer, wanted)
     return results

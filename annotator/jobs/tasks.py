@@ -15,6 +15,7 @@ from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
 T = TypeVar("T")
+BATCH = 30_000
 
 
 class Task(Struct):
@@ -124,7 +125,7 @@ def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
     sheet.forget(None if index == cache.WHOLE else index)
 
 
-def batches(entries: Iterable[tuple[T, Task]], size: int = 30_000) -> Iterator[list[tuple[T, Task]]]:
+def batches(entries: Iterable[tuple[T, Task]], size: int = BATCH) -> Iterator[list[tuple[T, Task]]]:
     """Runs of about `size` characters: enough for an efficient parse, few enough to keep memory flat."""
     batch, length = [], 0
     for entry in entries:

@@ -1,13 +1,17 @@
 """A package for each layer that has a model; `base.py` says what its class must do."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from annotator.core.items import Item
 from annotator.core.schema import Layer, builtin_layers
+from annotator.core.sentences import Sentence
 from annotator.layers.base import Predictor, Resolver
 from annotator.learning.calibration import Calibration
 from annotator.learning.model import Model
@@ -41,6 +45,13 @@ def load_learner(layer: Layer, lang: str, adaptation: Model | None = None) -> An
     if layer.name not in builtin_layers():
         return load_own(layer.shape, lang, adaptation)
     return (load_resolver if layer.is_whole else load_predictor)(layer.name, lang, adaptation)
+
+
+def resolved(resolver: Resolver, sentences: Sequence[Sentence], text: str) -> list[Item]:
+    """A document's label covers all its text, also the space around the sentences."""
+    items = resolver.resolve(sentences)
+    is_of_the_whole = getattr(resolver, "judges_the_whole", False)
+    return [replace(item, fragments=((0, len(text)),)) for item in items] if is_of_the_whole else items
 
 
 def _made(name: str, lang: str, adaptation: Model | None) -> Any:

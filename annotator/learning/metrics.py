@@ -64,7 +64,7 @@ class Scores:
 
     def _labelled(self, items: Iterable[Item]) -> set[_Answer]:
         labelled = set()
-        for place, item in places(items):
+        for place, item in scored_places(self.layer, items):
             label = self.layer.scored_as(item.label)
             # Rolesets run into the thousands, so they share one row of the report.
             is_predicate = self.layer.shape == "predicate" and not item.parent
@@ -97,6 +97,19 @@ class Scores:
             **self.total.as_json(),
             "labels": {label: counts.as_json() for label, counts in self.by_label.items()},
         }
+
+
+def scored_places(layer: Layer, items: Iterable[Item]) -> list[tuple[Place, Item]]:
+    """A relation's are those of its two ends. One that leads out of these items is not scored."""
+    placed = places(items)
+    if layer.shape != "link":
+        return placed
+    where = {item.id: item.fragments for _, item in placed}
+    return [
+        ((place[0], where[item.target]) if item.target else place, item)
+        for place, item in placed
+        if not item.target or item.target in where
+    ]
 
 
 def _opinions(gold: Sequence[Item], predicted: Sequence[Item]) -> tuple[set[_Answer], set[_Answer]]:

@@ -6,15 +6,17 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from annotator.core.chains import clusters, is_mention
-from annotator.core.items import Item, Place, Suggestion, places
+from annotator.core.items import Item, Place, Suggestion
 from annotator.core.opinions import is_implicit, merged, polarity
 from annotator.core.schema import Layer
+from annotator.learning.metrics import scored_places
 from annotator.learning.sentence_level import Unsaid
 
 UNMARKED, OTHER_ROLESET = "(none)", "other roleset"
 ROLESETS, MENTIONS = "Rolesets", "Mentions"
 OPTIONAL = {"Implicit targets", "Expressions"}
 """Corpora differ in whether they mark these at all."""
+_QUESTIONS = {"predicate": (ROLESETS, "Roles"), "link": ("Spans", "Relations")}
 _SAME_CHAIN, _OTHER_CHAIN = "in this chain", "in another chain"
 
 
@@ -58,7 +60,7 @@ def _spans(layer: Layer, gold: Sequence[Item], suggested: Sequence[Item]) -> Ite
     gold, suggested = map(Unsaid(gold).answerable, (gold, suggested))
     sides: dict[tuple[Place, bool], tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
     for side, items in enumerate((gold, suggested)):
-        for place, item in places(items):
+        for place, item in scored_places(layer, items):
             sides[place, is_implicit(item)][side].append(item)
     wholes = {item.fragments for item in gold if not item.parent}
     for (place, _), (ours, theirs) in sides.items():
@@ -87,7 +89,7 @@ def _answers(layer: Layer, wanted: Item | None, offered: Item | None, is_part: b
         return Answer(question, names[0], names[1], shares.get(names[1], 0) - shares.get(names[0], 0))
 
     if layer.shape != "opinion":
-        question = "Labels" if layer.shape != "predicate" else "Roles" if is_part else ROLESETS
+        question = _QUESTIONS.get(layer.shape, ("Labels", "Labels"))[is_part]
         names = [layer.scored_as(each.label) if each else UNMARKED for each in (wanted, offered)]
         return [answer(question, names, [(layer.scored_as(n), p) for n, p in opinion.ranking[::-1]])]
     is_open = wanted and not polarity(wanted)

@@ -1,15 +1,17 @@
 """Defining, changing and removing layers, and renaming their labels. Each is one command."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from annotator.core.definitions import SHAPES, combined, infer_layer, require_sound, with_labels_of
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
+from annotator.core.opinions import as_categories
+from annotator.core.progress import Progress, silent
 from annotator.core.relabelling import renamed
 from annotator.core.schema import Group, Layer, builtin_layers, is_reserved
 from annotator.core.wording import counted
@@ -18,6 +20,7 @@ from annotator.store.project import Project, definition_change
 
 Renames = tuple[Mapping[str, str], Mapping[str, str]]
 """The new name for each old one: of labels, and of those of relations. Several may get the same."""
+_MOST_SOUGHT = 30
 
 
 def arriving_definitions(project: Project, documents: Sequence[Document]) -> Iterator[Change]:
@@ -79,55 +82,58 @@ def _remembering(
     groups: tuple[Group, ...], before: tuple[Group, ...], names: Mapping[str, str]
 ) -> tuple[Group, ...]:
     """Each label with the names that led to it."""
-    formerly: dict[str, list[str]] = {}
-    earlier = {label.name: label.formerly for group in before for label in group.labels}
-    for old in dict.fromkeys((*earlier, *names)):
-        formerly.setdefault(names.get(old, old), []).extend((*earlier.get(old, ()), old))
-    taken = {old for olds in formerly.values() for old in olds}
+    labels = [label for group in groups for label in group.labels]
+    heirs = {old: label.name for label in labels for old in label.formerly}
+    for label in (label for group in before for label in group.labels):
+        heirs |= dict.fromkeys(label.formerly, names.get(label.name, label.name))
+    formerly: dict[str, tuple[str, ...]] = {}
+    for old, new in (heirs | dict(names)).items():
+        formerly[new] = formerly.get(new, ()) + ((old,) if old != new else ())
     return tuple(
         replace(
-            group,
-            labels=tuple(
-                replace(
-                    label,
-                    formerly=tuple(
-                        old
-                        for old in dict.fromkeys(
-                            (
-                                *formerly.get(label.name, ()),
-                                *(each for each in label.formerly if each not in taken),
-                            )
-                        )
-                        if old != label.name
-                    ),
-                )
-                for label in group.labels
-            ),
+            group, labels=tuple(replace(each, formerly=formerly.get(each.name, ())) for each in group.labels)
         )
         for group in groups
     )
 
 
-def renaming_changes(project: Project, layer: Layer, renames: Renames) -> Iterator[Change]:
-    """Everyone's items that have one of these labels, under its new name."""
-    olds = sorted({*renames[0], *renames[1]})
-    # Found by text first, since most items have another label and need not be decoded.
-    spelt = [
-        project.db.value("SELECT json_quote(?)", old) for old in olds if len(olds) < 50 and old.isprintable()
-    ]
-    mentions = " OR ".join(["instr(body, ?)"] * len(spelt)) if len(spelt) == len(olds) else "body IS NOT NULL"
+def _renaming(project: Project, layer: Layer, renames: Renames) -> tuple[list[Change], int]:
+    """Everyone's items that have or were offered one of these labels, and how many standing ones have one."""
+    olds = [msgspec.json.encode(old).decode() for old in {*renames[0], *renames[1]}]
+    # Found by their text first, since most items have another label and need not be decoded.
+    sought = olds if len(olds) <= _MOST_SOUGHT else ['"']
     query = f"""SELECT id, document, annotator, position, revision, exported, body FROM records
-    WHERE kind = 'item' AND layer = ? AND ({mentions})"""
-    rows = project.db.query(query, layer.name, *spelt[: mentions.count("?")]) if olds else ()
-    for record, uid, owner, position, revision, exported, body in rows:
+    WHERE kind = 'item' AND layer = ? AND ({" OR ".join(["instr(body, ?)"] * len(sought)) or 0})"""
+    changes, count = [], 0
+    for record, uid, owner, position, revision, exported, body in project.db.query(
+        query, layer.name, *sought
+    ):
         item = project.decode(body, Item)
-        if layer.is_labelled(item):
-            changed = renamed(item, renames[layer.is_relation(item)])
-            yield Change(record, "item", uid, changed, layer.name, position, revision, None, owner, exported)
+        if layer.is_labelled(item) and (changed := renamed(item, renames[layer.is_relation(item)])) != item:
+            changes.append(
+                Change(record, "item", uid, changed, layer.name, position, revision, None, owner, exported)
+            )
+            count += item.status == "accepted" and changed.label != item.label
+    return changes, count
+
+
+def _reported(changes: list[Change], message: str, progress: Progress) -> Iterator[Change]:
+    for number, change in enumerate(changes):
+        if number % 1000 == 0:
+            progress(message, number / len(changes))
+        yield change
+
+
+def follow_renames(project: Project, annotator: str, layers: Iterable[str]) -> None:
+    """Work that comes back from another copy may have labels that were renamed meanwhile."""
+    known = [layer for name in layers if (layer := project.layers().get(name)) and any(layer.renamed)]
+    changes = [change for layer in known for change in _renaming(project, layer, layer.renamed)[0]]
+    project.history.commit(annotator, Command("Rename labels in merged work"), changes)
 
 
 def _title(layer: Layer, before: Layer | None, renames: Renames) -> str:
     pairs = [(old, new, of_links) for of_links in (False, True) for old, new in renames[of_links].items()]
+    pairs = [each for each in pairs if before and each[0] not in before.renamed[each[2]]]
     if before and len(pairs) == 1:
         ((old, new, of_links),) = pairs
         is_merge = new in (before.link_labels if of_links else before.labels)
@@ -137,35 +143,52 @@ def _title(layer: Layer, before: Layer | None, renames: Renames) -> str:
     return f"{'Change' if before else 'Define'} the layer “{layer.title}”"
 
 
-def save_layer(project: Project, layer: Layer, annotator: str, renames: Renames = ({}, {})) -> Layer:
-    """Add or change a definition, and with it everyone's items of the labels that it renames."""
+def is_changeable(layer: Layer) -> bool:
+    """Rules and formats rest on the labels of the built-in layers, except for the categories of opinions."""
+    return layer.name not in builtin_layers() or layer.shape == "opinion"
+
+
+def require_changeable(project: Project, layer: Layer) -> None:
     if project.assignment():
         raise AnnotatorError(
             f"{project.path} is a hand-out, whose layers are the coordinator's. Ask them for the change."
         )
+    if not is_changeable(layer):
+        raise AnnotatorError(
+            f"The labels of {layer.name} are those of a published scheme, on which its model and the formats rest. "
+            "For other labels, define a layer of your own, under another name."
+        )
+
+
+def save_layer(
+    project: Project, layer: Layer, annotator: str, renames: Renames = ({}, {}), progress: Progress = silent
+) -> tuple[Layer, int]:
+    """Add or change a definition, and everyone's items of the labels that it renames. Those are counted."""
+    require_changeable(project, layer)
+    if layer.name in builtin_layers():
+        as_categories([label for group in layer.groups for label in group.labels], layer)
+    else:
+        require_sound(layer)
     with project.db.transaction():
         before = project.layers().get(layer.name)
-        if layer.name not in builtin_layers() or layer.shape != "opinion":
-            require_sound(layer)
-        is_reshaped = (
-            before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link")
-        )
-        if before and is_reshaped and has_work(project, layer.name):
-            raise AnnotatorError(
-                f"“{before.title}” holds work as a {SHAPES[before.shape]} layer, so its shape "
-                "stays. Define another layer."
-            )
+        if before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link"):
+            if has_work(project, layer.name):
+                raise AnnotatorError(
+                    f"“{before.title}” holds work as a {SHAPES[before.shape]} layer, so its shape stays. "
+                    "Define another layer."
+                )
+            _drop_what_was_learnt(project, layer.name)
         if before:
             layer = replace(
                 layer,
                 groups=_remembering(layer.groups, before.groups, renames[0]),
                 links=_remembering(layer.links, before.links, renames[1]),
             )
-        if is_reshaped:
-            _drop_what_was_learnt(project, layer.name)
-        changes = chain([definition_change(layer.name, layer)], renaming_changes(project, layer, renames))
-        project.history.commit(annotator, Command(_title(layer, before, renames)), changes)
-    return layer
+        changes, count = _renaming(project, layer, renames)
+        changes.append(definition_change(layer.name, layer))
+        command = Command(_title(layer, before, renames))
+        project.history.commit(annotator, command, _reported(changes, "Renaming", progress))
+    return layer, count
 
 
 def _drop_what_was_learnt(project: Project, layer: str) -> None:
@@ -173,7 +196,7 @@ def _drop_what_was_learnt(project: Project, layer: str) -> None:
     project.db.query("UPDATE models SET active = 0 WHERE layer = ?", layer)
 
 
-def remove_layer(project: Project, name: str, annotator: str) -> None:
+def remove_layer(project: Project, name: str, annotator: str, progress: Progress = silent) -> None:
     """With everyone's work on it. Undo brings that back; its model must then be chosen again."""
     layer = project.layer(name)
     if layer.name in builtin_layers() or project.assignment():
@@ -189,5 +212,7 @@ def remove_layer(project: Project, name: str, annotator: str) -> None:
             )
         ]
         command = Command(f"Remove the layer “{layer.title}”")
-        project.history.commit(annotator, command, [definition_change(layer.name, None), *work])
+        project.history.commit(
+            annotator, command, _reported([definition_change(layer.name, None), *work], "Removing", progress)
+        )
         _drop_what_was_learnt(project, layer.name)

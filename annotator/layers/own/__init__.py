@@ -1,0 +1,1 @@
+"""Learners for a project's own layers, one for each shape. They start from nothing but the parse."""
