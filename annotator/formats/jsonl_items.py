@@ -87,7 +87,7 @@ def _read(
     elif schema and schema.shape == "document":
         fragments = ((0, len(text)),)
     elif schema and layer not in builtin_layers():
-        if not (parent and entry.get("target")):
+        if not (fragments or (parent and entry.get("target"))):
             _require_text(schema, fragments)
     elif schema:
         label = _known_label(schema, label, fragments, is_part=bool(parent))

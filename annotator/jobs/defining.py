@@ -27,8 +27,8 @@ def define_layer(project: Project, layer: Layer, annotator: str = "") -> Layer:
             ]
             if lost and layer.shape != "opinion":
                 raise AnnotatorError(
-                    f"“{lost[0]}” is in use in {layer.name}, but the new definition lacks it. Nothing was changed. "
-                    "List it, or merge it into another label first."
+                    f"“{lost[0]}” is in use in {layer.name}, but the new definition lacks it. "
+                    "Nothing was changed. List it, or merge it into another label first."
                 )
     return defining.save_layer(project, layer, annotator or login_name(), renames)[0]
 

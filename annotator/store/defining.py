@@ -155,8 +155,8 @@ def require_changeable(project: Project, layer: Layer) -> None:
         )
     if not is_changeable(layer):
         raise AnnotatorError(
-            f"The labels of {layer.name} are those of a published scheme, on which its model and the formats rest. "
-            "For other labels, define a layer of your own, under another name."
+            f"The labels of {layer.name} are those of a published scheme, on which its model and the "
+            "formats rest. For other labels, define a layer of your own, under another name."
         )
 
 
