@@ -1,15 +1,10 @@
 """Parses and suggestions for whole documents, streamed so that memory stays flat."""
 
-import multiprocessing
 from bisect import bisect_left
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
-from itertools import chain, groupby, starmap
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,11 +15,13 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.passages import find_passages
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import builtin_layers, derived_layers, get_layer, has_chains
-from annotator.jobs.garbage import collect_seldom
+from annotator.core.relabelling import as_offered
+from annotator.core.schema import builtin_layers, derived_layers, get_layer
+from annotator.jobs.pools import HERE, Pool, processes
 from annotator.jobs.reading import checked
 from annotator.jobs.tasks import Result, Task, active_models, batches, due_chains, save_result, sheet_task
 from annotator.store.cache import WHOLE
+from annotator.store.models import active_model
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
@@ -42,34 +39,14 @@ def _analyse(tasks: Sequence[Task], project: Path | None) -> list[Result]:
     return [Result(task.sentences, {}) for task in tasks]
 
 
-class _Runner:
-    """Runs tasks here or, with several jobs, in processes that stay for as long as it is open."""
-
-    def __init__(self, project: Project | None, jobs: int = 1) -> None:
-        self._project, self._jobs = project.path if project else None, jobs
-        spawning = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(jobs, spawning, collect_seldom) if jobs > 1 else None
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-
-    def run(self, entries: Iterable[tuple[T, Task]]) -> Iterator[tuple[T, Task, Result]]:
-        """Results in the order of the tasks, each with the tag that came with its task."""
-        running: deque[tuple[list[tuple[T, Task]], Callable[[], list[Result]]]] = deque()
-        try:
-            for batch in chain(batches(entries), [[]]):
-                work = partial(_analyse, [task for _, task in batch], self._project)
-                running.append((batch, self._pool.submit(work).result if self._pool and batch else work))
-                while running and (not batch or len(running) > 2 * (self._jobs - 1)):
-                    done, results = running.popleft()
-                    yield from (
-                        (tag, task, result) for (tag, task), result in zip(done, results(), strict=True)
-                    )
-        except BrokenProcessPool as error:
-            raise AnnotatorError(
-                "A worker process died, perhaps for lack of memory. Try fewer jobs."
-            ) from error
+def _run(
+    entries: Iterable[tuple[T, Task]], project: Project | None, pool: Pool = HERE
+) -> Iterator[tuple[T, Task, Result]]:
+    """Results in the order of the tasks, each with the tag that came with its task."""
+    path = project.path.absolute() if project else None
+    calls = ((batch, partial(_analyse, [task for _, task in batch], path)) for batch in batches(entries))
+    for batch, results in pool.run(calls):
+        yield from ((tag, task, result) for (tag, task), result in zip(batch, results, strict=True))
 
 
 def _passage_tasks(
@@ -90,7 +67,7 @@ def analysed(
     documents: Iterable[Document],
     layers: Sequence[str],
     project: Project | None = None,
-    jobs: int = 1,
+    pool: Pool = HERE,
     progress: Progress = silent,
     size: int = 0,
 ) -> Iterator[tuple[Document, Result]]:
@@ -109,18 +86,20 @@ def analysed(
     }
     sources = (source for deriver in derived.values() for source in deriver.sources)
     modelled = [layer for layer in dict.fromkeys((*layers, *sources)) if layer not in derived_layers()]
-    chained = [layer for layer in modelled if has_chains(layer)]
+    known = project.layers() if project else builtin_layers()
+    chained = [layer for layer in modelled if known[layer].is_whole]
     tasks = _passage_tasks(documents, models([layer for layer in modelled if layer not in chained]))
 
     def completed(document: Document, whole: Result) -> tuple[Document, Result]:
         for layer, deriver in derived.items():
             whole.suggestions[layer] = deriver.derive(document, whole.sentences, whole.suggestions)
         wanted = {layer: whole.suggestions[layer] for layer in layers}
+        wanted |= {layer: as_offered(wanted[layer], known[layer]) for layer in layers if layer in known}
         return document, Result([] if layers else whole.sentences, wanted)
 
     def by_passage() -> Iterator[tuple[Document, Result]]:
         done = 0
-        for _, passages in groupby(runner.run(tasks), key=lambda entry: entry[0][0]):
+        for _, passages in groupby(_run(tasks, project, pool), key=lambda entry: entry[0][0]):
             whole = Result([], {layer: [] for layer in modelled})
             for (_, document), task, result in passages:  # noqa: B007 - it is the group's document
                 whole.sentences += result.sentences if chained or derived or not layers else []
@@ -130,17 +109,16 @@ def analysed(
                 progress("Predicting" if layers else "Parsing", min(1.0, done / size) if size else 0)
             yield document, whole
 
-    with closing(_Runner(project, jobs)) as runner:
-        if not chained:
-            yield from starmap(completed, by_passage())
-            return
-        resolvers = models(chained)
-        wholes = (
-            ((each, whole), Task(each.lang, 0, each.text, whole.sentences, resolvers[each.lang]))
-            for each, whole in by_passage()
-        )
-        for (document, whole), _, result in runner.run(wholes):
-            yield completed(document, Result(whole.sentences, whole.suggestions | result.suggestions))
+    if not chained:
+        yield from starmap(completed, by_passage())
+        return
+    resolvers = models(chained)
+    wholes = (
+        ((each, whole), Task(each.lang, 0, each.text, whole.sentences, resolvers[each.lang]))
+        for each, whole in by_passage()
+    )
+    for (document, whole), _, result in _run(wholes, project, pool):
+        yield completed(document, Result(whole.sentences, whole.suggestions | result.suggestions))
 
 
 def predict(
@@ -152,14 +130,42 @@ def predict(
     progress: Progress = silent,
 ) -> Iterator[Document]:
     """The documents with suggestions in place of their annotations, from `project`'s models if it has any."""
-    names = list(dict.fromkeys(get_layer(name, or_derived=True).name for name in layers or builtin_layers()))
-    bare = [
-        replace(checked(document, number), annotator="", exported="", layers={}, reviewed={})
-        for number, document in enumerate(documents, 1)
-    ]
-    size = sum(len(document.text) for document in bare)
-    for document, result in analysed(bare, names, project, jobs, progress, size):
-        yield replace(document, layers=result.suggestions, reviewed={name: [] for name in names})
+    names = layer_names(layers, project)
+    with processes(jobs) as pool:
+        yield from predicted(list(bare(documents)), names, project, pool, progress)
+
+
+def layer_names(layers: Iterable[str] | None, project: Project | None) -> list[str]:
+    """By default, all that have a model: a project's own layers have none until they are trained."""
+    known = project.layers() if project else builtin_layers()
+    untrained = {
+        name
+        for name in known.keys() - builtin_layers().keys()
+        if not (project and any(active_model(project, name, lang) for lang in LANGUAGES))
+    }
+    names = [get_layer(name, or_derived=True, among=known).name for name in layers or ()]
+    if lacking := [name for name in names if name in untrained]:
+        raise AnnotatorError(f"{lacking[0]} has no model yet. Review some text, then run `annotator train`.")
+    return list(dict.fromkeys(names)) or [name for name in known if name not in untrained]
+
+
+def bare(documents: Iterable[Document | str]) -> Iterator[Document]:
+    """Without anything that people added."""
+    for number, document in enumerate(documents, 1):
+        yield replace(
+            checked(document, number), annotator="", exported="", layers={}, reviewed={}, definitions={}
+        )
+
+
+def predicted(
+    documents: Sequence[Document], layers: list[str], project: Project | None, pool: Pool, progress: Progress
+) -> Iterator[Document]:
+    size = sum(len(document.text) for document in documents)
+    own = {name: each for name, each in project.definitions().items() if name in layers} if project else {}
+    for document, result in analysed(documents, layers, project, pool, progress, size):
+        yield replace(
+            document, layers=result.suggestions, reviewed={name: [] for name in layers}, definitions=own
+        )
 
 
 def fill_cache(
@@ -167,7 +173,7 @@ def fill_cache(
 ) -> None:
     """Parse these passages of a project, predict the layers given with each, and keep the results."""
     tasks = (((sheet, index), sheet_task(sheet, index, models)) for sheet, index, models in work)
-    for number, ((sheet, index), task, result) in enumerate(_Runner(project).run(tasks)):
+    for number, ((sheet, index), task, result) in enumerate(_run(tasks, project)):
         progress("Predicting" if task.models else "Parsing", number / len(work))
         save_result(sheet, index, task, result)
 
