@@ -5,54 +5,17 @@ python benchmarks/commands.py CORPORA [--tokens N ...]
 
 import argparse
 import json
-import os
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
-from texts import running_text
-
-from annotator.syntax.installer import pipeline_path
-
-STOCK = """
-import json, spacy, sys
-nlp = spacy.load(sys.argv[1])
-texts = (part for line in open("texts.jsonl") for part in json.loads(line)["text"].split("\\n\\n"))
-sum(len(doc) for doc in nlp.pipe(texts))
-"""
-
-
-def timed(name: str, *arguments: object, baseline: float | None = None) -> float:
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, name
-    seconds = time.perf_counter() - began
-    ratio = f"{seconds / baseline:5.2f} x spaCy" if baseline else ""
-    print(f"  {name:32} {seconds:6.1f} s {usage.ru_maxrss / 1024:6.0f} MB  {ratio}", flush=True)
-    return seconds
-
-
-def command(name: str, line: str, baseline: float | None = None) -> None:
-    timed(name, "-m", "annotator", *line.split(), baseline=baseline)
+from running import FOUR_LAYERS, command, scratch_folder, stock_spacy, write_texts
 
 
 def measure(corpora: Path, lang: str, tokens: int) -> None:
     print(f"{lang}, {tokens:,} tokens")
-    parts = running_text(corpora, lang, tokens).split("\n\n")
-    documents = [
-        {"lang": lang, "text": "\n\n".join(parts[first : first + 12])} for first in range(0, len(parts), 12)
-    ]
-    Path("texts.jsonl").write_text("".join(json.dumps(document) + "\n" for document in documents))
-    baseline = timed("stock spaCy pipeline", "-c", STOCK, pipeline_path(lang))
+    write_texts(corpora, lang, tokens)
+    baseline = stock_spacy(lang).seconds
     command("predict signs", "predict texts.jsonl --layers signs -o out.jsonl", baseline)
-    four = "predict texts.jsonl --layers signs,roles,coreference,aspects -o out.jsonl"
-    command("predict four layers, 2 jobs", f"{four} --jobs 2", baseline)
-    command("predict four layers", four, baseline)
+    command("predict four layers", FOUR_LAYERS, baseline)
     command("predict simplification", "predict texts.jsonl --layers simplification -o simple.jsonl", baseline)
     # The predictions stand in for reviewed work: only the time matters here.
     with Path("out.jsonl").open() as lines, Path("reviewed.jsonl").open("w") as reviewed:
@@ -77,9 +40,7 @@ def main() -> None:
     parser.add_argument("--lang", nargs="+", default=["en", "nl"])
     arguments = parser.parse_args()
     corpora = arguments.corpora.resolve()
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the baseline too.
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+    with scratch_folder():
         for lang in arguments.lang:
             for tokens in arguments.tokens:
                 measure(corpora, lang, tokens)

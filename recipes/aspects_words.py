@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import spacy
 import torch
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
@@ -16,7 +17,7 @@ from annotator.formats.lexicons import read_lexicon
 from annotator.layers.aspects.vocabulary import STEPS, Vocabulary, spelling
 from annotator.learning.codes import code
 from annotator.learning.model import Arrays
-from annotator.syntax.parser import pipeline
+from annotator.syntax.installer import pipeline_path
 
 _ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENGLISH_WORDS = "sentence-transformers/all-MiniLM-L6-v2"
@@ -50,7 +51,7 @@ def common_words(lang: str) -> list[str]:
     """Only the Dutch pipeline lists its words by frequency."""
     if lang == "en":
         return sorted(filter(_WORD.fullmatch, AutoTokenizer.from_pretrained(_ENGLISH_WORDS).get_vocab()))
-    vocab = pipeline(lang).vocab
+    vocab = spacy.load(pipeline_path(lang)).vocab
     words = (vocab.strings[key] for key in vocab.vectors.key2row)
     return [word for word in words if word.islower() and _WORD.fullmatch(word)][:_DUTCH_WORDS]
 

@@ -23,3 +23,13 @@ def test_the_quickened_pipeline_analyses_as_the_stock_one_does(lang):
         ]
 
     assert analyses(pipeline(lang)) == analyses(spacy.load(pipeline_path(lang), exclude=["ner", "senter"]))
+
+
+@pytest.mark.parametrize("lang", ["en", "nl"])
+def test_even_the_rarest_labels_and_edits_can_be_spelt_out(lang):
+    nlp = pipeline(lang)
+    moves = [move.partition("-")[2] for move in nlp.get_pipe("parser").move_names]
+    labels = [*nlp.get_pipe("tagger").labels, *(part for move in moves for part in move.split("||"))]
+    assert [nlp.vocab.strings[nlp.vocab.strings[label]] for label in labels] == labels
+    trees = getattr(nlp.get_pipe("lemmatizer"), "trees", [])
+    assert all(trees[number] for number in range(len(trees)))

@@ -26,7 +26,7 @@ class Steps:
             for name, codes in arrays.items()
             if name.endswith(".codes")
         }
-        self._scaled: dict[str, list[Tensor]] = {}
+        self._scaled: dict[str, Tensor] = {}
 
     def embed(self, name: str, codes: Codes) -> Tensor:
         """The sum of the embeddings of each row's features."""
@@ -64,43 +64,45 @@ class Steps:
         longest_first = np.argsort(-lengths, kind="stable")
         steps, sequences = np.nonzero(np.arange(lengths.max())[:, None] < lengths[longest_first])
         ends = np.cumsum(lengths)[longest_first][sequences]
-        orders = {"forth": ends - lengths[longest_first][sequences] + steps, "back": ends - 1 - steps}
-        size = len(self.weights[f"{name}.forth.memory"])
-        outputs = np.empty((len(inputs), 2, size), np.float32)
-        for side, (direction, order) in enumerate(orders.items()):
-            weights, bias, memory = self._gates(f"{name}.{direction}")
-            gates = inputs.take(order, axis=0) @ weights
-            gates += bias
-            with np.errstate(over="ignore"):  # An infinite divisor is a closed gate.
-                outputs[order, side] = _lstm(gates, memory, np.bincount(steps))
-        return outputs.reshape(len(inputs), -1)
+        order = np.stack([ends - lengths[longest_first][sequences] + steps, ends - 1 - steps])
+        with np.errstate(over="ignore"):  # An infinite divisor is a closed gate.
+            return _lstm(inputs, self._gates(name), order, np.bincount(steps))
 
-    def _gates(self, name: str) -> list[Tensor]:
-        """An LSTM's arrays, scaled as `_lstm` wants them."""
+    def _gates(self, name: str) -> Tensor:
+        """By gate and direction, one matrix for input, memory and bias, scaled as `_lstm` wants it."""
         if name not in self._scaled:
-            arrays = [self.weights[f"{name}.{part}"] for part in ("weights", "bias", "memory")]
-            scale = np.repeat(np.array([-1, -1, -2, -1], np.float32), len(arrays[-1]))
-            self._scaled[name] = [each * scale for each in arrays]
+            sides = [
+                np.vstack([self.weights[f"{name}.{side}.{part}"] for part in ("weights", "memory", "bias")])
+                for side in ("forth", "back")
+            ]
+            gates = np.stack(np.split(np.stack(sides), 4, axis=2))
+            self._scaled[name] = gates * np.array([-1, -1, -2, -1], np.float32).reshape(4, 1, 1, 1)
         return self._scaled[name]
 
 
-def _lstm(inputs: Tensor, memory: Tensor, widths: Codes) -> Tensor:
-    """Rows come a time step at a time. The gates are input, forget, candidate and output.
+def _lstm(inputs: Tensor, weights: Tensor, order: Codes, widths: Codes) -> Tensor:
+    """`order` has, for each direction, the rows a time step at a time; `widths` says how many each has.
 
-    One exp serves all four, at half the cost of tanh: sigmoid(x) = 1 / (1 + exp(-x)), and
-    tanh(x) = 2 / (1 + exp(-2x)) - 1. The -1 and -2 are in `inputs` and `memory` already.
+    One exp serves all four gates, at half the cost of tanh: sigmoid(x) = 1 / (1 + exp(-x)), and
+    tanh(x) = 2 / (1 + exp(-2x)) - 1. The -1 and -2 are in the weights already.
     """
-    size = len(memory)
-    outputs = np.empty((len(inputs), size), np.float32)
-    hidden, cell = np.zeros((2, widths[0], size), np.float32)
-    first = 0
-    for width in widths.tolist():
-        gates = hidden[:width] @ memory
-        gates += inputs[first : first + width]
+    given, size, sides = inputs.shape[1], weights.shape[-1], np.array([[0], [1]])
+    outputs = np.empty((len(inputs), 2, size), np.float32)
+    seen = np.zeros((2, widths[0], given + size + 1), np.float32)
+    seen[..., -1] = 1
+    cell = np.zeros((2, widths[0], size), np.float32)
+    for rows in np.split(order, np.cumsum(widths)[:-1], axis=1):
+        seen = seen[:, : rows.shape[1]]
+        seen[..., :given] = inputs[rows]
+        gates = seen @ weights
         np.exp(gates, out=gates)
         gates += 1
-        candidate = 2 / gates[:, 2 * size : 3 * size] - 1
-        cell = cell[:width] / gates[:, size : 2 * size] + candidate / gates[:, :size]
-        hidden = np.divide(np.tanh(cell), gates[:, 3 * size :], out=outputs[first : first + width])
-        first += width
-    return outputs
+        entering, forgetting, candidate, leaving = gates
+        np.divide(2, candidate, out=candidate)
+        candidate -= 1
+        candidate /= entering
+        cell = np.divide(cell[:, : rows.shape[1]], forgetting, out=forgetting)
+        cell += candidate
+        hidden = np.divide(np.tanh(cell, out=candidate), leaving, out=leaving)
+        seen[..., given:-1] = outputs[rows, sides] = hidden
+    return outputs.reshape(len(inputs), -1)

@@ -7,7 +7,6 @@ from functools import cache
 from itertools import tee
 
 import numpy as np
-import spacy
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -18,11 +17,11 @@ from annotator.core.sentences import ROOT, Sentence, Token
 from annotator.core.words import one_character_a_letter
 from annotator.syntax.english import to_universal
 from annotator.syntax.installer import pipeline_path
-from annotator.syntax.shortcuts import quickened
+from annotator.syntax.shortcuts import load_quickened
 
 _BATCH = 64
-_UNUSED = {"en": ["ner", "senter", "strings"], "nl": ["ner", "senter"]}
-"""The strings take a second to load. Only the Dutch lemmatiser needs any that no text has brought."""
+_MOST_WORDS = 400_000
+"""A pipeline keeps every distinct word that it has seen, so after this many it is loaded afresh."""
 _TERMINAL = re.compile(r"[.!?…]$")
 _CLOSER = re.compile(r"[\"'”’»)\]]+")
 
@@ -31,7 +30,7 @@ _CLOSER = re.compile(r"[\"'”’»)\]]+")
 def pipeline(lang: str) -> Language:
     path = pipeline_path(lang)
     try:
-        return quickened(spacy.load(path, exclude=_UNUSED[lang]))
+        return load_quickened(path)
     except (OSError, ValueError) as error:
         raise MissingPipelineError(
             f"The pipeline in {path} is damaged ({error}). Delete that folder and run `annotator setup`."
@@ -56,6 +55,8 @@ def parse(passages: Iterable[tuple[str, int]], lang: str) -> Iterator[list[Sente
 
 def parse_tokens(runs: Iterable[tuple[Sequence[Token], bool]], lang: str) -> Iterator[list[Sentence]]:
     """Parse runs of tokens, each with whether it is known to be one sentence."""
+    if len(pipeline(lang).vocab) > _MOST_WORDS:
+        pipeline.cache_clear()
     ours, theirs = tee(runs)
     docs = pipeline(lang).pipe((_as_doc(tokens, whole, lang) for tokens, whole in theirs), batch_size=_BATCH)
     for (tokens, _), doc in zip(ours, docs, strict=True):

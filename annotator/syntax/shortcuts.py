@@ -1,11 +1,17 @@
 """A spaCy pipeline made quicker, with the same analyses."""
 
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
+import msgspec
+import spacy
+import srsly
 from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
 from spacy.language import Language
 from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler, TrainablePipe
+from spacy.strings import hash_string
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
@@ -14,7 +20,9 @@ _READ = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)
 _KEY = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 
 
-def quickened(nlp: Language) -> Language:
+def load_quickened(path: Path) -> Language:
+    nlp = spacy.load(path, exclude=["ner", "senter", "strings"])
+    _store_needed_strings(nlp, path)
     # NumPy's BLAS multiplies about three times as fast as the BLIS that spaCy brings.
     with_numpy = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:
@@ -29,6 +37,17 @@ def quickened(nlp: Language) -> Language:
     getters = nlp.vocab.lex_attr_getters
     nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in _READ}
     return nlp
+
+
+def _store_needed_strings(nlp: Language, path: Path) -> None:
+    """Storing all takes a second, and texts bring their own. The labels and a lemmatiser's edits are left."""
+    for label in chain.from_iterable(nlp.pipe_labels.values()):
+        nlp.vocab.strings.add(str(label))
+    if (trees := path / "lemmatizer" / "trees").exists():
+        edits = {each.get(side) for each in srsly.read_msgpack(trees)["trees"] for side in ("orig", "subst")}
+        for string in msgspec.json.decode((path / "vocab" / "strings.json").read_bytes()):
+            if hash_string(string) in edits:
+                nlp.vocab.strings.add(string)
 
 
 class _RememberingMatcher:
