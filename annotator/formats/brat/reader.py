@@ -7,7 +7,6 @@ from pathlib import Path, PurePosixPath
 
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
-from annotator.core.spans import Span, intersection, union
 from annotator.formats.brat import record
 from annotator.formats.brat.layers_in import read_layers
 from annotator.formats.brat.offsets import settle
@@ -62,20 +61,13 @@ def _document(stem: str, id: str, files: Files) -> Document:
     settle(place, text, [mark for mark in marks if mark.kind == "entity"])
     layers = read_layers(place, marks)
     given = files(record.SUFFIX)
-    ours = record.decode(stem + record.SUFFIX, given) if given else None
-    whole: list[Span] = [(0, len(text))]
-    reviewed = {
-        name: [] if any(item.status == "suggested" for item in items) else whole
-        for name, items in layers.items()
-    }
+    ours = record.decode(stem + record.SUFFIX, given, record.Record) if given else None
+    is_untouched = bool(ours and ours.checksum == record.checksum(data, annotations))
+    reviewed = record.reviewed(layers, len(text), ours, is_untouched)
     if ours is None:
-        reviewed = reviewed or dict.fromkeys(_configured_layers(files(record.CONFIGURATION) or b""), whole)
+        configured = _configured_layers(files(record.CONFIGURATION) or b"")
+        reviewed = reviewed or {name: [(0, len(text))] for name in configured}
         return Document(id=id, text=text, layers={name: [] for name in reviewed} | layers, reviewed=reviewed)
-    stated = {name: intersection(union(spans), whole) for name, spans in ours.reviewed.items()}
-    if ours.checksum == record.checksum(data, annotations):
-        reviewed |= stated
-    else:
-        reviewed = stated | {name: spans or stated.get(name, []) for name, spans in reviewed.items()}
     layers = {name: [] for name in reviewed} | layers
     return Document(
         id=ours.id,

@@ -1,14 +1,19 @@
 """What brat has no place for, in a small file beside each exported document."""
 
 import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError, InputError
-from annotator.core.spans import Span
+from annotator.core.items import Item
+from annotator.core.schema import Layer, is_reserved
+from annotator.core.spans import Span, intersection, union
 
 SUFFIX = ".annotator.json"
 CONFIGURATION = "annotation.conf"
@@ -22,36 +27,78 @@ class Record(Struct, omit_defaults=True):
     name: str = ""
     meta: dict[str, Any] = {}
     reviewed: dict[str, list[Span]] = {}
+    definitions: dict[str, Layer] = {}
 
 
-def checksum(text: bytes, annotations: bytes) -> int:
+Kind = TypeVar("Kind", bound=Record)
+
+
+def definitions(document: Document) -> dict[str, Layer]:
+    own = (document.schema(name) for name in document.layers if not is_reserved(name))
+    return document.definitions | {layer.name: layer for layer in own if layer}
+
+
+def checksum(text: bytes, annotations: bytes = b"") -> int:
     return zlib.crc32(b"\n".join([text, *sorted(annotations.splitlines())]))
 
 
-def decode(place: Path | str, data: bytes) -> Record:
+def decode(place: Path | str, data: bytes, kind: type[Kind]) -> Kind:
     try:
-        return msgspec.json.decode(data, type=Record)
+        return msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
         raise InputError.at(place, None, f"damaged ({error}). Delete it, or export again.") from error
 
 
-def earlier_export(folder: Path) -> list[Path]:
-    """Our files in a folder that is fit to write to. Work done in brat is never overwritten."""
+def reviewed(
+    layers: Mapping[str, Sequence[Item]], length: int, ours: Record | None, is_untouched: bool
+) -> dict[str, list[Span]]:
+    """What the record says while nobody has worked on the file; else all of a layer without suggestions."""
+    whole: list[Span] = [(0, length)]
+    found = {
+        name: [] if any(item.status == "suggested" for item in items) else whole
+        for name, items in layers.items()
+    }
+    stated = (
+        {name: intersection(union(spans), whole) for name, spans in ours.reviewed.items()} if ours else {}
+    )
+    if is_untouched:
+        return found | stated
+    return stated | {name: spans or stated.get(name, []) for name, spans in found.items()}
+
+
+def earlier_export(
+    folder: Path, suffixes: Sequence[str] = (".txt", ".ann"), shared: str | None = CONFIGURATION
+) -> list[Path]:
+    """Our files in a folder that is fit to write to. Work done in another program is never overwritten."""
     entries = {entry for entry in folder.iterdir() if not entry.name.startswith(".")}
     ours: set[Path] = set()
     for entry in sorted(entry for entry in entries if entry.name.endswith(SUFFIX)):
-        pair = [entry.with_name(entry.name.removesuffix(SUFFIX) + suffix) for suffix in (".txt", ".ann")]
-        if entries.issuperset(pair):
-            if checksum(*map(Path.read_bytes, pair)) != decode(entry, entry.read_bytes()).checksum:
+        files = [entry.with_name(entry.name.removesuffix(SUFFIX) + suffix) for suffix in suffixes]
+        if entries.issuperset(files):
+            if checksum(*map(Path.read_bytes, files)) != decode(entry, entry.read_bytes(), Record).checksum:
+                what = f"{files[-1]} or its text" if files[1:] else files[0]
                 raise AnnotatorError(
-                    f"{pair[1]} or its text was changed since the last export. Choose a new or empty folder."
+                    f"{what} was changed since the last export. Choose a new or empty folder."
                 )
-            ours |= {entry, *pair, folder / CONFIGURATION} & entries
-    if strangers := sorted(
-        entry for entry in entries - ours if not ours or entry.suffix.lower() in (".txt", ".ann")
-    ):
+            ours |= {entry, *files, folder / (shared or entry.name)} & entries
+    if strangers := sorted(entry for entry in entries - ours if not ours or entry.suffix.lower() in suffixes):
         raise AnnotatorError(
             f"{folder} holds other files than an earlier export, such as {strangers[0].name}. "
             "Choose a new or empty folder."
         )
     return sorted(ours)
+
+
+class Names:
+    """File names that differ on any file system."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def free(self, wanted: str) -> str:
+        name = wanted
+        while name.lower() in self._taken:
+            name = f"{wanted}-{next(self._numbers.setdefault(wanted.lower(), count(2)))}"
+        self._taken.add(name.lower())
+        return name

@@ -1,7 +1,6 @@
 """Documents out as a brat collection, in a folder or a zip."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -23,7 +22,7 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
     lost_fields: set[str] = set()
 
     def files() -> Iterator[tuple[str, bytes]]:
-        configuration, names, layers = Configuration(), _Names(), set[str]()
+        configuration, names, layers = Configuration(), record.Names(), set[str]()
         for document in documents:
             marking = Marking(document.text, losses, lost_fields)
             for name, items in document.layers.items():
@@ -59,18 +58,3 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
         [f"These fields of items were left out: {', '.join(sorted(lost_fields))}."] if lost_fields else []
     )
     return sorted(losses) + fields
-
-
-class _Names:
-    """File names that differ on any file system."""
-
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-        self._numbers: dict[str, Iterator[int]] = {}
-
-    def free(self, wanted: str) -> str:
-        name = wanted
-        while name.lower() in self._taken:
-            name = f"{wanted}-{next(self._numbers.setdefault(wanted.lower(), count(2)))}"
-        self._taken.add(name.lower())
-        return name

@@ -1,0 +1,1 @@
+"""What WebAnno TSV, UIMA XMI and FoLiA share: typed annotations with features, and our layers as those."""
