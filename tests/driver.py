@@ -8,6 +8,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from annotator.gui.exporting import LossesDialog
+
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 PATIENCE = int(os.environ.get("ANNOTATOR_TEST_PATIENCE", 90)) * 1000
@@ -189,15 +191,19 @@ class User:
         self.push(card.retrain)
         return card
 
-    def export(self, format, name):
+    def prepare_export(self, format, name):
+        """Up to the list of what the format cannot hold, if there is one."""
         self.press("Ctrl+E")
         dialog = self.dialog()
         dialog.format.setCurrentIndex(dialog.format.findData(format))
         dialog.path.setText(name)
         self.push(dialog.export)
-        self.wait(lambda: all(isinstance(each, QMessageBox) for each in self.dialogs()))
-        for notice in self.dialogs():
-            assert notice.text().startswith("Exported"), notice.text()
-            notice.accept()
+        self.wait(lambda: all(isinstance(each, QMessageBox | LossesDialog) for each in self.dialogs()))
+
+    def export(self, format, name):
+        self.prepare_export(format, name)
+        for review in self.dialogs():
+            assert isinstance(review, LossesDialog), review.text()
+            self.push(review.export)
         self.activate()
         return self.folder / name

@@ -32,7 +32,9 @@ def _function_words() -> tuple[set[str], set[str]]:
     return {word for word in stopwords("en") if len(word) > 2} | short, stopwords("nl")
 
 
-def guess_language(text: str) -> str:
+def guess_language(text: str, default: str = "en") -> str:
+    """`default` is for a text that gives nothing away."""
     english, dutch = _function_words()
     words = re.findall(r"[^\W\d]+", text[:_SAMPLE].lower())
-    return "nl" if sum((word in dutch) - (word in english) for word in words) > 0 else "en"
+    lead = sum((word in dutch) - (word in english) for word in words)
+    return "nl" if lead > 0 else "en" if lead < 0 else default

@@ -27,8 +27,8 @@ class Format:
     reader: str = ""
     writer: str = ""
     """As "module:function". Vectors are written by `timbl.write_vectors`."""
-    holds: Literal["text", "spans", "opinions", "sentences", "vectors", "wordings"] = "text"
-    """Only a writer of text gets rejected items, and a document for each person.
+    holds: Literal["text", "rows", "spans", "opinions", "sentences", "vectors", "wordings"] = "text"
+    """Only a writer of text gets rejected items. It and a writer of rows get a document for each person.
 
     A writer of sentences gets documents whose `sentences` cover the text, each with a tree. So does one of
     opinions, but for documents that came with sentence breaks of their own. One of wordings is called
@@ -44,6 +44,10 @@ class Format:
     """What else the reader is given: the file's name below the chosen folder, and the column of texts."""
     about: str = ""
     """What an export holds, if `holds` does not say it well."""
+
+    @property
+    def is_by_person(self) -> bool:
+        return self.holds in ("text", "rows")
 
     def read(self, path: Path, name: str = "", column: str | None = None) -> Iterator[Document]:
         given = {"name": name or path.stem, "column": column}
@@ -143,6 +147,89 @@ FORMATS = {
                 ("tsv", "Original and simplified, parallel TSV", ".tsv", "write_table"),
                 ("html", "Original and simplified, HTML page", ".html", "write_page"),
             )
+        ),
+        *(
+            Format(name, title, suffixes, f"documents.{reader}", takes=("name",))
+            for name, title, suffixes, reader in (
+                ("docx", "Word", (".docx", ".docm"), "office:read_word"),
+                ("odt", "OpenDocument text", (".odt",), "office:read_open"),
+                ("rtf", "Rich Text", (".rtf",), "rich:read"),
+                ("html", "HTML", (".html", ".htm", ".xhtml"), "web:read"),
+                ("pdf", "PDF", (".pdf",), "pdf:read"),
+            )
+        ),
+        Format(
+            "xlsx",
+            "Excel workbook",
+            (".xlsx", ".xlsm"),
+            "tables.workbook:read",
+            "tables.writer:write_workbook",
+            "rows",
+            takes=("name", "column"),
+            about="A sheet with each person's annotations in their context, and a sheet of the texts.",
+        ),
+        Format(
+            "csv",
+            "CSV, an annotation a row",
+            (".csv", ".tsv"),
+            "tables.delimited:read",
+            "tables.writer:write_annotations",
+            "rows",
+            takes=("name", "column"),
+            about="Each person's annotations, with their words, context, label and the document's metadata.",
+        ),
+        Format(
+            "csv-texts",
+            "CSV, a text a row",
+            (".csv",),
+            "",
+            "tables.writer:write_texts",
+            "rows",
+            about="Each text with its language and metadata, without annotations.",
+        ),
+        Format(
+            "docbin",
+            "spaCy DocBin",
+            (".spacy",),
+            "",
+            "docbin:write",
+            "sentences",
+            about="Tokens, tags and trees, with each layer as groups of spans.",
+        ),
+        Format(
+            "webanno",
+            "WebAnno TSV 3 (INCEpTION)",
+            (".zip", ".txt", ".tsv"),
+            "uima:read",
+            "uima:write_tsv",
+            "sentences",
+            recogniser="uima:is_tsv",
+            takes=("name",),
+            about="Tokens, trees and every layer, with a column for each feature.",
+        ),
+        Format(
+            "xmi",
+            "UIMA XMI (INCEpTION)",
+            (".zip", ".xml", ".xmi"),
+            "uima:read",
+            "uima:write_xmi",
+            "sentences",
+            recogniser="uima:is_xmi",
+            collection="uima:is_export",
+            parts="uima:is_type_system",
+            takes=("name",),
+            about="Tokens, trees and every layer, with the type system that declares them.",
+        ),
+        Format(
+            "folia",
+            "FoLiA XML",
+            (".zip", ".folia", ".xml"),
+            "folia:read",
+            "folia:write",
+            "sentences",
+            recogniser="folia:is_folia",
+            takes=("name",),
+            about="Tokens, trees and every layer, on whole words.",
         ),
         Format("mmax2", "MMAX2", (".mmax",), reader="mmax2:read", parts="mmax2:is_part"),
         Format("timbl", "TiMBL vectors, Tabbed", (".tab",), holds="vectors"),

@@ -2,18 +2,18 @@
 
 import os
 import re
-import shutil
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from annotator.core.errors import AnnotatorError, InputError, InputWarning
+from annotator.formats.drafts import drafting
 from annotator.formats.files import natural, unreadable, writing
 
 LARGEST_MEMBER = 64 * 2**20
@@ -183,33 +183,12 @@ def write_files(files: Iterable[tuple[str, bytes]], path: Path, earlier_export: 
         return
     if path.exists() and not path.is_dir():
         raise AnnotatorError(f"{path} is a file. Name a folder to write to, or a file that ends in .zip.")
-    try:
-        _write_folder(files, path, earlier_export)
-    except OSError as error:
-        raise AnnotatorError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
-
-
-def _write_folder(files: Iterable[tuple[str, bytes]], folder: Path, earlier_export: Finder) -> None:
-    is_new = not folder.exists()
-    earlier = [] if is_new else earlier_export(folder)
-    draft = folder / f".{os.urandom(6).hex()}.part"
-    draft.mkdir(parents=True)
-    done: list[tuple[Path, Path]] = []
-    try:
+    with drafting(path, is_folder=True) as draft:
+        folder, scratch = Path(draft.target), Path(draft.scratch)
+        earlier = earlier_export(path) if path.exists() else []
+        scratch.mkdir()
         # Drafts have suffixes of their own, so that no reader takes in what a crash leaves behind.
-        moves = [(file, draft / f"{file.name}.old") for file in earlier]
-        for name, data in files:
-            (new := draft / f"{name}.new").write_bytes(data)
-            moves.append((new, folder / name))
-        for source, target in moves:
-            source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        shutil.rmtree(draft)
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()
-        raise
-    shutil.rmtree(draft)
+        draft.moves = [(str(file.absolute()), f"{scratch}/{at}.old") for at, file in enumerate(earlier)]
+        for at, (name, data) in enumerate(files):
+            (new := scratch / f"{at}.new").write_bytes(data)
+            draft.moves.append((str(new), str(folder / name)))

@@ -1,13 +1,13 @@
 """Reading and writing files: what every format needs."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.errors import InputError
+from annotator.formats.drafts import drafting, is_holding_back, is_stream, unwritable
 
 LARGEST_FILE = 512 * 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -76,19 +76,12 @@ def decoded(path: Path | str, data: bytes) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, so that a failure leaves the old one as it was."""
-    try:
-        if path.exists() and not path.is_file():  # Such as a pipe, which cannot be replaced.
+    if is_stream(path) and not is_holding_back():
+        try:
             with path.open("wb") as stream:
                 yield stream
-            return
-        path = path.resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-        try:
-            with draft.open("wb") as stream:
-                yield stream
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise AnnotatorError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
+        except OSError as error:
+            raise unwritable(path, error) from error
+        return
+    with drafting(path) as draft, Path(draft.scratch).open("xb") as stream:
+        yield stream

@@ -31,9 +31,13 @@ def parse_xml(
     doctype: Any = root.getroottree().docinfo.internalDTD
     if (doctype is not None and doctype.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError.at(place, None, "this file uses entities of its own. Write out their text.")
-    if huge and root.xpath(f"boolean({'/*' * (DEEPEST + 1)})"):  # The parser's own limit is lifted too.
+    if huge and is_too_deep(root):  # The parser's own limit is lifted too.
         raise InputError.at(place, None, TOO_DEEP)
     return root
+
+
+def is_too_deep(root: etree._Element) -> bool:
+    return bool(root.xpath(f"boolean({'/*' * (DEEPEST + 1)})"))
 
 
 def root_tag(source: Path | bytes) -> str:

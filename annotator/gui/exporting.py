@@ -6,24 +6,44 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from annotator.core.people import GOLD
-from annotator.core.schema import builtin_layers, derived_layers
+from annotator.core.schema import derived_layers
 from annotator.formats import FORMATS, Format, export_formats
+from annotator.formats.drafts import Draft, commit_all, discard_all
 from annotator.gui.choosing import choose_new_file
+from annotator.gui.importing import notes_list
 from annotator.gui.session import Session
-from annotator.gui.widgets import ask_to_confirm, button, column, configured, label, row, show_notice
+from annotator.gui.widgets import ask_to_confirm, button, column, configured, guarded, label, row
 from annotator.gui.worker import Job
 from annotator.jobs import messages
 from annotator.store.rewrites import DECISIONS
 
 _HOLDS = {
     "text": "Holds everything: decisions, rejections, notes, open suggestions and what was reviewed.",
-    "spans": "Each text with its accepted annotations, and the configuration that brat needs to show them.",
     "opinions": "Every sentence with its accepted targets, their categories and their polarity.",
     "sentences": "Every sentence with its tree and its accepted annotations.",
     "vectors": "A row for each instance in the reviewed sentences, and a side file that names the features.",
     "wordings": "Each sentence with the wording that was accepted for it. Any other stays as it is.",
 }
 _ALSO, _ALSO_OPEN = "Also predict and write whatever is unreviewed", "Also take the suggestions that are open"
+
+
+class LossesDialog(QDialog):
+    """What a format cannot hold, while the export can still be called off."""
+
+    def __init__(self, parent: QWidget, format: str, path: Path, notes: list[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Before you export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.notes = notes_list("What the export leaves out or changes", notes)
+        self.export = button("Export", self.accept, "primary")
+        self.export.setDefault(True)
+        heading = label(f"Exporting as {format}", "heading", wrap=True)
+        state = f"{path.name} has not been written yet. The project keeps everything, and so does JSON Lines."
+        buttons = row(None, button("Cancel", self.reject), self.export)
+        parts = heading, self.notes, label(state, "muted", wrap=True), buttons
+        self.setLayout(column(*parts, margins=18, spacing=12, grow=self.notes))
+        self.resize(600, 320)
+        self.export.setFocus()
 
 
 class ExportDialog(QDialog):
@@ -78,13 +98,15 @@ class ExportDialog(QDialog):
 
     def _follow_format(self) -> None:
         entry = self._format
-        self.holds.setText(_HOLDS[entry.holds])
+        self.holds.setText(entry.about or _HOLDS[entry.holds])
         self.suggestions.setText(_ALSO_OPEN if entry.holds == "wordings" else _ALSO)
         self._form.setRowVisible(self.layer, entry.holds != "wordings")
         self.layer.clear()
         if entry.holds != "vectors":
             self.layer.addItem("All layers", None)
-        for layer in (builtin_layers() | (derived_layers() if entry.holds == "text" else {})).values():
+        for layer in (
+            self._session.definitions | (derived_layers() if entry.holds == "text" else {})
+        ).values():
             if entry.holds != "opinions" or layer.shape == "opinion":
                 self.layer.addItem(layer.title, layer.name)
         if entry.holds == "vectors":
@@ -105,18 +127,29 @@ class ExportDialog(QDialog):
             "annotator": self.person.currentData(),
             "suggestions": self.suggestions.isChecked(),
         }
-        request = messages.Call(str(project), "exporting:export", arguments)
+        request = messages.Call(str(project), "exporting:prepare", arguments)
         window, session = self._window, self._session
 
-        def done(notes: list[str]) -> None:
-            session.reload()
+        title = self._format.title
+
+        def commit(drafts: list[Draft]) -> None:
+            commit_all(drafts)
             session.said.emit(f"Exported to {path}.")
-            if notes:
-                show_notice(window, "\n\n".join([f"Exported to {path}.", *notes]))
+
+        def prepared(outcome: tuple[list[str], list[Draft]]) -> None:
+            notes, drafts = outcome
+            session.reload()
+            if not notes:
+                commit(drafts)
+                return
+            review = LossesDialog(window, title, path, notes)
+            review.accepted.connect(lambda: guarded(commit)(drafts))
+            review.destroyed.connect(lambda: discard_all(drafts))
+            review.open()
 
         def start() -> None:
             self.accept()
-            Job(window, "Exporting", request, list[str], done)
+            Job(window, "Exporting", request, tuple[list[str], list[Draft]], prepared)
 
         if path.is_file():
             ask_to_confirm(self, f"{path} exists already. Replace it?", "Replace", start)

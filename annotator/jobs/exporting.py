@@ -1,29 +1,33 @@
 """Documents and projects out to files."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from annotator.analysis.rewrites.pairs import INPUTS
-from annotator.core.documents import Document, Excerpt, by_sentence, reviewed_examples, reviewed_excerpt
+from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
-from annotator.core.schema import builtin_layers, derived_layers, get_layer, has_chains
-from annotator.core.vectors import Vector
+from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
+from annotator.formats.drafts import Draft, commit_all, discard_all, held_back
 from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
 from annotator.jobs.reading import Location, checked, destination
 from annotator.jobs.tasks import due_passages
+from annotator.jobs.vectors import export_vectors
 from annotator.jobs.wordings import export_wordings, with_open_wordings, write_wordings
 from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
 from annotator.store.rewrites import DECISIONS, WORDING_LAYERS
 from annotator.store.sheet import Sheet
+
+Confirm = Callable[[list[str]], object]
+"""Gets the notes on what was left out while the destination is still untouched. False leaves it so."""
 
 
 def write(
@@ -33,6 +37,7 @@ def write(
     *,
     layer: str | None = None,
     suggestions: bool | None = None,
+    confirm: Confirm | None = None,
     progress: Progress = silent,
 ) -> list[str]:
     """Write documents, parsing them if the format needs it, and return notes on what was left out.
@@ -40,20 +45,27 @@ def write(
     Suggestions go into every format but TiMBL's, whose rows are for training. With `suggestions` they
     go there too, and layers that a document lacks are predicted.
     """
+    if confirm:
+        with held_back() as drafts:
+            notes = write(documents, path, format, layer=layer, suggestions=suggestions, progress=progress)
+        return _settle(notes, drafts, confirm)
     entry, path, notes = get_format(format), destination(path), list[str]()
     if entry.holds == "wordings":
         return write_wordings(documents, path, entry, layer, suggestions, progress)
     documents = (_only(checked(document), layer) for document in documents)
     if suggestions:
-        documents = _with_suggestions(documents, _predicted_layers(entry, layer))
+        documents = _with_suggestions(documents, _predicted_layers(entry, layer, builtin_layers()))
     elif suggestions is None:
         suggestions = entry.holds != "vectors"
     if entry.holds == "text":
         return entry.write(documents, path)
     standing = list(_standing(_without_wordings(documents, notes), suggestions, notes))
     if entry.holds == "vectors":
-        return _write_vectors(standing, path, entry, layer, suggestions, progress) + notes
-    if entry.holds == "spans":
+        return (
+            export_vectors(standing, partial(_parsed, progress=progress), path, entry, layer, suggestions)
+            + notes
+        )
+    if entry.holds in ("spans", "rows"):
         return entry.write(standing, path) + notes
     if entry.holds == "opinions":
         return entry.write(_with_breaks(standing, progress), path) + notes
@@ -68,14 +80,17 @@ def export(
     layer: str | None = None,
     annotator: str | None = None,
     suggestions: bool = False,
+    confirm: Confirm | None = None,
     progress: Progress = silent,
 ) -> list[str]:
     """Write a project's documents. `suggestions` predicts all that is unreviewed, and writes that too.
 
-    Without an `annotator`, JSON Lines gets a line for each document and person; other formats get
+    Without an `annotator`, JSON Lines and tables get each document and person; other formats get
     each stretch of text once, from the gold or else from the person who reviewed most of its document.
     The annotator "gold" asks for that one version in any format.
     """
+    if confirm:
+        return _settle(*prepare(project, path, format, layer, annotator, suggestions, progress), confirm)
     entry, entries, notes = get_format(format), project.entries(), list[str]()
     if not entries:
         raise AnnotatorError(f"{project.path} holds no documents. Import a text first.")
@@ -83,7 +98,7 @@ def export(
         annotator = GOLD
     if annotator not in (None, "", GOLD):
         project.require_annotator(str(annotator))
-    elif (annotator or entry.holds != "text") and len(project.annotators()) > 1:
+    elif (annotator or not entry.is_by_person) and len(project.annotators()) > 1:
         chains = "" if entry.holds == "wordings" else " and for all of a document's chains,"
         notes.append(
             f"This project holds several people's work. Where they reviewed the same text,{chains} only the "
@@ -93,11 +108,11 @@ def export(
         whose = "" if annotator in (None, GOLD) else str(annotator)
         return export_wordings(project, destination(path), entry, layer, whose, suggestions, progress) + notes
     if layer and not any(layer == known for each in entries for known, _ in project.contributions(each.uid)):
-        layer = get_layer(layer, or_derived=True).name
+        layer = project.layer(layer, or_derived=True).name
     derives = suggestions and layer == DECISIONS and entry.holds == "text"
     if suggestions:
         sheets = [Sheet(project, each, "") for each in entries]
-        names = list(INPUTS) if derives else _predicted_layers(entry, layer)
+        names = list(INPUTS) if derives else _predicted_layers(entry, layer, project.layers())
         work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
         fill_cache(project, work, stage(progress, 0, 0.7))
         resolve_chains(project, sheets, names, stage(progress, 0.7, 0.8))
@@ -118,11 +133,43 @@ def export(
     )
 
 
+def prepare(
+    project: Project,
+    path: Location,
+    format: str,
+    layer: str | None,
+    annotator: str | None,
+    suggestions: bool,
+    progress: Progress = silent,
+) -> tuple[list[str], list[Draft]]:
+    """As `export`, but the files stay drafts. Only writing them shows all that a format cannot hold."""
+    with held_back() as drafts:
+        notes = export(
+            project,
+            path,
+            format,
+            layer=layer,
+            annotator=annotator,
+            suggestions=suggestions,
+            progress=progress,
+        )
+    return notes, drafts
+
+
+def _settle(notes: list[str], drafts: list[Draft], confirm: Confirm) -> list[str]:
+    try:
+        if confirm(notes) is not False:
+            commit_all(drafts)
+    finally:
+        discard_all(drafts)
+    return notes
+
+
 def _versions(project: Project, entry: Entry, annotator: str | None, format: Format) -> Iterator[Document]:
-    if format.holds == "text" and annotator == GOLD:
+    if format.is_by_person and annotator == GOLD:
         yield pooled_document(project, entry)
         return
-    if format.holds == "text":
+    if format.is_by_person:
         people = (
             [annotator] if annotator else sorted({person for _, person in project.contributions(entry.uid)})
         )
@@ -140,16 +187,17 @@ def _only(document: Document, layer: str | None) -> Document:
         document,
         layers={name: items for name, items in document.layers.items() if name == layer.lower()},
         reviewed={name: spans for name, spans in document.reviewed.items() if name == layer.lower()},
+        definitions={name: each for name, each in document.definitions.items() if name == layer.lower()},
     )
 
 
-def _predicted_layers(format: Format, layer: str | None) -> list[str]:
+def _predicted_layers(format: Format, layer: str | None, layers: Mapping[str, Layer]) -> list[str]:
     """Those that were asked for and that the format has room for. A derived one has to be named."""
     if layer and layer.lower() in derived_layers():
         return [layer.lower()] if format.holds == "text" else []
     return [
         name
-        for name, each in builtin_layers().items()
+        for name, each in layers.items()
         if (not layer or name == layer.lower()) and (format.holds != "opinions" or each.shape == "opinion")
     ]
 
@@ -172,7 +220,9 @@ def _without_wordings(documents: Iterable[Document], notes: list[str]) -> Iterat
         found |= any(document.layers.get(name) for name in WORDING_LAYERS)
         yield replace(document, layers=layers)
     if found:
-        notes.append("Left out: simplified wordings and their ratings, which JSON Lines holds.")
+        notes.append(
+            "Left out: simplified wordings, ratings and judgements of readability, which JSON Lines holds."
+        )
 
 
 def _standing(documents: Iterable[Document], suggestions: bool, notes: list[str]) -> Iterator[Document]:
@@ -216,48 +266,3 @@ def _with_breaks(documents: list[Document], progress: Progress) -> Iterator[Docu
     parsed = _parsed([document for document in documents if not kept_breaks(document)], progress)
     for document in documents:
         yield document if kept_breaks(document) else next(parsed)
-
-
-def _write_vectors(
-    documents: list[Document],
-    path: Path,
-    format: Format,
-    layer: str | None,
-    suggestions: bool,
-    progress: Progress,
-) -> list[str]:
-    present = [name for name in builtin_layers() if any(document.layers.get(name) for document in documents)]
-    if len(present) > 1:
-        raise AnnotatorError(
-            f"TiMBL vectors are of one layer. Choose one with --layer: {', '.join(present)}."
-        )
-    nothing = AnnotatorError(
-        f"There are no reviewed {get_layer(layer).name if layer else 'annotations'} to make vectors of. "
-        "Review some sentences, or ask for suggestions to be included (--suggestions)."
-    )
-    if not present:
-        raise nothing
-    from annotator.formats.timbl import side_file, write_vectors
-    from annotator.jobs.engine import predictor, resolver
-
-    (name,) = present
-    documents = [document for document in documents if name in document.layers]
-
-    def vectors(document: Document) -> Iterator[Vector]:
-        sentences, items = document.sentences, document.layers[name]
-        if has_chains(name):
-            excerpt = Excerpt(sentences, items) if suggestions else reviewed_excerpt(document, name)
-            return resolver(name, document.lang).vectors(excerpt)
-        examples = by_sentence(sentences, items) if suggestions else reviewed_examples(document, name)
-        return predictor(name, document.lang).vectors(examples)
-
-    instances = (
-        (document, vector) for document in _parsed(documents, progress) for vector in vectors(document)
-    )
-    if (first := next(instances, None)) is None:
-        raise nothing
-    names = (resolver if has_chains(name) else predictor)(name, documents[0].lang).feature_names
-    rows = write_vectors(chain([first], instances), names, path, format.name)
-    return [
-        f"{side_file(path).name} names the features and traces the {counted(rows, 'row')} to their sentences."
-    ]

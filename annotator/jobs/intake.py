@@ -3,16 +3,28 @@
 import getpass
 import warnings
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from annotator.core.documents import Document
+from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD, person_name
 from annotator.core.progress import Progress, silent, stage
+from annotator.formats.tables import UnclearColumnError
 from annotator.jobs.reading import Location, checked, read
 from annotator.store.importing import Imported, store_documents
 from annotator.store.project import Project
 
-Intake = tuple[Imported, list[str]]
-"""What came in, and a message for each problem."""
+
+class Question(NamedTuple):
+    """A table of which it is not clear which column holds the texts."""
+
+    path: str
+    """The file or, for one in an archive, the zip."""
+    columns: dict[str, str]
+
+
+Intake = tuple[Imported, list[str | Question]]
+"""What came in, and a message or a question for each problem."""
 
 
 def login_name() -> str:
@@ -38,18 +50,26 @@ def import_documents(
 
 
 def take_in(
-    project: Project, paths: Sequence[Location], annotator: str, progress: Progress = silent
+    project: Project,
+    paths: Sequence[Location],
+    annotator: str,
+    column: str | None = None,
+    progress: Progress = silent,
 ) -> Intake:
     """For the window, where one bad file must not keep the others out."""
-    problems: list[str] = []
+    problems: list[str | Question] = []
+
+    def on_error(error: AnnotatorError) -> None:
+        if isinstance(error, UnclearColumnError):
+            problems.append(Question(str(error.path), error.columns))
+        else:
+            problems.append(str(error))
+
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", UserWarning)
-        documents = read(
-            *paths, on_error=lambda error: problems.append(str(error)), progress=stage(progress, 0, 0.4)
-        )
+        documents = read(*paths, column=column, on_error=on_error, progress=stage(progress, 0, 0.4))
     report = store_documents(
         project, documents, annotator, keep_owners=True, progress=stage(progress, 0.4, 1)
     )
-    return report, problems + [
-        str(remark.message) for remark in remarks if issubclass(remark.category, UserWarning)
-    ]
+    problems += [str(remark.message) for remark in remarks if issubclass(remark.category, UserWarning)]
+    return report, problems

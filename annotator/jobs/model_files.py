@@ -12,15 +12,14 @@ from annotator.core.errors import AnnotatorError, InputError, MissingPipelineErr
 from annotator.core.items import new_id, now
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import builtin_layers, get_layer
+from annotator.core.schema import builtin_layers
 from annotator.core.version import VERSION
 from annotator.formats.files import read_bytes, writing
 from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
-from annotator.jobs.reading import Location
+from annotator.jobs.reading import Location, destination
 from annotator.layers import starter_file
 from annotator.learning.model import Model
-from annotator.store.database import is_project
 from annotator.store.models import Details, Training, active_model, model_file, save_model, trainings
 from annotator.store.project import Project
 
@@ -48,7 +47,7 @@ def export_model(
     project: Project, path: Location, layer: str, lang: str | None = None, progress: Progress = silent
 ) -> Training:
     """Write the retrained model in use. `lang` is needed if both languages have one."""
-    layer, target = get_layer(layer).name, Path(path)
+    layer, target = project.layer(layer).name, destination(path)
     used = [
         each for each in trainings(project, layer, lang) if each.id == active_model(project, layer, each.lang)
     ]
@@ -58,8 +57,6 @@ def export_model(
         )
     if len(used) > 1:
         raise AnnotatorError(f"{project.path} has a retrained model of {layer} for each language. Name one.")
-    if target.is_file() and is_project(target):
-        raise AnnotatorError(f"{target} is a project, which would be overwritten. Choose another name.")
     (training,) = used
     model = Model.from_bytes(model_file(project, training.id))
     origin = _Origin(layer, training.lang, training.sentences, VERSION, _starter(layer, training.lang))
@@ -86,13 +83,18 @@ def import_model(project: Project, path: Location, progress: Progress = silent) 
             "Export it again, or choose another file."
         ) from error
     layer, lang = origin.layer, origin.lang
-    if layer not in builtin_layers() or lang not in LANGUAGES or origin.starter != _starter(layer, lang):
+    schema = project.layers().get(layer)
+    if schema is None and origin.starter == _starter(layer, lang):
+        raise refusal(f"this model is for a layer {layer[:40]!r}, which the project lacks. Define it first.")
+    if schema and layer not in builtin_layers() and model.settings.get("shape", schema.shape) != schema.shape:
+        raise refusal(f"this model is for another kind of layer than the project's {layer!r}. Retrain here.")
+    if schema is None or lang not in LANGUAGES or origin.starter != _starter(layer, lang):
         raise refusal(
             f"this model of {layer[:40]} adapts a starter model that is not here. It is from Annotator "
             f"{origin.version[:20]}; this is {VERSION}. Import the reviewed texts instead, and retrain."
         )
     progress("Trying the model", 0)
-    if not _works(model, Course(get_layer(layer), lang)):
+    if not _works(model, Course(schema, lang)):
         raise refusal("the model is damaged: it makes no suggestions. Export it again.")
     training = Training(new_id(), layer, lang, now(), origin.sentences, origin="imported")
     return save_model(project, training, Details(), body)

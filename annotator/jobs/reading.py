@@ -1,6 +1,6 @@
 """Files and folders in, documents out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -21,6 +21,7 @@ from annotator.formats.recognition import (
     without_twins,
 )
 from annotator.formats.recognition import readable_suffixes as readable_suffixes
+from annotator.formats.tables import UnclearColumnError
 from annotator.store.database import is_project
 
 LONGEST_TEXT = 20_000_000
@@ -54,8 +55,19 @@ def read(
 
     `column` names the column of a table that holds the texts.
     """
-    reading = _Reading(lang, column, on_error)
-    return reading.of([source for path in paths for source in sources(Path(path))], progress)
+    return list(stream(*paths, lang=lang, column=column, on_error=on_error, progress=progress))
+
+
+def stream(
+    *paths: Location,
+    lang: str | None = None,
+    column: str | None = None,
+    on_error: Callable[[AnnotatorError], None] | None = None,
+    progress: Progress = silent,
+) -> Iterator[Document]:
+    """As `read`, with only one file or zip in memory at a time."""
+    found = [source for path in paths for source in sources(Path(path))]
+    return _Reading(lang, column, on_error).of(found, progress)
 
 
 @dataclass(frozen=True)
@@ -64,19 +76,19 @@ class _Reading:
     column: str | None
     on_error: Callable[[AnnotatorError], None] | None
 
-    def of(self, found: list[Source], progress: Progress) -> list[Document]:
-        documents: list[Document] = []
+    def of(self, found: list[Source], progress: Progress) -> Iterator[Document]:
         found = without_twins(found)
         for number, source in enumerate(found):
             share = stage(progress, number / len(found), (number + 1) / len(found))
             share(f"Reading {source.path.name}", 0)
             try:
-                documents += [checked(each, lang=self.lang) for each in self._of_one(source, share)]
+                documents = [checked(each, lang=self.lang) for each in self._of_one(source, share)]
             except AnnotatorError as error:
                 if self.on_error is None:
                     raise
                 self.on_error(error)
-        return documents
+            else:
+                yield from documents
 
     def _of_one(self, source: Source, progress: Progress) -> Iterable[Document]:
         path = source.path
@@ -97,11 +109,13 @@ class _Reading:
         with unpacked(source.path, *packed_suffixes(), on_error=report) as folder:
 
             def on_error(error: AnnotatorError) -> None:
+                if isinstance(error, UnclearColumnError):
+                    error.path = source.path
                 if report:
                     report(as_packed(error, folder, source.path))
 
             inner = _Reading(self.lang, self.column, on_error if report else None)
-            return inner.of(packed_sources(folder, source), progress)
+            return list(inner.of(packed_sources(folder, source), progress))
 
 
 def destination(path: Location) -> Path:
