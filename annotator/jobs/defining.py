@@ -18,19 +18,7 @@ def define_layer(project: Project, layer: Layer, annotator: str = "") -> Layer:
     A label that lists one of the present labels under `formerly` takes over its items. No other label that is
     in use may be left out.
     """
-    renames = layer.renamed
-    if before := project.layers().get(layer.name):
-        for of_links, counts in enumerate(defining.label_counts(project, before)):
-            listed = before.link_labels if of_links else before.labels
-            lost = [
-                name for name in counts if name in listed and not layer.knows(name, of_links=bool(of_links))
-            ]
-            if lost and layer.shape != "opinion":
-                raise AnnotatorError(
-                    f"“{lost[0]}” is in use in {layer.name}, but the new definition lacks it. "
-                    "Nothing was changed. List it, or merge it into another label first."
-                )
-    return defining.save_layer(project, layer, annotator or login_name(), renames)[0]
+    return defining.define(project, layer, annotator or login_name())
 
 
 def _renamed(groups: tuple[Group, ...], names: Mapping[str, str]) -> tuple[Group, ...]:

@@ -62,6 +62,11 @@ def has_work(project: Project, layer: str) -> bool:
     return bool(project.db.value(query, layer))
 
 
+def count_work(project: Project, layer: str) -> int:
+    query = "SELECT count(*) FROM records WHERE kind = 'item' AND layer = ? AND body IS NOT NULL"
+    return int(project.db.value(query, layer))
+
+
 def label_counts(project: Project, layer: Layer) -> tuple[Counter[str], Counter[str]]:
     """How often everyone has given each label, and each label of relations, also in removed documents."""
     counts = Counter[str](), Counter[str]()
@@ -148,11 +153,15 @@ def is_changeable(layer: Layer) -> bool:
     return layer.name not in builtin_layers() or layer.shape == "opinion"
 
 
-def require_changeable(project: Project, layer: Layer) -> None:
+def require_coordinator(project: Project) -> None:
     if project.assignment():
         raise AnnotatorError(
             f"{project.path} is a hand-out, whose layers are the coordinator's. Ask them for the change."
         )
+
+
+def require_changeable(project: Project, layer: Layer) -> None:
+    require_coordinator(project)
     if not is_changeable(layer):
         raise AnnotatorError(
             f"The labels of {layer.name} are those of a published scheme, on which its model and the "
@@ -160,15 +169,35 @@ def require_changeable(project: Project, layer: Layer) -> None:
         )
 
 
-def save_layer(
-    project: Project, layer: Layer, annotator: str, renames: Renames = ({}, {}), progress: Progress = silent
-) -> tuple[Layer, int]:
-    """Add or change a definition, and everyone's items of the labels that it renames. Those are counted."""
+def require_usable(project: Project, layer: Layer) -> None:
     require_changeable(project, layer)
     if layer.name in builtin_layers():
         as_categories([label for group in layer.groups for label in group.labels], layer)
     else:
         require_sound(layer)
+
+
+def define(project: Project, layer: Layer, annotator: str) -> Layer:
+    """From a file or a program: `formerly` renames, and a label in use may be left out by mistake."""
+    before = project.layers().get(layer.name)
+    if before and layer.shape != "opinion":
+        for of_links, counts in zip((False, True), label_counts(project, before), strict=True):
+            listed = before.link_labels if of_links else before.labels
+            if lost := [
+                name for name in counts if name in listed and not layer.knows(name, of_links=of_links)
+            ]:
+                raise AnnotatorError(
+                    f"“{lost[0]}” is in use in {layer.name}, but the new definition lacks it. Nothing was "
+                    "changed. List it, or merge it into another label first."
+                )
+    return save_layer(project, layer, annotator, layer.renamed)[0]
+
+
+def save_layer(
+    project: Project, layer: Layer, annotator: str, renames: Renames = ({}, {}), progress: Progress = silent
+) -> tuple[Layer, int]:
+    """Add or change a definition, and everyone's items of the labels that it renames. Those are counted."""
+    require_usable(project, layer)
     with project.db.transaction():
         before = project.layers().get(layer.name)
         if before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link"):

@@ -17,6 +17,7 @@ class Bookmark(Struct):
     layer: str
     top: int
     focus: Place
+    revision: int = 1
 
 
 class Bookmarks(QObject):
@@ -46,7 +47,13 @@ class Bookmarks(QObject):
         editor = self._editor
         if not (sheet := editor.session.sheet) or editor.session.is_locked:
             return
-        bookmark = Bookmark(sheet.entry.uid, editor.layer.name, self._canvas.top_position, editor.focus.place)
+        bookmark = Bookmark(
+            sheet.entry.uid,
+            editor.layer.name,
+            self._canvas.top_position,
+            editor.focus.place,
+            sheet.entry.revision,
+        )
         if bookmark != self._kept:
             # A place that cannot be kept is not worth a message; the next decision will raise one.
             with suppress(AnnotatorError), sheet.project.db.transaction():
@@ -61,7 +68,11 @@ class Bookmarks(QObject):
         bookmark = sheet.project.recall(f"place/{sheet.entry.uid}/{sheet.annotator}", Bookmark)
         if bookmark:
             self._canvas.scroll_to(bookmark.top)
-        if bookmark and bookmark.layer == editor.layer.name and bookmark.focus[1]:
+        if (
+            bookmark
+            and (bookmark.layer, bookmark.revision) == (editor.layer.name, sheet.entry.revision)
+            and bookmark.focus[1]
+        ):
             editor.focus_place(bookmark.focus, reveal=False)
         else:
             editor.focus_first_in_view(self._canvas.bottom_position)

@@ -12,9 +12,16 @@ from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.layout import PassageLayout
-from annotator.gui.annotate.marks import background_marks, label_marks, mention_marks, opinion_marks
+from annotator.gui.annotate.marks import (
+    background_marks,
+    label_marks,
+    mention_marks,
+    opinion_marks,
+    relation_marks,
+)
 from annotator.gui.annotate.pages import Pages
 from annotator.gui.annotate.painting import Emphasis, draw_pill, handles, paint_passage
+from annotator.gui.annotate.relating import Relating
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.settings import Settings
 from annotator.gui.theme import colour
@@ -37,7 +44,7 @@ class Canvas(Pages):
         self._pressed: tuple[QPointF, int] | None = None
         self._dragged_end: bool | None = None
         self._preview: Fragments = ()
-        self._chaining = chaining
+        self._chaining, self._relating = chaining, Relating(editor)
         self._carried: QPointF | None = None
         """Where the label of the mention in focus is being dragged."""
         self._holds_label = False
@@ -52,8 +59,9 @@ class Canvas(Pages):
             self.viewport().update()
 
     def _reveal_focus(self) -> None:
-        if fragments := self._editor.focus.fragments:
-            self.reveal(fragments[0][0])
+        focus = self._editor.focus
+        if focus.fragments and not focus.is_whole:
+            self.reveal(focus.position if focus.item and focus.item.target else focus.fragments[0][0])
 
     def decorate(self, index: int, layout: PassageLayout) -> None:
         editor, layer = self._editor, self._editor.layer
@@ -61,7 +69,8 @@ class Canvas(Pages):
         views = {
             name: editor.sheet.items(name, index)
             for name, each in editor.sheet.layers().items()
-            if name not in self._settings.hidden_layers and (name == layer.name or not each.nests)
+            if name not in self._settings.hidden_layers and each.shape != "document"
+            if name == layer.name or not each.nests
         }
         predicate = editor.focus.predicate
         is_here = (
@@ -71,7 +80,7 @@ class Canvas(Pages):
         )
         parent = predicate.id if predicate and is_here else ""
         # The views are kept with their ids, so that no other list can come to have one of those.
-        state = (layer.name, parent, [id(items) for items in views.values()])
+        state = (layer.name, id(layer), parent, [id(items) for items in views.values()])
         if isinstance(layout.source, tuple) and layout.source[0] == state:
             return
         layout.source = state, views
@@ -82,6 +91,8 @@ class Canvas(Pages):
         marks += (
             mention_marks(items, layer, self._chaining)
             if editor.has_chains
+            else relation_marks(items, layer, editor.sheet.text)
+            if editor.has_relations
             else (opinion_marks if editor.has_opinions else label_marks)(items, layer, parent)
         )
         layout.place(marks)
@@ -92,7 +103,8 @@ class Canvas(Pages):
             editor = self._editor
             if not editor.session.sheet:
                 return
-            focus, sentence = editor.focus, editor.sentence
+            focus, sentence = editor.focus, None if editor.has_verdicts else editor.sentence
+            stressed = focus.item or self._relating.target
             edged = focus.fragments if focus.has_edges else ()
             reviewed = (
                 ()
@@ -107,21 +119,29 @@ class Canvas(Pages):
                     else []
                 )
                 emphasis = Emphasis(
-                    focus.item.id
-                    if focus.item and not self._preview and focus.item.id in layout.tags
-                    else "",
+                    stressed.id if stressed and not self._preview and stressed.id in layout.tags else "",
                     focus.predicate.id if focus.predicate else "",
                     tuple(span for span in self._preview or edged if overlaps(span, layout.span)),
                     sentence if sentence and overlaps(sentence, layout.span) else None,
                     reviewed,
                     hits,
                     self._chaining.entity,
+                    focus.relates,
                 )
                 painter.save()
                 painter.translate(self.left, y)
                 paint_passage(painter, layout, -y, self.viewport().height() - y, emphasis)
                 painter.restore()
-            if self._carried:
+            if self._carried and editor.has_relations:
+                draw_pill(
+                    painter,
+                    self._carried + QPointF(8, 8),
+                    "relate to…",
+                    "accent",
+                    "accepted",
+                    self.metrics.label_size,
+                )
+            elif self._carried:
                 name, hue = (
                     short(self._chaining.words(focus.fragments)),
                     self._chaining.hue(self._chaining.entity),
@@ -131,6 +151,10 @@ class Canvas(Pages):
                 )
 
     def step_line(self, direction: int) -> None:
+        if self._editor.has_verdicts:
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + direction * bar.singleStep())
+            return
         if not (fragments := self._editor.focus.fragments):
             self._selector.step_word(1)
             return
@@ -168,7 +192,7 @@ class Canvas(Pages):
         inside = [
             item
             for item in self._editor.items_at(position)
-            if touch(item.fragments, ((position, position + 1),))
+            if touch(item.fragments, ((position, position + 1),)) and not item.target
         ]
         found = [
             item
@@ -178,25 +202,36 @@ class Canvas(Pages):
         return found[0].fragments if found else None
 
     def _drop_label(self, event: QMouseEvent) -> None:
-        if not self.viewport().rect().contains(event.position().toPoint()):
+        if self._editor.has_relations:
+            if (found := self.locate(event.position())) and (place := self._mention_at(*found)):
+                self._relating.hit(place)
+        elif not self.viewport().rect().contains(event.position().toPoint()):
             self.dropped_outside.emit(event.globalPosition().toPoint())
         elif (found := self.locate(event.position())) and (place := self._mention_at(*found)):
             self._chaining.move([self._editor.focus.fragments], self._chaining.entities.entity_of[place])
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not (found := self.locate(event.position())):
+        if self._editor.has_verdicts or not (found := self.locate(event.position())):
             return
         layout, point = found
         position = layout.position_at(point)
-        if self._chaining.aim:
+        if self._editor.focus.relates and (end := self._mention_at(layout, point)):
+            self._relating.hit(end)
+        elif self._chaining.aim:
             if place := self._mention_at(layout, point) or (
                 (word := self._selector.word_at(position)) and self._selector.noun_phrase(word)
             ):
                 self._chaining.hit(place)
         elif item := self._item_at(layout, point):
-            self._editor.focus_item(item, reveal=False)
-            self._holds_label = bool(self._chaining.entity) and event.button() == Qt.MouseButton.LeftButton
+            editor = self._editor
+            if editor.has_relations and item.target:  # It is drawn at its source, but stands for its target.
+                link = next(each for each in editor.items_at(item.start) if each.id == item.id)
+                editor.focus_item(link, item.start, reveal=False)
+            else:
+                editor.focus_item(item, reveal=False)
+            can_be_carried = self._chaining.entity or (editor.has_relations and not item.target)
+            self._holds_label = bool(can_be_carried) and event.button() == Qt.MouseButton.LeftButton
         elif event.button() != Qt.MouseButton.LeftButton:
             if not any(start <= position < end for start, end in self._editor.focus.fragments):
                 self._selector.click(position)

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.core.items import Item, Place, Suggestion, places, proposed_label
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import Layer
+from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.core.wording import counted
-from annotator.gui.annotate.stepping import following_item, order_of
+from annotator.gui.annotate.stepping import following_document, following_item, order_of
 from annotator.gui.session import Session
 from annotator.store import chain_decisions, decisions
 from annotator.store.draft import open_items
@@ -30,11 +30,16 @@ class Focus(NamedTuple):
     """
     implies: bool = False
     """Whether the sentence is selected to become an implicit target, beside any that it has."""
+    relates: bool = False
+    """Whether the span in this place is being aimed at, for a relation from `predicate`."""
+    is_whole: bool = False
+    """Whether it is the document that gets a label."""
 
     @property
     def has_edges(self) -> bool:
-        """An implicit target is as long as its sentence."""
-        return not (self.implies or (self.item and is_implicit(self.item)))
+        """An implicit target is as long as its sentence, and a relation has no words of its own."""
+        is_fixed = self.item and (is_implicit(self.item) or self.item.target)
+        return not (self.implies or self.relates or self.is_whole or is_fixed)
 
     @property
     def parent(self) -> Item | None:
@@ -97,12 +102,26 @@ class Editor(QObject):
         return self.layer.shape == "chain"
 
     @property
+    def has_relations(self) -> bool:
+        return self.layer.shape == "link"
+
+    @property
+    def has_verdicts(self) -> bool:
+        return self.layer.shape == "document"
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the layer is the project's own."""
+        return self.layer.name not in builtin_layers()
+
+    @property
     def _decisions(self) -> ModuleType:
         return chain_decisions if self.has_chains else decisions
 
     @property
     def sentence(self) -> Span | None:
-        return self.sheet.sentence_span(self.focus.position) if self.focus.fragments else None
+        """On a layer of documents, the whole text."""
+        return self.sheet.unit_span(self.layer.name, self.focus.position) if self.focus.fragments else None
 
     def items_at(self, position: int) -> list[Item]:
         return self.sheet.items(self.layer.name, self.sheet.passage_at(position))
@@ -110,7 +129,7 @@ class Editor(QObject):
     def is_reviewed(self, sentence: Span) -> bool:
         return covers(self.sheet.reviewed(self.layer.name), sentence)
 
-    def _set(self, focus: Focus, *, reveal: bool) -> None:
+    def set_focus(self, focus: Focus, *, reveal: bool) -> None:
         self.leaving.emit()
         self.focus, self._awaited = self._resolved(focus), None
         self.changed.emit()
@@ -119,7 +138,12 @@ class Editor(QObject):
 
     def _resolved(self, focus: Focus) -> Focus:
         """The same focus among the items as they now are: suggestions change ids when decided or remade."""
-        if not focus.fragments:
+        if self.has_verdicts and self.session.sheet:
+            standing = sorted(
+                self.items_at(0), key=lambda item: (item.status == "rejected", item.status != "accepted")
+            )
+            return Focus(((0, len(self.sheet.text)),), next(iter(standing), None), is_whole=True)
+        if not focus.fragments or focus.is_whole:
             return Focus()
         if focus.implies:
             return focus
@@ -141,8 +165,13 @@ class Editor(QObject):
             return max(same, key=likeness, default=None)
 
         parent = focus.parent and find(focus.parent, ((), focus.parent.fragments))
+        if focus.relates and parent:
+            return focus._replace(predicate=parent)
         item = find(focus.item, (parent.fragments if parent else (), focus.fragments), parent)
-        return Focus(focus.fragments, item, parent or (item if self.layer.has_parts else None))
+        if self.has_relations and parent and not item:  # The relation is gone, and its source remains.
+            return Focus(parent.fragments, parent, parent)
+        leads = self.layer.has_parts or self.has_relations
+        return Focus(focus.fragments, item, parent or (item if leads else None))
 
     def opinion(self) -> Suggestion | None:
         """The present model's on the item in focus, if it has one, rather than that of an earlier model."""
@@ -157,7 +186,7 @@ class Editor(QObject):
             self.changed.emit()
 
     def _start_afresh(self) -> None:
-        self.focus, self.origin, self._awaited = Focus(), 0, None
+        self.focus, self.origin, self._awaited = self._resolved(Focus()), 0, None
         self.changed.emit()
 
     def _passage_changed(self, uid: str, index: int) -> None:
@@ -172,9 +201,11 @@ class Editor(QObject):
             self._passage_changed(uid, self.sheet.passage_at(self.focus.position))
 
     def use_layer(self, layer: Layer) -> None:
-        sentence = self.sentence if self.session.sheet else None
+        has_place = self.session.sheet and self.focus.fragments and not self.focus.is_whole
+        sentence = self.sheet.sentence_span(self.focus.position) if has_place else None
         self.leaving.emit()
-        self._layer, self.focus = layer, Focus()
+        self._layer = layer
+        self.focus = self._resolved(Focus())
         if sentence:
             self.focus_sentence(sentence, reveal=False)
         else:
@@ -184,11 +215,11 @@ class Editor(QObject):
         """`near` is its predicate's position, if that may lie in another passage."""
         siblings = self.items_at(item.start if near is None else near)
         parent = next((other for other in siblings if other.id == item.parent), None)
-        self._set(Focus(item.fragments, item, parent), reveal=reveal)
+        self.set_focus(Focus(item.fragments, item, parent), reveal=reveal)
 
     def focus_place(self, place: Place, *, reveal: bool = True) -> None:
         parent = Item(id="", fragments=place[0]) if place[0] else None
-        self._set(Focus(place[1], None, parent), reveal=reveal)
+        self.set_focus(Focus(place[1], None, parent), reveal=reveal)
 
     def focus_category(self, fits: Callable[[Item], bool]) -> None:
         """Several targets can share the place in focus, so a list must say which of them it led to."""
@@ -206,17 +237,17 @@ class Editor(QObject):
         if suggested := next(filter(is_implicit, waiting), None):
             self.focus_item(suggested, reveal=False)
         else:
-            self._set(Focus((sentence,), implies=True), reveal=False)
+            self.set_focus(Focus((sentence,), implies=True), reveal=False)
 
     def select(self, fragments: Fragments, *, reveal: bool = True) -> None:
         """Within the sentence of the predicate in focus, words are selected as its argument."""
-        predicate, sentence = self.focus.predicate, self.sentence
+        predicate, sentence = None if self.has_relations else self.focus.predicate, self.sentence
         stays = predicate and sentence and fragments and sentence[0] <= fragments[0][0] < sentence[1]
         is_argument = (
             stays and predicate and fragments != predicate.fragments and predicate.status != "rejected"
         )
         argument = self._as_argument(fragments, predicate) if is_argument else ()
-        self._set(Focus(argument or fragments, None, predicate if argument else None), reveal=reveal)
+        self.set_focus(Focus(argument or fragments, None, predicate if argument else None), reveal=reveal)
 
     def _as_argument(self, fragments: Fragments, predicate: Item | None) -> Fragments:
         """An argument lies in its predicate's sentence, and does not hold the predicate."""
@@ -259,10 +290,12 @@ class Editor(QObject):
         if self.focus.parent:
             self.focus_item(self.focus.parent)
         else:
-            self._set(Focus(), reveal=False)
+            self.set_focus(Focus(), reveal=False)
 
     def step(self, direction: int, *, open_only: bool = True, wraps: bool = True) -> bool:
         """To the next suggestion or item. If it is still being predicted, the focus follows when it comes."""
+        if self.has_verdicts:
+            return self._step_document(direction, open_only=open_only, wraps=wraps)
         start = self.focus.place if self.focus.fragments else ((), ((self.origin, len(self.sheet.text) + 1),))
         is_pending = partial(self._is_pending, self.layer.name)
         target = self.focus.predicate if self.has_opinions else None
@@ -278,6 +311,17 @@ class Editor(QObject):
         elif wraps:
             self.session.said.emit("This document is reviewed." if open_only else "Nothing is marked yet.")
         return found is not None
+
+    def _step_document(self, direction: int, *, open_only: bool, wraps: bool) -> bool:
+        session = self.session
+        uid = following_document(self.sheet, self.layer, list(session.entries), direction, open_only, wraps)
+        if uid:
+            session.show(uid)
+        elif wraps:
+            session.said.emit(
+                "Every other document is reviewed." if open_only else "There is no other document."
+            )
+        return bool(uid)
 
     def _go_to_unreviewed(self, position: int | None = None) -> bool:
         """To the first such sentence from a position on; by default, after the one in focus."""
@@ -309,7 +353,7 @@ class Editor(QObject):
         focus, self._latest = self.focus, item.id if item else ""
         if item and self.has_opinions and not item.parent:
             self.focus = Focus(item.fragments, item, item)
-        elif item and item.fragments != focus.fragments:
+        elif item and item.fragments not in ((), focus.fragments):
             self.focus = Focus(item.fragments, item, focus.parent)
         if not (advance and self.step(1, wraps=False)):
             self.refresh()
@@ -321,6 +365,11 @@ class Editor(QObject):
         self._awaited = None
         return self.focus.item
 
+    def decide(self, make: Callable[[], Item | None]) -> None:
+        """Any other decision, which returns the item to go on with."""
+        self._item_to_decide()
+        self._decided(make(), advance=False)
+
     def accept(self) -> None:
         if item := self._item_to_decide():
             self._decided(
@@ -328,13 +377,15 @@ class Editor(QObject):
                 advance=item.status != "rejected",
             )
         elif self.focus.fragments:
-            self.session.said.emit("Choose a label for the selected words.")
+            self.session.said.emit(
+                f"Choose a label for the {'document' if self.has_verdicts else 'selected words'}."
+            )
 
     def reject(self) -> None:
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(
                 self._decisions.reject(self.sheet, self.layer, item, self.focus.parent),
-                advance=item.status == "suggested",
+                advance=item.status == "suggested" and not self.has_verdicts,
             )
         elif self.focus.fragments:  # It stays unmarked, which is an answer to a doubt.
             self.ruled.emit(False)
@@ -370,7 +421,7 @@ class Editor(QObject):
                 advance=False,
             )
         else:
-            self._set(Focus(fragments, None, self.focus.parent), reveal=False)
+            self.set_focus(Focus(fragments, None, self.focus.parent), reveal=False)
 
     def annotate(self, *, unsure: bool | None = None, note: str | None = None) -> None:
         if item := self.focus.item:
@@ -388,6 +439,8 @@ class Editor(QObject):
 
     def step_sentence(self, direction: int) -> bool:
         sentence = self.sentence
+        if self.has_verdicts:
+            return self.step(direction, open_only=False, wraps=False)
         if sentence is None:
             self.focus_sentence(self.sheet.sentence_span(self.origin))
             return True
@@ -413,7 +466,9 @@ class Editor(QObject):
             self._note_change()
             self.ruled.emit(True)
             self.refresh()
-            if not self._go_to_unreviewed():
+            if self.has_verdicts:
+                self.step(1)
+            elif not self._go_to_unreviewed():
                 self.session.said.emit("All is reviewed from here to the end of the document.")
 
     def reopen_sentence(self) -> None:

@@ -132,25 +132,32 @@ class Inspector(QWidget):
         editor, focus = self._editor, self._editor.focus
         item, sentence = focus.item, editor.sentence if focus.fragments else None
         self.words.setText(
-            Item(id="", fragments=focus.fragments).quote(editor.sheet.text)[:200]
+            editor.sheet.entry.name
+            if focus.is_whole
+            else Item(id="", fragments=focus.fragments).quote(editor.sheet.text)[:200]
             if sentence
             else editor.layer.title
         )
         self.status.setText(self._describe_mention() if sentence and editor.has_chains else self._describe())
-        wanted = "an entity" if editor.has_chains else "a roleset" if editor.has_predicates else "a label"
-        kind = "label" if editor.has_opinions else "role"
+        wanted = (
+            "an entity"
+            if editor.has_chains
+            else "a roleset"
+            if editor.has_predicates and not editor.is_own
+            else "a label"
+        )
+        kind = "label" if editor.has_opinions or editor.is_own else "role"
         # On an argument or a target, the letters are the labels' own keys.
         self.filter.setPlaceholderText(
             f"Press {self._actions.key('type_label')} to find a {kind}"
-            if focus.parent or editor.has_opinions
+            if self._has_letters()
             else f"Type to find {wanted}"
         )
         self.accept.setEnabled(bool(item and item.status != "accepted"))
         self.reject.setEnabled(bool(item and item.status != "rejected"))
         self.confirm.setEnabled(bool(sentence))
-        self.confirm.setText(
-            "Reopen sentence" if sentence and editor.is_reviewed(sentence) else "Confirm sentence"
-        )
+        verb = "Reopen" if sentence and editor.is_reviewed(sentence) else "Confirm"
+        self.confirm.setText(verb if focus.is_whole else f"{verb} sentence")
         self.unsure.setEnabled(bool(item))
         self.unsure.setChecked(bool(item and item.unsure))
         self.note.setEnabled(bool(item))
@@ -160,6 +167,13 @@ class Inspector(QWidget):
             self.filter.clear()
         self._show_choices()
 
+    def _has_letters(self) -> bool:
+        editor, parent = self._editor, self._editor.focus.parent
+        if not editor.is_own or editor.has_chains:
+            return bool(parent or editor.has_opinions)
+        labels = editor.layer.link_labels if editor.has_relations and parent else editor.layer.labels
+        return any(each.key.isalpha() for each in labels.values())
+
     def _describe(self) -> str:
         editor, focus = self._editor, self._editor.focus
         if not focus.fragments:
@@ -167,15 +181,21 @@ class Inspector(QWidget):
         parent, of = focus.parent, ""
         if parent and editor.has_opinions:
             of = " about " + (parent.label if is_implicit(parent) else f"“{parent.quote(editor.sheet.text)}”")
+        elif parent and editor.has_relations:
+            of = f" from “{parent.quote(editor.sheet.text)}”"
         elif parent:
             of = f" of “{parent.quote(editor.sheet.text)}”"
         if not (item := focus.item):
+            if focus.relates:
+                return "Tab or click to the other end, and give a label."
+            if focus.is_whole:
+                return "Choose a label for the whole document."
             if focus.implies:
                 return "A new implicit target. Give it a category."
             if editor.has_opinions:
                 return f"A digit makes it an opinion{of}." if of else "Give it a category and a polarity."
             return f"Choose a label to make it {'an argument' + of if of else 'a ' + editor.layer.noun}."
-        proposal, name = item.suggestion, caption(item) if editor.has_opinions else item.label
+        proposal, name = item.suggestion, caption(item) if editor.has_opinions else item.label or "No label"
         if item.status == "suggested":
             source = f" by the {proposal.model}" if proposal and proposal.model == "verb list" else ""
             sure = (
@@ -228,6 +248,12 @@ class Inspector(QWidget):
                 self._editor.layer.remarks.get(
                     sheet.entry.lang if sheet else "", "Point at a label to read its guideline."
                 )
+            ).replace("\n", "<br>")
+        if self._editor.is_own and (item := self._editor.focus.item) and item.values:
+            # What an imported item says besides its label.
+            features = (escape(f"{key}: {value}"[:200]) for key, value in list(item.values.items())[:30])
+            text += (
+                f"<div style='margin-top: 5px; color: {colour('muted').name()}'>{'<br>'.join(features)}</div>"
             )
         self.guide.setText(text)
 

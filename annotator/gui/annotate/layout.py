@@ -88,6 +88,7 @@ class Mark(NamedTuple):
     nests: bool = False
     is_mention: bool = False
     points_at_parent: bool = False
+    is_relation: bool = False
 
 
 @dataclass
@@ -219,9 +220,12 @@ class PassageLayout:
         for mark in marks:
             for rank, fragment in enumerate(mark.item.fragments):
                 # An implicit target is marked where its sentence begins.
+                # So is a span without width, at the character beside it.
+                start, is_point = min(fragment[0], self.span[1] - 1), fragment[0] == fragment[1]
                 parts = list(
-                    self.extents((fragment[0], fragment[0] + 1) if is_implicit(mark.item) else fragment)
+                    self.extents((start, start + 1) if is_point or is_implicit(mark.item) else fragment)
                 )
+                parts = [(number, left, left if is_point else right) for number, left, right in parts]
                 for number, left, right in () if mark.item.target else parts:
                     self.lines[number].strokes.append((mark, left, right))
                 if parts and mark.text and not (rank and mark.item.target):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from annotator.core.items import Item, proposed_label
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import Layer
+from annotator.core.schema import Layer, builtin_layers
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.layout import Mark
@@ -44,6 +44,10 @@ def _levels(drawn: Sequence[Item]) -> list[int]:
     return levels
 
 
+def caption_of(item: Item, layer: Layer) -> str:
+    return (_cut(item.label) or ("?" if layer.labels else layer.noun)) + _remark(item)
+
+
 def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
     """For a layer that is not being worked on."""
     accepted = (item for item in items if item.status == "accepted")
@@ -53,10 +57,22 @@ def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
 def label_marks(items: Sequence[Item], layer: Layer, predicate: str) -> Iterator[Mark]:
     """Of arguments, only those of the predicate in focus."""
     drawn = [item for item in items if _is_drawn(item) and item.parent in ("", predicate)]
+    is_own = layer.name not in builtin_layers()  # Such spans may nest, but seldom cover the text.
     for item, level in zip(drawn, _levels(drawn) if layer.nests else [0] * len(drawn), strict=True):
-        yield Mark(
-            item, (_cut(item.label) or "?") + _remark(item), layer.hue(item.label), level, nests=layer.nests
-        )
+        hue = layer.hue(item.label) if layer.labels else "blue"
+        yield Mark(item, caption_of(item, layer), hue, level, nests=layer.nests and not is_own)
+
+
+def relation_marks(items: Sequence[Item], layer: Layer, text: str) -> Iterator[Mark]:
+    """A relation's label stands beside its source's. One that no arc can follow names its target."""
+    spans = {item.id: item for item in items if not item.parent}
+    yield from label_marks(list(spans.values()), layer, "")
+    hues = {label.name: group.hue for group in layer.links for label in group.labels}
+    for link in (item for item in items if item.parent and _is_drawn(item)):
+        beyond = "" if link.target in spans else f" {short(link.quote(text))}"
+        placed = replace(link, parent="", fragments=spans[link.parent].fragments)
+        words = f"{_cut(link.label)} →{beyond}{_remark(link)}".strip()
+        yield Mark(placed, words, hues.get(link.label, "grey"), is_relation=True)
 
 
 def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[Mark]:

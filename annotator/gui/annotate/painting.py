@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap
 
@@ -25,6 +26,8 @@ class Emphasis(NamedTuple):
     reviewed: Sequence[Span]
     hits: Sequence[Span]
     entity: str = ""
+    is_aiming: bool = False
+    """Whether a relation is about to be made, from `predicate` to `item`."""
 
 
 @lru_cache(maxsize=1024)
@@ -111,9 +114,20 @@ def paint_passage(
         for tag in layout.tags.values():
             if tag.mark.item.parent == emphasis.predicate and tag.mark.item.status != "rejected":
                 _paint_arc(painter, layout, source, tag, tag.mark.item.id == emphasis.item)
+        if emphasis.is_aiming and (aimed := layout.tags.get(emphasis.item)):
+            trial = replace(source.mark.item, target=emphasis.item, status="suggested")
+            _paint_arc(
+                painter,
+                layout,
+                source._replace(mark=Mark(trial, "", "accent", is_relation=True)),
+                aimed,
+                True,
+            )
     for tag in layout.tags.values():
-        if antecedent := layout.tags.get(tag.mark.item.target):
-            _paint_arc(painter, layout, tag, antecedent, False)
+        if (antecedent := layout.tags.get(tag.mark.item.target)) and tag.mark.item.status != "rejected":
+            _paint_arc(
+                painter, layout, tag, antecedent, tag.mark.is_relation and tag.mark.item.id == emphasis.item
+            )
     for line in lines:
         for tag in line.tags[::-1]:  # The upper row first: its leaders pass behind the lower one.
             _paint_tag(painter, layout, line, tag, tag.mark.item.id == emphasis.item)
@@ -187,7 +201,9 @@ def _paint_tag(painter: QPainter, layout: PassageLayout, line: Line, tag: Tag, i
         box.topLeft(),
         mark.text,
         mark.hue,
-        "link" if mark.item.target else mark.item.status,
+        "link"
+        if mark.item.target and (not mark.is_relation or mark.item.status == "accepted")
+        else mark.item.status,
         layout.metrics.label_size,
     )
     if is_focused:
@@ -222,9 +238,9 @@ def _paint_arc(painter: QPainter, layout: PassageLayout, source: Tag, target: Ta
     hue, styles = source.mark.hue if source.mark.item.target else target.mark.hue, Qt.PenStyle
     style = (
         styles.DashDotLine
-        if source.mark.item.target
+        if source.mark.item.target and not source.mark.is_relation
         else styles.SolidLine
-        if target.mark.item.status == "accepted"
+        if (source if source.mark.is_relation else target).mark.item.status == "accepted"
         else styles.DashLine
     )
     painter.strokePath(path, QPen(colour(hue), 2 if is_focused else 1.2, style))

@@ -30,7 +30,9 @@ class Selector:
         there = [
             item
             for item in editor.items_at(word[0])
-            if item.status != "rejected" and touch(item.fragments, (word,)) and not is_implicit(item)
+            if item.status != "rejected"
+            and touch(item.fragments, (word,))
+            and not (is_implicit(item) or item.target)
         ]
         shown = [item for item in there if not item.parent or (predicate and item.parent == predicate.id)]
         if editor.has_opinions and not shown:

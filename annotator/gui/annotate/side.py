@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.documents import DocumentList
@@ -41,7 +41,11 @@ class SidePanel(QTabWidget):
 
             self.summary = Summary(editor)
             self.addTab(self.summary, "Chart")
-        own = self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
+        own: QWidget | None = (
+            self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
+        )
+        if editor.is_own and not editor.has_chains:
+            own = self.documents
         for index in range(2, self.count()):
             show_tab(self.tabBar(), index, self.widget(index) is own)
         if editor.has_chains or shown not in (self.documents, self.worklists, own):

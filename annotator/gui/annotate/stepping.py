@@ -17,6 +17,25 @@ def order_of(place: Place, among: str = "") -> Order:
     return (parent, among, own) if place[0] else (own, among, (-1, 0))
 
 
+def following_document(
+    sheet: Sheet, layer: Layer, uids: list[str], direction: int, open_only: bool, wraps: bool
+) -> str | None:
+    """The next one or, with `open_only`, the next that the person has not reviewed."""
+    query = """SELECT document FROM records INDEXED BY records_by_person WHERE document = ?
+    AND kind = 'review' AND layer = ? AND annotator = ? AND body IS NOT NULL LIMIT 1"""
+    uids = uids[::direction]
+    here = uids.index(sheet.entry.uid)
+    others = uids[here + 1 :] + (uids[:here] if wraps else [])
+    return next(
+        (
+            uid
+            for uid in others
+            if not (open_only and sheet.project.db.value(query, uid, layer.name, sheet.annotator))
+        ),
+        None,
+    )
+
+
 def following_item(
     sheet: Sheet,
     layer: Layer,

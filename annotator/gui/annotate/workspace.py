@@ -25,9 +25,12 @@ from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
 from annotator.gui.annotate.invitation import invitation
 from annotator.gui.annotate.opinion_choices import OpinionChooser
+from annotator.gui.annotate.own_choices import OwnChooser
+from annotator.gui.annotate.relating import Relating
 from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
 from annotator.gui.annotate.side import SidePanel
+from annotator.gui.annotate.verdict_bar import VerdictBar
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
@@ -37,6 +40,7 @@ from annotator.store.cache import WHOLE
 
 _SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
 _NORMAL = _SIZES.index(19)
+_LAYER_COMMANDS = ("new_layer", "layer_from_file", "change_layer")
 Handlers = dict[str, Callable[[], object]]
 
 
@@ -47,16 +51,21 @@ class AnnotateWorkspace(QSplitter):
         super().__init__(handleWidth=1, childrenCollapsible=False)
         self.session, self._feed, self._actions, self._settings = session, feed, actions, settings
         self.editor = editor = Editor(session, feed.is_pending)
+        self._shape = editor.layer.shape
         self.selector, self.chaining = Selector(editor), Chaining(editor)
         self.labels, self._entities = (
             LabelChooser(editor, open_frames()),
             EntityChooser(editor, self.chaining),
         )
-        self._opinions = OpinionChooser(editor)
+        self._opinions, self._relating = OpinionChooser(editor), Relating(editor)
+        self._own, self.verdict_bar = OwnChooser(editor, self._relating), VerdictBar(editor)
         self.side = side = SidePanel(editor, self.chaining, feed)
         self.documents, self.worklists, self.entity_panel = side.documents, side.worklists, side.entity_panel
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
-        self.header, self.find_bar = Header(editor, settings, []), FindBar(editor, canvas)
+        self.header, self.find_bar = (
+            Header(editor, settings, [actions[name] for name in _LAYER_COMMANDS]),
+            FindBar(editor, canvas),
+        )
         self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
         self._trainer = Trainer.of(session)
         feed.is_watched, feed.in_sight = canvas.isVisible, self._in_sight
@@ -64,7 +73,9 @@ class AnnotateWorkspace(QSplitter):
 
         self._text = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._text.addWidget(
-            frame(column(self.header, self.find_bar, canvas, spacing=0, grow=canvas), "paper")
+            frame(
+                column(self.header, self.find_bar, self.verdict_bar, canvas, spacing=0, grow=canvas), "paper"
+            )
         )
         self._text.addWidget(self.sentence_panel)
         self._text.setStretchFactor(0, 1)
@@ -106,14 +117,24 @@ class AnnotateWorkspace(QSplitter):
 
     def chooser(self) -> Chooser:
         editor = self.editor
-        return self._entities if editor.has_chains else self._opinions if editor.has_opinions else self.labels
+        if editor.has_chains:
+            return self._entities
+        return self._opinions if editor.has_opinions else self._own if editor.is_own else self.labels
+
+    def key(self, command: str) -> str:
+        return self._actions.key(command)
 
     def _press(self, key: str) -> bool:
         """Give the label that has this key, if one does."""
         offered = self.chooser().choices() if self.editor.focus.fragments else []
         if choice := next((each for each in offered if each.key == key), None):
             if key.isalpha():  # Someone may have meant to type a name.
-                words = Item(id="", fragments=self.editor.focus.fragments).quote(self.editor.sheet.text)
+                focus, sheet = self.editor.focus, self.editor.sheet
+                words = (
+                    sheet.entry.name
+                    if focus.is_whole
+                    else Item(id="", fragments=focus.fragments).quote(sheet.text)
+                )
                 self.session.said.emit(f"{key} made “{words[:60]}” {choice.label}.")
             self.chooser().give(choice)
         return choice is not None
@@ -132,6 +153,22 @@ class AnnotateWorkspace(QSplitter):
             "summary": self.side.show_summary,
             "categories": self._change_categories,
         }
+
+    def _relation_handlers(self, usual: Handlers) -> Handlers:
+        """While the other end is being chosen, the keys that step go from span to span."""
+        relating = self._relating
+        aiming: Handlers = {
+            "accept": relating.accept,
+            **dict.fromkeys(("next", "next_item", "next_word", "line_down"), partial(relating.step, 1)),
+            **dict.fromkeys(
+                ("previous", "previous_item", "previous_word", "line_up"), partial(relating.step, -1)
+            ),
+        }
+
+        def either(name: str) -> None:
+            (aiming if self.editor.focus.relates else usual)[name]()
+
+        return {"relate": relating.start} | {name: partial(either, name) for name in aiming}
 
     def _dropped(self, point: QPoint) -> None:
         if entity := self.entity_panel.entity_at(point):
@@ -172,7 +209,7 @@ class AnnotateWorkspace(QSplitter):
     def _apply_look(self) -> None:
         self.canvas.set_look(
             _SIZES[max(0, min(_NORMAL + self._settings.zoom, len(_SIZES) - 1))],
-            self.editor.layer.shape != "span",
+            self.editor.layer.shape not in ("span", "document"),
         )
         self.canvas.viewport().update()
 
@@ -198,6 +235,7 @@ class AnnotateWorkspace(QSplitter):
 
     def _take_up(self, name: str) -> None:
         self.editor.use_layer(self.session.definitions[name])
+        self._shape = self.editor.layer.shape
         self.sentence_panel.arrange()
         self.side.arrange()
         self.documents.stress(name)
@@ -208,8 +246,9 @@ class AnnotateWorkspace(QSplitter):
 
     def _follow_layers(self) -> None:
         """The layer in use may be gone, or have another shape."""
-        name = self.editor.layer.name
-        self._take_up(name if name in self.session.definitions else self.session.layers[0])
+        name, known = self.editor.layer.name, self.session.definitions
+        if name not in known or known[name].shape != self._shape:
+            self._take_up(name if name in known else self.session.layers[0])
 
     def _next_layer(self) -> None:
         names, present = self.session.layers, self.editor.layer.name
@@ -235,8 +274,15 @@ class AnnotateWorkspace(QSplitter):
         self.canvas.setFocus()
 
     def _typed(self, text: str) -> None:
-        if self._is_ready() and not self._press(text.lower()) and not text.isdigit():
-            self.inspector.start_typing(text)
+        editor, key = self.editor, text.lower()
+        if self._is_ready() and not self._press(key) and not text.isdigit():
+            if editor.has_opinions and editor.focus.item and editor.focus.parent:
+                self.session.said.emit(
+                    f"An opinion has a polarity, which a digit gives. For a category, {self.key('deselect')} "
+                    "goes to its target."
+                )
+            else:
+                self.inspector.start_typing(text)
         self.worklists.queue.lead_on()
 
     def _is_ready(self) -> bool:
@@ -261,6 +307,7 @@ class AnnotateWorkspace(QSplitter):
             "unsure",
             "confirm",
             *(["new_predicate"] if self.editor.has_predicates else []),
+            *(["relate"] if self.editor.has_relations else []),
             "copy",
         ]
         menu.addActions([self._actions[name] for name in names])
@@ -367,6 +414,10 @@ class AnnotateWorkspace(QSplitter):
             "zoom_out": partial(self._zoom, -1),
             "zoom_reset": partial(self._zoom, None),
         }
+        if editor.has_relations:
+            on_the_layer |= self._relation_handlers(on_the_text | on_the_layer)
+        if editor.is_own:
+            del on_the_text["list_verbs"]
         if not self.session.is_blind:
             on_the_layer["accept_above"] = self._ask_threshold
             on_the_text["list_queue"] = partial(self.side.show_list, self.worklists.queue)
