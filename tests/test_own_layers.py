@@ -65,7 +65,7 @@ def test_a_definition_goes_from_a_file_through_json_lines_into_another_project(c
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "it is empty"),
+        ("# To do", "it is empty"),
         ("title = Entities", "line 1"),
         ('shape = "tree"', "span, relation, chain, document"),
         ('name = "signs"', "built-in"),

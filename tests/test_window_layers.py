@@ -27,7 +27,7 @@ def pills(user):
 
 def pill(user, text):
     for _, layout, y in user.canvas.visible():
-        for tag in layout.tags.values():
+        for tag in (tag for line in layout.lines for tag in line.tags):
             if tag.mark.text == text:
                 return tag.box.center().toPoint() + type(user.point(0))(int(user.canvas.left), int(y))
     raise AssertionError(f"no label {text} is on screen")
@@ -199,10 +199,12 @@ def test_a_category_letter_on_an_opinion_starts_no_search(user):
     }
     user.open({"text": text, "layers": {"aspects": [target]}}, layer="aspects")
     user.click("soup")
+    said = []
+    user.session.said.connect(said.append)
     user.press("Ctrl+Right", "f")
     assert user.focused_words == "cold"
     assert user.canvas.hasFocus()
-    assert "digit" in user.window.statusBar().currentMessage()
+    assert "digit" in said[-1]
 
 
 def test_layers_that_do_not_fit_are_in_a_menu(user):
