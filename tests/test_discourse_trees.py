@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.core import tree_edits as edits
@@ -12,7 +12,6 @@ from annotator.core.items import Item, Status, new_id
 WORDS = [(2 * at, 2 * at + 1) for at in range(10)]
 GAPS = [(one[1], other[0]) for one, other in pairwise(WORDS)]
 LABELS = st.sampled_from([NUCLEUS, "S-cause", "S-contrast", "N-joint", "N-contrast", "odd"])
-QUICK = settings(max_examples=80, deadline=None, derandomize=True)
 
 
 def item(first: int, last: int, label: str, status: Status = "accepted") -> Item:
@@ -50,7 +49,6 @@ ITEMS = st.lists(
 )
 
 
-@QUICK
 @given(ITEMS, st.data())
 def test_any_items_and_any_corrections_give_a_valid_tree(items: list[Item], data: st.DataObject) -> None:
     check(tree := tree_over(WORDS, items))
@@ -62,6 +60,7 @@ def test_any_items_and_any_corrections_give_a_valid_tree(items: list[Item], data
             edits.swap(tree, span),
             edits.split(tree, gap, label, of_first=way < 0),
             edits.join(tree, span, way),
+            edits.enclose(tree, (gap[1], 17) if gap[1] < 17 else (18, 19), gap, GAPS[8], label),
             edits.dissolve(tree, span),
             edits.reattach(tree, span, way),
             edits.move_boundary(tree, (span[1], span[1] + 1), gap) if span[1] < 19 else tree,
@@ -97,5 +96,5 @@ def test_corrections_do_what_they_say() -> None:
     assert shown(edits.reattach(raised, last, -1)) == shown(tree)
     assert shown(edits.relabel(tree, last, "N-contrast")).endswith("(N-contrast(3-6) N-contrast(7-9)))")
     assert shown(edits.dissolve(tree, last)) == "single(N-joint(0-2) N-joint(3-9))"
-    carved = edits.carve(tree_over(WORDS, []), GAPS[1], GAPS[4], "S-elaboration")
+    carved = edits.enclose(tree_over(WORDS, []), (4, 9), GAPS[1], GAPS[4], "S-elaboration")
     assert shown(carved) == "single(N-same-unit(nucleus(0-1) S-elaboration(2-4)) N-same-unit(5-9))"

@@ -161,3 +161,12 @@ def tree_over(words: Sequence[Span], items: Iterable[Item]) -> Node:
 
     tree = build(0, len(words), None, 0)
     return tree._replace(label=SINGLE, item=None if tree.children else whole)
+
+
+def segments_among(items: Sequence[Item]) -> list[Item]:
+    """Of items in reading order, where what a node holds comes right after it, those that hold no other."""
+    return [
+        item
+        for item, following in pairwise([*items, None])
+        if item and not (following and following.end <= item.end)
+    ]

@@ -2,9 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from annotator.core.discourse import ELABORATION, NUCLEUS, SINGLE, Node, group, is_multinuclear, relation_of
+from annotator.core.discourse import (
+    ELABORATION,
+    JOINT,
+    NUCLEUS,
+    SINGLE,
+    Node,
+    group,
+    is_multinuclear,
+    relation_of,
+    tree_over,
+)
+from annotator.core.items import Item
 from annotator.core.spans import Span
 
+_SAME_UNIT = "N-same-unit"
 _BOTH_WAYS = ("comparison", "contrast", "temporal", "other")
 """The relations that can hold between nuclei as well as from a satellite."""
 
@@ -90,15 +102,25 @@ def _hang(tree: Node, place: Node, pair: Sequence[Node]) -> Node:
     return _replaced(tree, place.span, lambda _: pair if joins else [group(place.label, pair)])
 
 
-def carve(tree: Node, before: Span | None, after: Span | None, label: str) -> Node:
-    """Make a segment of the words between two gaps within one segment; None stands for an edge of that.
+def enclose(tree: Node, span: Span, before: Span | None, after: Span | None, label: str) -> Node:
+    """Make a node of any words. The gaps are those on either side of them; None at a sentence's edge.
 
-    One in the middle leaves two parts of the same unit, unless it is one of several nuclei.
+    Within one segment, words in the middle leave two parts of the same unit, unless they are one of a list.
     """
-    if before and after:
-        whole = label if is_multinuclear(label) else "N-same-unit"
-        return split(split(tree, after, whole), before, label)
-    return split(tree, gap, label, of_first=not before) if (gap := before or after) else tree
+    holder = lineage(tree, span)[-1]
+    before, after = None if holder.start == span[0] else before, None if holder.end == span[1] else after
+    if not holder.children and before and after:
+        return split(split(tree, after, label if is_multinuclear(label) else _SAME_UNIT), before, label)
+    if not holder.children and (gap := before or after):
+        return split(tree, gap, label, of_first=not before)
+    for gap in filter(None, (before, after)):
+        tree = split(tree, gap, JOINT)
+    # As a decision, it goes before the nodes that it crosses.
+    items = [
+        Item(id="", fragments=(each.span,), label=each.label, status="suggested") for each in tree.stored()
+    ]
+    items.append(Item(id="", fragments=(span,), label=label))
+    return relabel(tree_over([each.span for each in tree.segments()], items), span, label)
 
 
 def join(tree: Node, span: Span, direction: int) -> Node:
@@ -166,10 +188,11 @@ def attach(tree: Node, span: Span, host: Span) -> Node:
 
 def reattach(tree: Node, span: Span, direction: int) -> Node:
     """To the next or previous of its hosts that makes a difference, going round."""
-    options = list(dict.fromkeys(_bare(attach(tree, span, host)) for host in hosts(tree, span)))
-    here = options.index(_bare(tree)) if _bare(tree) in options else -1
+    options = list(dict.fromkeys(bare(attach(tree, span, host)) for host in hosts(tree, span)))
+    here = options.index(bare(tree)) if bare(tree) in options else -1
     return options[(here + direction) % len(options)] if options else tree
 
 
-def _bare(node: Node) -> Node:
-    return Node(*node.span, node.label, tuple(map(_bare, node.children)))
+def bare(node: Node) -> Node:
+    """Without its items, to compare by."""
+    return Node(*node.span, node.label, tuple(map(bare, node.children)))

@@ -1,0 +1,1 @@
+"""Rhetorical trees: their picture, and the panel in which they are corrected."""

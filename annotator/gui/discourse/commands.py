@@ -1,0 +1,105 @@
+"""The commands that work on the tree of the sentence in focus."""
+
+from collections.abc import Callable
+from functools import partial
+
+from annotator.core import tree_edits
+from annotator.core.discourse import ELABORATION, Node
+from annotator.core.items import Item
+from annotator.core.spans import Span
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.selecting import Selector
+from annotator.store.tree_decisions import Pruning
+
+_ALONE = "This sentence is one segment. Select a word and start a segment there."
+
+
+class TreeCommands:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+
+    def _focused(self) -> tuple[Pruning, Span] | None:
+        editor = self._editor
+        if not (fragments := editor.focus.fragments):
+            editor.session.said.emit("First choose a sentence.")
+            return None
+        return Pruning(editor.sheet, editor.layer, fragments[0][0]), (fragments[0][0], fragments[-1][1])
+
+    def _change(self, verb: str, edit: Callable[[Node, Span], Node], refusal: str) -> None:
+        """Apply an edit to the node that holds the focus."""
+
+        def change() -> Item | None:
+            if not (focused := self._focused()):
+                return None
+            pruning, span = focused[0], focused[0].node_at(focused[1]).span
+            if not (changed := pruning.change(verb, span, lambda tree: edit(tree, span))):
+                self._editor.session.said.emit(refusal if pruning.tree.children else _ALONE)
+            return changed
+
+        self._editor.decide(change)
+
+    def split(self, start: int | None = None) -> None:
+        """Before the word at `start`, or the first that is selected."""
+
+        def change() -> Item | None:
+            if not (focused := self._focused()):
+                return None
+            pruning, at = focused[0], focused[1][0] if start is None else start
+            gap, segment = pruning.gap_before(at), pruning.node_at((at, at + 1))
+            if not gap or segment.start == at:
+                self._editor.session.said.emit("Go to a word within a segment with Left or Right first.")
+                return None
+            edit = partial(tree_edits.split, gap=gap, label=ELABORATION)
+            return pruning.change("Split", segment.span, edit, (at, segment.end))
+
+        self._editor.decide(change)
+
+    def join(self, direction: int) -> None:
+        refusal = f"No segment comes {'after' if direction > 0 else 'before'} it in this sentence."
+        self._change("Join", partial(tree_edits.join, direction=direction), refusal)
+
+    def swap(self) -> None:
+        self._change("Swap", tree_edits.swap, "Choose one part of the sentence.")
+
+    def reattach(self, direction: int) -> None:
+        self._change("Attach", partial(tree_edits.reattach, direction=direction), "It has no other place.")
+
+    def attach(self, host: Span) -> None:
+        self._change("Attach", partial(tree_edits.attach, host=host), "It is attached there already.")
+
+    def climb(self, *, up: bool) -> None:
+        """To the node around the focus, or to a node's first nucleus."""
+        if focused := self._focused():
+            pruning, span = focused
+            node = pruning.node_at(span)
+            if up and node.span == span:
+                node = tree_edits.lineage(pruning.tree, span)[-2:][0]
+            elif not up:
+                node = next((child for child in node.children if child.role == "N"), node)
+            self._editor.focus_place(((), (node.span,)))
+
+
+def tree_handlers(editor: Editor, selector: Selector) -> dict[str, Callable[[], object]]:
+    commands = TreeCommands(editor)
+
+    def step_word(direction: int) -> None:
+        """From a node, the caret goes in among its words, since that is where it would be split."""
+        item = editor.focus.item
+        edge = item and (item.start if direction > 0 else item.end - 1)
+        if edge is not None and (word := editor.sheet.snap(edge, edge + 1)) not in (None, item and item.span):
+            editor.select((word,) if word else ())
+        else:
+            selector.step_word(direction)
+
+    return {
+        "split_segment": commands.split,
+        "join_previous": partial(commands.join, -1),
+        "join_next": partial(commands.join, 1),
+        "swap_nuclearity": commands.swap,
+        "attach_back": partial(commands.reattach, -1),
+        "attach_on": partial(commands.reattach, 1),
+        "grow": partial(commands.climb, up=True),
+        "shrink": partial(commands.climb, up=False),
+        "next_word": partial(step_word, 1),
+        "previous_word": partial(step_word, -1),
+    }

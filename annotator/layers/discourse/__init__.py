@@ -1,0 +1,1 @@
+"""Segments, nuclearity and relations within each sentence."""
