@@ -18,7 +18,7 @@ from annotator.core.discourse import (
 from annotator.core.documents import Document, by_sentence
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import bridged, covers
-from annotator.formats.brat.writer import _Names as FileNames
+from annotator.formats.brat.record import Names
 from annotator.formats.bundles import safe_name, write_files
 from annotator.formats.files import writing
 from annotator.formats.rs3.nodes import Element
@@ -32,7 +32,7 @@ _MULTINUCLEAR = ("comparison", "contrast", "joint", "other", "same-unit", "tempo
 
 def write(documents: Iterable[Document], path: Path) -> list[str]:
     losses: set[str] = set()
-    names = FileNames()
+    names = Names()
     files = (
         (f"{names.free(safe_name(each.id))}.rs3", _File(each, losses).to_bytes())
         for each in documents

@@ -170,7 +170,7 @@ class TreeCanvas(QWidget):
         self._pressed, self._hosts = None, []
         self.update()
         if not (pressed and self.figure and event.button() == Qt.MouseButton.LeftButton):
-            return None
+            return
         if places:
             for host in tree_edits.hosts(self.figure.tree, pressed[0]):
                 if self.figure.shapes[_holder(self.figure, host)].box.contains(point):
