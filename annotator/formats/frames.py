@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from annotator.core.errors import AnnotatorError
-from annotator.core.folders import data_folder
+from annotator.core.folders import data_folder, installed_places
 from annotator.core.progress import Progress, silent
 from annotator.formats.files import writing
 
-_VERSION = 1
+_FILE, _VERSION = "propbank-frames.sqlite", 1
 _SCHEMA = f"""
 CREATE TABLE rolesets (
     name TEXT PRIMARY KEY COLLATE NOCASE, meaning TEXT, roles TEXT, words TEXT
@@ -87,13 +87,12 @@ class Frames:
 
 
 def frames_path() -> Path:
-    return data_folder() / "propbank-frames.sqlite"
+    return data_folder() / _FILE
 
 
 def open_frames() -> Frames | None:
     """None if they have yet to be installed, or must be installed again."""
-    frames = Frames(frames_path())
-    return frames if frames.is_sound() else None
+    return next(filter(Frames.is_sound, map(Frames, installed_places(_FILE))), None)
 
 
 def install_frames(source: Path | None = None, progress: Progress = silent) -> int:

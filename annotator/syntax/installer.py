@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from annotator.core.errors import AnnotatorError, MissingPipelineError
-from annotator.core.folders import data_folder
+from annotator.core.folders import data_folder, installed_places
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
 
@@ -22,7 +22,7 @@ def pipeline_id(lang: str) -> str:
 
 
 def _candidates(lang: str) -> Iterable[Path]:
-    yield data_folder() / "pipelines" / pipeline_id(lang)
+    yield from installed_places("pipelines", pipeline_id(lang))
     if (package := find_spec(PIPELINES[lang])) and package.origin:
         yield Path(package.origin).with_name(pipeline_id(lang))
 
