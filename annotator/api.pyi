@@ -1,4 +1,7 @@
 from .analysis.agreement.report import Agreement as Agreement
+from .analysis.readability.reports import Assessment as Assessment
+from .analysis.readability.reports import PairPlan as PairPlan
+from .analysis.readability.reports import Readability as Readability
 from .analysis.search.changing import ChangePlan as ChangePlan
 from .analysis.search.changing import Edit as Edit
 from .analysis.search.concordance import Concordance as Concordance
@@ -18,6 +21,7 @@ from .formats.layer_files import read_layer as read_layer
 from .formats.layer_files import write_layer as write_layer
 from .formats.lexicons import install_lexicon as install_lexicon
 from .jobs.adjudicating import take_agreed as take_agreed
+from .jobs.assessing import assess_readability as assess_readability
 from .jobs.bulk import predict_to_file as predict_to_file
 from .jobs.comparing import measure_agreement as measure_agreement
 from .jobs.comparing import write_agreement as write_agreement
@@ -35,8 +39,14 @@ from .jobs.installing import setup as setup
 from .jobs.intake import import_documents as import_documents
 from .jobs.model_files import export_model as export_model
 from .jobs.model_files import import_model as import_model
+from .jobs.pair_experiments import run_pair_experiment as run_pair_experiment
 from .jobs.predicting import predict as predict
+from .jobs.readability import export_readability as export_readability
+from .jobs.readability import install_word_list as install_word_list
+from .jobs.readability import measure_readability as measure_readability
+from .jobs.readability import project_readability as project_readability
 from .jobs.reading import read as read
+from .jobs.reading import stream as stream
 from .jobs.rewrites import import_system as import_system
 from .jobs.rewrites import measure_simplification as measure_simplification
 from .jobs.searching import overview as overview
@@ -47,9 +57,13 @@ from .jobs.teamwork import Division as Division
 from .jobs.teamwork import hand_out as hand_out
 from .jobs.teamwork import merge as merge
 from .jobs.training import train as train
+from .jobs.whole_training import TextScores as TextScores
 from .learning.chain_scores import ChainScores as ChainScores
 from .learning.experiments.plans import Plan as Plan
 from .learning.metrics import Scores as Scores
+from .store.assessments import compare_texts as compare_texts
+from .store.assessments import place_text as place_text
+from .store.assessments import submit_batch as submit_batch
 from .store.clashes import find_clashes as find_clashes
 from .store.clashes import settle as settle
 from .store.models import Training as Training

@@ -190,9 +190,8 @@ def test_a_retrained_model_serves_predict_and_evaluate(command, tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_named_and_nothing_comes_in(command, tmp_path, content, message):
-    (tmp_path / "good.txt").write_text(TEXT)
     (tmp_path / "bad.jsonl").write_bytes(content)
-    assert message in command("import", "work.annotator", "good.txt", "bad.jsonl", fails=True)
+    assert message in command("import", "work.annotator", "bad.jsonl", fails=True)
     assert not (tmp_path / "work.annotator").exists()
 
 

@@ -29,13 +29,12 @@ from annotator.gui.widgets import (
     label,
     literal,
     row,
-    show_problem,
 )
-from annotator.gui.worker import Job, Worker
+from annotator.gui.worker import Worker
 from annotator.gui.workspaces import Workspace, workspace_class
-from annotator.jobs import messages
-from annotator.jobs.intake import Intake, import_documents, take_in
+from annotator.jobs.intake import import_documents
 from annotator.store import rewrites
+from annotator.store.importing import Imported
 from annotator.store.project import Project
 
 if TYPE_CHECKING:
@@ -53,9 +52,6 @@ WORKSPACES = (
     "search",
 )
 _WHEN_BLIND = ("annotate", "simplify", "readability", "search")
-_AT_ONCE = 150_000
-"""Files of fewer bytes than this come in sooner than a process would start."""
-_MOST_PROBLEMS = 8
 
 
 class ProjectView(QWidget):
@@ -257,37 +253,18 @@ class ProjectView(QWidget):
     def add_text(self, text: str) -> None:
         name = " ".join(text[:200].split()[:6])[:60]
         document = Document(id=f"pasted-{new_id()[:8]}", name=name, text=text.removeprefix("\ufeff"))
-        self._taken_in((import_documents(self.session.project, [document], self.session.annotator), []))
+        self._show_added(import_documents(self.session.project, [document], self.session.annotator))
 
     def add_files(self, paths: Sequence[Path]) -> None:
-        session = self.session
-        if all(path.is_file() for path in paths) and sum(path.stat().st_size for path in paths) < _AT_ONCE:
-            self._taken_in(take_in(session.project, paths, session.annotator))
-            return
-        session.leaving.emit()
-        arguments = {"paths": [str(path.absolute()) for path in paths], "annotator": session.annotator}
-        request = messages.Call(str(session.project.path.absolute()), "intake:take_in", arguments)
-        session.lock_during(Job(self, "Adding texts", request, Intake, self._taken_in))
+        from annotator.gui.importing import Adding
 
-    def _taken_in(self, intake: Intake) -> None:
-        report, problems = intake
-        if report.documents:
-            self._switch_to("annotate")
-            self.session.reload(report.documents[0])
-            self.session.said.emit(report.summary())
-            self.annotate.canvas.setFocus()
-        if problems:
-            more = [f"And {len(problems) - _MOST_PROBLEMS:,} more."] if len(problems) > _MOST_PROBLEMS else []
-            show_problem(
-                self,
-                "\n\n".join(
-                    [
-                        *problems[:_MOST_PROBLEMS],
-                        *more,
-                        report.summary() if report.documents else "Nothing was added.",
-                    ]
-                ),
-            )
+        Adding(self, self.session, self._show_added).add(paths)
+
+    def _show_added(self, report: Imported) -> None:
+        self._switch_to("annotate")
+        self.session.reload(report.documents[0])
+        self.session.said.emit(report.summary())
+        self.annotate.canvas.setFocus()
 
     def shut(self) -> None:
         self.session.leaving.emit()

@@ -16,6 +16,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.formats.frames import open_frames
+from annotator.formats.recognition import readable_suffixes
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
@@ -36,7 +37,6 @@ from annotator.gui.widgets import (
 from annotator.gui.worker import Job, Worker
 from annotator.jobs import messages
 from annotator.jobs.intake import login_name, take_in
-from annotator.jobs.reading import readable_suffixes
 from annotator.jobs.tasks import Task
 from annotator.store.cache import follow_lexicons
 from annotator.store.database import SUFFIX, is_project

@@ -95,7 +95,7 @@ def analysed(
             whole.suggestions[layer] = deriver.derive(document, whole.sentences, whole.suggestions)
         wanted = {layer: whole.suggestions[layer] for layer in layers}
         wanted |= {layer: as_offered(wanted[layer], known[layer]) for layer in layers if layer in known}
-        return document, Result([] if layers else whole.sentences, wanted)
+        return document, Result(whole.sentences if chained or not layers else [], wanted)
 
     def by_passage() -> Iterator[tuple[Document, Result]]:
         done = 0
