@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from annotator.core import tree_edits
-from annotator.core.discourse import ELABORATION, Node
-from annotator.core.items import Item
+from annotator.core.discourse import Node
 from annotator.core.spans import Span
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.selecting import Selector
@@ -25,34 +24,29 @@ class TreeCommands:
             return None
         return Pruning(editor.sheet, editor.layer, fragments[0][0]), (fragments[0][0], fragments[-1][1])
 
+    def _apply(self, verb: str, span: Span, edit: Callable[[Node], Node], focus: Span) -> None:
+        """The tree is read anew, since a note that was being typed is saved first."""
+        editor = self._editor
+        editor.decide(lambda: Pruning(editor.sheet, editor.layer, span[0]).change(verb, span, edit, focus))
+
     def _change(self, verb: str, edit: Callable[[Node, Span], Node], refusal: str) -> None:
         """Apply an edit to the node that holds the focus."""
-
-        def change() -> Item | None:
-            if not (focused := self._focused()):
-                return None
-            pruning, span = focused[0], focused[0].node_at(focused[1]).span
-            if not (changed := pruning.change(verb, span, lambda tree: edit(tree, span))):
-                self._editor.session.said.emit(refusal if pruning.tree.children else _ALONE)
-            return changed
-
-        self._editor.decide(change)
+        if focused := self._focused():
+            tree, span = focused[0].tree, focused[0].node_at(focused[1]).span
+            if tree_edits.bare(edit(tree, span)) == tree_edits.bare(tree):
+                self._editor.session.said.emit(refusal if tree.children else _ALONE)
+            else:
+                self._apply(verb, span, lambda tree: edit(tree, span), span)
 
     def split(self, start: int | None = None) -> None:
         """Before the word at `start`, or the first that is selected."""
-
-        def change() -> Item | None:
-            if not (focused := self._focused()):
-                return None
+        if focused := self._focused():
             pruning, at = focused[0], focused[1][0] if start is None else start
             gap, segment = pruning.gap_before(at), pruning.node_at((at, at + 1))
-            if not gap or segment.start == at:
-                self._editor.session.said.emit("Go to a word within a segment with Left or Right first.")
-                return None
-            edit = partial(tree_edits.split, gap=gap, label=ELABORATION)
-            return pruning.change("Split", segment.span, edit, (at, segment.end))
-
-        self._editor.decide(change)
+            if gap and segment.start < at:
+                self._apply("Split", segment.span, partial(tree_edits.split, gap=gap), (at, segment.end))
+            else:
+                self._editor.session.said.emit("First go to a word within a segment, with Left or Right.")
 
     def join(self, direction: int) -> None:
         refusal = f"No segment comes {'after' if direction > 0 else 'before'} it in this sentence."
