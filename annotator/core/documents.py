@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from annotator.core.definitions import infer_layer
 from annotator.core.items import Item, with_status
+from annotator.core.mends import Mend
 from annotator.core.schema import Layer, builtin_layers, derived_layers, is_reserved
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, bridged, covers
@@ -34,6 +35,8 @@ class Document(Struct, kw_only=True):
     """By layer, the stretches that the annotator went through."""
     sentences: list[Sentence] = []
     """Tokens and trees that came with the text or were corrected, in order."""
+    mends: list[Mend] = []
+    """What was changed in the text since it was first imported, counted in that original."""
     definitions: dict[str, Layer] = {}
     """Of the layers that are a project's own, or have a project's own labels."""
 

@@ -13,6 +13,7 @@ from annotator.core.chains import one_mention_a_place
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError, InputError, InputWarning
 from annotator.core.languages import language_code
+from annotator.core.mends import Mend, Revision
 from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import ROOT, Sentence, find_cycle
@@ -24,6 +25,7 @@ from annotator.formats.layer_files import as_fields, from_fields
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _FIELDS = {"id", "text", "lang", "name", "meta", "annotator", "exported", "layers", "reviewed", "syntax"}
 _DEFINITIONS = "layer_definitions"
+_MENDS = "text_mends"
 
 
 def read(path: Path) -> Iterator[Document]:
@@ -105,7 +107,11 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
         name.lower(): _definition(msgspec.json.encode(each), name.lower())
         for name, each in _field(fields, _DEFINITIONS, dict[str, dict[str, Any]], {}).items()
     }
+    mends = _field(fields, _MENDS, list[Mend], [])
+    if not Revision(mends).leads_to(text):
+        raise ValueError(f'"{_MENDS}" do not lead to this text. Remove them to import it as a new text.')
     fields.pop(_DEFINITIONS, None)
+    fields.pop(_MENDS, None)
     # Fields of the user's own, and ours where they mean something else, are kept as metadata.
     foreign = {key for key in ("name", "annotator", "exported") if not isinstance(fields.get(key, ""), str)}
     foreign |= fields.keys() - _FIELDS | (set() if isinstance(fields.get("syntax", []), list) else {"syntax"})
@@ -132,6 +138,7 @@ def _document(given: dict[str, Any], default_id: str) -> Document:
         layers=layers,
         reviewed=reviewed,
         sentences=_checked(_field(fields, "syntax", list[Sentence], []), text),
+        mends=mends,
         definitions=definitions,
     )
 
@@ -169,6 +176,7 @@ def as_json(document: Document) -> dict[str, Any]:
         # Always stated: a layer without suggestions would otherwise read as reviewed throughout.
         "reviewed": {name: [] for name in document.layers} | document.reviewed,
         "syntax": document.sentences,
+        _MENDS: document.mends,
         _DEFINITIONS: {name: as_fields(layer) for name, layer in document.definitions.items()},
     }
     return {key: value for key, value in fields.items() if value or key in ("id", "text", "layers")}

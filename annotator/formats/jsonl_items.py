@@ -121,6 +121,7 @@ def _read(
         suggestion=suggestion if is_proposed else None,
         decided=decided.astimezone(UTC).isoformat(timespec="milliseconds") if decided else "",
         unsure=_take(entry, "unsure", bool, False),
+        mended=_take(entry, "mended", bool, False),
         note=_take(entry, "note", str, ""),
         values=entry,
     )
@@ -213,6 +214,7 @@ def _entry(item: Item, is_target: bool) -> dict[str, Any]:
         "suggested_fragments": proposal.fragments if proposal.fragments != item.fragments else (),
         "decided": item.decided,
         "unsure": item.unsure,
+        "mended": item.mended,
         "note": item.note,
     }
     entry |= {key: value for key, value in optional.items() if value}

@@ -28,13 +28,14 @@ class CaseList(RowList[Lead]):
     def __init__(self, session: Session, name: str, when_empty: str, *, is_compact: bool = False) -> None:
         super().__init__(name, 28 if is_compact else 50, selects_many=is_compact)
         self._session, self._when_empty, self._is_compact = session, when_empty, is_compact
-        self._text = lru_cache(maxsize=32)(lambda uid: session.project.text(session.entries[uid])[0])
+        self._text = lru_cache(maxsize=32)(lambda uid, revision: session.project.editions.text(uid)[0])
         self.clicked.connect(self._follow)
         self.activated.connect(self._follow)
 
     def _context(self, lead: Lead) -> list[str]:
         """Before, in and after the place."""
-        text, fragments = self._text(lead.document), lead.place[1] or ((0, 0),)
+        text = self._text(lead.document, self._session.entries[lead.document].revision)
+        fragments = lead.place[1] or ((0, 0),)
         start, end = fragments[0][0], fragments[-1][1]
         parts = (max(0, start - _CONTEXT), start), (start, min(end, start + _CONTEXT)), (end, end + _CONTEXT)
         return [_SPACES.sub(" ", text[first:last]) for first, last in parts]

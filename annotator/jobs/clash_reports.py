@@ -3,13 +3,17 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from annotator.core.items import Item
 from annotator.core.languages import LANGUAGES
+from annotator.core.mends import Mend
 from annotator.core.schema import Group, Layer
 from annotator.core.sentences import ROOT, Sentence
 from annotator.core.spans import Fragments
 from annotator.core.wording import counted
 from annotator.store.clashes import Clash, Side
+from annotator.store.mending import described
 from annotator.store.project import DEFINITION, GUIDELINES, Entry, Project
 
 _AROUND = 70
@@ -45,22 +49,25 @@ class Reporter:
         self._names = {entry.uid: entry.name for entry in project.entries()}
         self._text = lru_cache(4)(self._read_text)
 
-    def _read_text(self, uid: str, revision: int) -> str:
-        query = "SELECT text FROM texts WHERE document = ? AND revision = ?"
-        return self._project.db.value(query, uid, revision) or ""
+    def _read_text(self, uid: str) -> str:
+        return self._project.editions.text(uid)[0] if uid else ""
+
+    def _as_it_reads(self, side: Side) -> Item:
+        """Without a place, if its words were deleted."""
+        body = side.variant.body or ""
+        found = self._project.editions.items(side.row.document, [(side.variant.revision, body)])
+        return found[0] if found else replace(self._project.decode(body, Item), fragments=((0, 0),))
 
     def account(self, clash: Clash) -> Account:
-        row, variant = clash.sides[0]
-        name, text = (
-            self._names.get(row.document, "a removed document"),
-            self._text(row.document, variant.revision),
-        )
+        row, _ = clash.sides[0]
+        name, text = self._names.get(row.document, "a removed document"), self._text(row.document)
+        standing = [side for side in clash.sides if side.variant.body]
         bodies = [side.variant.body for side in clash.sides if side.variant.body]
         place: Fragments = ()
         if clash.is_of_texts:
             title, problem, said = name, "One id has differing texts.", self._texts(clash)
         elif row.kind == "item":
-            items = [self._project.decode(body, Item) for body in bodies]
+            items = list(map(self._as_it_reads, standing))
             title, problem = (
                 f"{name} · {row.layer}",
                 f"{row.annotator} decided this differently in two copies.",
@@ -72,7 +79,14 @@ class Reporter:
         elif row.kind == "tree":
             trees = [self._project.decode(body, Sentence) for body in bodies]
             title, problem = f"{name} · syntax", "This sentence has differing trees."
-            place, said = (trees[0].span,) if trees else (), _differences([_arcs(tree) for tree in trees])
+            edition = self._project.editions.present(row.document)
+            shown = edition.sentence(standing[0].variant.revision, bodies[0]) if trees else None
+            place, said = (shown.span,) if shown else (), _differences([_arcs(tree) for tree in trees])
+        elif row.kind == "mend":
+            mends = [self._project.decode(body, Mend) for body in bodies]
+            title, problem = f"{name} · text", "These words were mended differently in two copies."
+            text, said = self._project.editions.original(row.document)[0], list(map(described, mends))
+            place = ((min(each.start for each in mends), max(each.end for each in mends)),) if mends else ()
         elif row.kind == "document":
             entries = [self._project.decode(body, Entry) for body in bodies]
             title, problem = name, "This document was changed in two copies."
@@ -100,7 +114,7 @@ class Reporter:
         return Account(_line(title), _line(problem), _line(_context(text, place)), list(map(_line, sides)))
 
     def _texts(self, clash: Clash) -> list[str]:
-        texts = [self._text(row.document, variant.revision) for row, variant in clash.sides]
+        texts = [self._project.editions.original(row.document)[0] for row, _ in clash.sides]
         people = [sorted({name for _, name in self._project.contributions(row.id)}) for row, _ in clash.sides]
         return [
             f"{excerpt}, {counted(len(text), 'character')}, with work by {', '.join(names) or 'nobody'}"
@@ -113,13 +127,13 @@ class Reporter:
         if (parent := self._project.item(item.parent)) and parent.fragments:
             parts.append(f"of “{parent.quote(text)}”")
         elif parent:
-            query = """SELECT body FROM records WHERE kind = 'item' AND layer = ?2 AND document =
+            query = """SELECT id FROM records WHERE kind = 'item' AND layer = ?2 AND document =
             (SELECT document FROM records WHERE id = ?1) AND json_extract(body, '$.parent') = ?1
             ORDER BY position LIMIT 4"""
-            mates = [
-                self._project.decode(body, Item)
-                for (body,) in self._project.db.query(query, parent.id, layer)
-            ]
+            mates = filter(
+                None,
+                (self._project.item(each) for (each,) in self._project.db.query(query, parent.id, layer)),
+            )
             quotes = [f"“{mate.quote(text)}”" for mate in mates if mate.fragments != item.fragments]
             parts.append(f"with {', '.join(quotes)}" if quotes else "in a chain of its own")
         if target := self._project.item(item.target):

@@ -115,6 +115,8 @@ def sheet_task(sheet: Sheet, index: int, models: dict[str, str]) -> Task:
 def save_result(sheet: Sheet, index: int, task: Task, result: Result) -> None:
     project, entry, at = sheet.project, sheet.entry, index if index == cache.WHOLE else task.start
     with project.db.transaction():
+        if project.editions.revision(entry.uid) != entry.revision:
+            return  # The text was mended meanwhile.
         # The parser's own version of a corrected sentence stays in the cache, for undo.
         if index != cache.WHOLE and not (
             sheet.sentences(index) and cache.parsed_passages(project, entry, (at, at))

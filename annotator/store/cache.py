@@ -1,9 +1,7 @@
 """Parses and suggestions. They belong to nobody and can be made again, so undo passes them by."""
 
-import zlib
 from collections.abc import Sequence
-
-import msgspec
+from typing import Any
 
 from annotator.core.items import Item
 from annotator.core.languages import LANGUAGES
@@ -11,12 +9,10 @@ from annotator.core.lexicons import installed_files
 from annotator.core.schema import builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.core.version import VERSION
+from annotator.store import packing
+from annotator.store.packing import IMPORTED as IMPORTED
+from annotator.store.packing import WHOLE as WHOLE
 from annotator.store.project import Entry, Project
-
-WHOLE = -1
-"""In place of a passage: the suggestions are for the whole document."""
-IMPORTED = "imported"
-"""The stamp of suggestions that came from a file. They stay until someone changes the model or a tree."""
 
 
 def stamp(lang: str, model: str) -> str:
@@ -24,53 +20,64 @@ def stamp(lang: str, model: str) -> str:
     return f"{VERSION}/{lang}/{model}"
 
 
-def _packed(value: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(value), 1)
+def _by_passage(
+    project: Project, uid: str, between: tuple[int, int], query: str, *parameters: object
+) -> dict[int, Any]:
+    """`query` selects a passage and a value, and ends by asking for the first passage and the last."""
+    edition = project.editions.of(uid)
+    rows = project.db.query(query, uid, *parameters, *(packing.key(edition, edge) for edge in between))
+    return {packing.start(edition, key): value for key, value in rows} if edition else dict(rows)
 
 
 def load_parse(project: Project, entry: Entry, passage: int) -> list[Sentence]:
+    edition = project.editions.of(entry.uid)
     stored = project.db.value(
         "SELECT body FROM parses WHERE document = ? AND passage = ? AND lang = ?",
-        entry.uid,
-        passage,
-        entry.lang,
+        *(entry.uid, packing.key(edition, passage), entry.lang),
     )
-    return project.decode(stored, list[Sentence]) if stored else []
+    return packing.unpacked(project.db, edition, stored, Sentence) if stored else []
 
 
 def save_parse(project: Project, entry: Entry, passage: int, sentences: Sequence[Sentence]) -> None:
     parsed = [sentence for sentence in sentences if sentence.source in ("parser", "tokens")]
+    edition = project.editions.of(entry.uid)
     project.db.query(
-        "REPLACE INTO parses VALUES (?, ?, ?, ?)", entry.uid, passage, entry.lang, _packed(parsed)
+        "REPLACE INTO parses VALUES (?, ?, ?, ?)",
+        *(entry.uid, packing.key(edition, passage), entry.lang, packing.packed(edition, parsed)),
     )
 
 
 def parsed_passages(project: Project, entry: Entry, between: tuple[int, int]) -> set[int]:
-    rows = project.db.query(
-        "SELECT passage FROM parses WHERE document = ? AND passage BETWEEN ? AND ? AND lang = ?",
-        *(entry.uid, *between, entry.lang),
-    )
-    return {passage for (passage,) in rows}
+    query = "SELECT passage, 1 FROM parses WHERE document = ? AND lang = ? AND passage BETWEEN ? AND ?"
+    return set(_by_passage(project, entry.uid, between, query, entry.lang))
 
 
 def load_suggestions(project: Project, uid: str, layer: str, passage: int) -> list[Item]:
+    edition = project.editions.of(uid)
     stored = project.db.value(
-        "SELECT body FROM suggestions WHERE document = ? AND layer = ? AND passage = ?", uid, layer, passage
+        "SELECT body FROM suggestions WHERE document = ? AND layer = ? AND passage = ?",
+        *(uid, layer, packing.key(edition, passage)),
     )
-    return project.decode(stored, list[Item]) if stored else []
+    return packing.unpacked(project.db, edition, stored, Item) if stored else []
 
 
 def save_suggestions(
     project: Project, uid: str, layer: str, passage: int, stamp: str, items: Sequence[Item]
 ) -> None:
+    edition = project.editions.of(uid)
     project.db.query(
-        "REPLACE INTO suggestions VALUES (?, ?, ?, ?, ?)", uid, layer, passage, stamp, _packed(items)
+        "REPLACE INTO suggestions VALUES (?, ?, ?, ?, ?)",
+        *(uid, layer, packing.key(edition, passage), stamp, packing.packed(edition, items)),
     )
     # People's predicates get their lemma from here: imports may lack it, and corrections change it.
     project.db.run_many(
         """UPDATE records INDEXED BY records_by_place SET lemma = ?1 WHERE kind = 'item' AND document = ?2
         AND layer = ?3 AND position = ?4 AND lemma IS NOT ?1 AND json_extract(body, '$.parent') IS NULL""",
-        [(item.values["lemma"], uid, layer, item.start) for item in items if item.values.get("lemma")],
+        [
+            (item.values["lemma"], uid, layer, edition.filed(item.start) if edition else item.start)
+            for item in items
+            if item.values.get("lemma")
+        ],
     )
 
 
@@ -79,7 +86,7 @@ def stamps(project: Project, uid: str, layer: str, between: tuple[int, int]) -> 
     query = (
         "SELECT passage, stamp FROM suggestions WHERE document = ? AND layer = ? AND passage BETWEEN ? AND ?"
     )
-    return dict(project.db.query(query, uid, layer, *between))
+    return _by_passage(project, uid, between, query, layer)
 
 
 def suggested_layers(project: Project, uid: str) -> list[str]:
@@ -91,7 +98,8 @@ def suggested_layers(project: Project, uid: str) -> list[str]:
 
 def outdate(project: Project, uid: str, passage: int) -> None:
     """Have a passage predicted again; its suggestions show until then."""
-    project.db.query("UPDATE suggestions SET stamp = '' WHERE document = ? AND passage = ?", uid, passage)
+    key = packing.key(project.editions.of(uid), passage)
+    project.db.query("UPDATE suggestions SET stamp = '' WHERE document = ? AND passage = ?", uid, key)
 
 
 def follow_lexicons(project: Project) -> None:

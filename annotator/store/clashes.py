@@ -11,6 +11,7 @@ from annotator.store.history import Command
 from annotator.store.merging import Pairs, counted_clashes
 from annotator.store.project import Project
 from annotator.store.reconciling import OTHER_TEXT, Family, decode_item, extent, meaning, origin, reconcile
+from annotator.store.revisions import leveller
 from annotator.store.rows import Row, Variant, new_stamp, read_rows
 
 
@@ -39,9 +40,10 @@ def find_clashes(project: Project) -> list[Clash]:
     found = []
     for key, rows in groups.items():
         sides: dict[object, Side] = {}
+        level = leveller(project.db, rows[0].kind, rows[0].document, {row.id: row.variants for row in rows})
         for row in sorted(rows, key=lambda row: row.id != key):
             for variant in row.variants[:1] if key.startswith(OTHER_TEXT) else row.variants:
-                sides.setdefault(meaning(row.kind, variant.body), Side(row, variant))
+                sides.setdefault(meaning(row.kind, level(variant)), Side(row, variant))
         found.append(Clash(key, list(sides.values())))
     return found
 
@@ -57,12 +59,12 @@ def settle(project: Project, choices: Sequence[tuple[Clash, Side | None]], annot
     with project.db.transaction():
         pairs: Pairs = []
         for family, outcomes in by_family.items():
-            pairs += _settled(family, family.rows(project.db), outcomes)
+            pairs += _settled(project, family, family.rows(project.db), outcomes)
         project.history.adopt(annotator, Command(f"Settle {counted_clashes(len(choices))}"), pairs)
 
 
 def _settled(
-    family: Family, rows: dict[str, Row], outcomes: list[tuple[Clash, Side]]
+    project: Project, family: Family, rows: dict[str, Row], outcomes: list[tuple[Clash, Side]]
 ) -> Iterator[tuple[Row, Row]]:
     stamp, variants = new_stamp(), {record: row.variants for record, row in rows.items()}
     members: dict[str | None, list[str]] = {}
@@ -74,11 +76,12 @@ def _settled(
         variants[record] = [variant._replace(lineage=" ".join(stamps))]
 
     heirs: dict[str, str] = {}
+    level = leveller(project.db, family.kind, family.document, variants)
     for clash, (row, chosen) in outcomes:
         decide(row.id, chosen)
         for record in members.get(clash.key, ()):
             other = variants[record][0]
-            if record != row.id and not _are_apart(family.kind, chosen, other):
+            if record != row.id and not _are_apart(family.kind, level(chosen), level(other)):
                 decide(record, other._replace(body=None))
                 heirs[record] = row.id
     # The arguments of a predicate that gave way go to the one that was chosen.
@@ -86,16 +89,18 @@ def _settled(
         variants[record] = [_passed_on(variant, heirs, stamp) for variant in held]
     keys = {clash.key for clash, _ in outcomes}
     cleared = {record: row._replace(clash=None) if row.clash in keys else row for record, row in rows.items()}
-    return ((rows[row.id], row) for row in reconcile(family, cleared, variants) if row != rows[row.id])
+    return (
+        (rows[row.id], row) for row in reconcile(project, family, cleared, variants) if row != rows[row.id]
+    )
 
 
-def _are_apart(kind: str, one: Variant, other: Variant) -> bool:
+def _are_apart(kind: str, one: str | None, other: str | None) -> bool:
     """Two short spans can both clash with a long one, and not with each other."""
-    if not (one.body and other.body):
+    if not (one and other):
         return False
-    if kind == "item" and origin(decode_item(one.body)) == origin(decode_item(other.body)) != ():
+    if kind == "item" and origin(decode_item(one)) == origin(decode_item(other)) != ():
         return False
-    these, those = extent(kind, one.body), extent(kind, other.body)
+    these, those = extent(kind, one), extent(kind, other)
     return these != those and not touch(these, those)
 
 

@@ -1,5 +1,6 @@
 """The SQLite connection: durability, format versions, and errors in a user's words."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ def is_project(path: Path) -> bool:
 
 class Database:
     def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
-        self.path = path
+        self.path, self._is_copy = path, False
         if not create and not path.is_file():
             raise AnnotatorError(
                 f"There is no project {path}. Check the name, or create it with `annotator import`."
@@ -61,7 +62,7 @@ class Database:
             # The default rollback journal, not WAL: the one file is whole after every decision.
             self.query("PRAGMA synchronous = EXTRA")
             self.query("PRAGMA cache_size = -65536")
-            self._migrate(create)
+            self._migrate(create, read_only)
         except BaseException:
             self.close()
             raise
@@ -109,7 +110,8 @@ class Database:
     def require_whole(self) -> None:
         """Read every page, since a file that was cut short on its way can look sound at first."""
         size = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
-        if self.path.stat().st_size < size or self.value("PRAGMA quick_check(1)") != "ok":
+        is_cut_short = not self._is_copy and self.path.stat().st_size < size
+        if is_cut_short or self.value("PRAGMA quick_check(1)") != "ok":
             raise self.damaged()
 
     def outside_changes(self) -> int:
@@ -132,7 +134,7 @@ class Database:
         problem = next(known, f"could not be read or written ({error}). Earlier work is as it was.")
         return AnnotatorError(f"{self.path} {problem}")
 
-    def _migrate(self, create: bool) -> None:
+    def _migrate(self, create: bool, read_only: bool) -> None:
         scripts = migrations()
         is_blank = not self.value("SELECT count(*) FROM sqlite_schema")
         if is_blank and not create:
@@ -155,6 +157,8 @@ class Database:
                     "Nothing was changed; get a new copy."
                 )
         if version < len(scripts):
+            if not is_blank and (read_only or not self._is_writable()):
+                self._go_on_in_a_copy()
             with self.transaction():
                 # Read again under the lock: another process may have got here first.
                 for script in scripts[self.value("PRAGMA user_version") :]:
@@ -162,6 +166,20 @@ class Database:
                         self.query(statement)
                 self.query(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.query(f"PRAGMA user_version = {len(scripts)}")
+            if self._is_copy:
+                self.query("PRAGMA query_only = ON")
+
+    def _is_writable(self) -> bool:
+        return os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+
+    def _go_on_in_a_copy(self) -> None:
+        """An older file that must stay as it is can still be read: a temporary copy of it is upgraded."""
+        self.require_whole()
+        copy = sqlite3.connect("", isolation_level=None)
+        with self._explaining():
+            self._connection.backup(copy)
+        self._connection.close()
+        self._connection, self._is_copy = copy, True
 
 
 def _statements(script: str) -> Iterator[str]:

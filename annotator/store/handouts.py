@@ -29,10 +29,9 @@ def with_source(row: Row, known: Row) -> Row:
     tree, source = (msgspec.json.decode(body, type=Sentence) for body in (row.body, known.body))
     if tree.original or any(token.misc for token in tree.tokens):
         return row
-    misc = {(token.start, token.end, token.form): token.misc for token in source.tokens}
-    tokens = [
-        replace(token, misc=misc.get((token.start, token.end, token.form), "")) for token in tree.tokens
-    ]
+    if [token.form for token in tree.tokens] != [token.form for token in source.tokens]:
+        return row
+    tokens = [replace(new, misc=old.misc) for new, old in zip(tree.tokens, source.tokens, strict=True)]
     return row._replace(body=msgspec.json.encode(Sentence(tokens, tree.source, source.original)).decode())
 
 
@@ -56,10 +55,11 @@ def fill_handout(project: Project, handout: Project, uids: Sequence[str], assign
     with handout.db.transaction():
         for uid in ("", *uids):  # Schemes and guidelines belong to no document.
             # Naming the kinds keeps SQLite on the index by place.
-            kinds = "kind IN ('document', 'item', 'review', 'tree', 'scheme')"
+            kinds = "kind IN ('document', 'item', 'review', 'tree', 'scheme', 'mend')"
             rows = read_rows(project.db, f"{kinds} AND {whose}", uid, *layers, person if is_blind else None)
             write(f"records ({COLUMNS})", list(map(_bare, rows)) if is_blind else rows)
-            copy("texts", "document = ?", uid)
+            for table in ("texts", "revisions", "editions"):
+                copy(table, "document = ?", uid)
             if not is_blind or all(row.kind != "tree" for row in rows):  # Parses repeat imported tokens.
                 copy("parses", "document = ?", uid)
             if not is_blind:

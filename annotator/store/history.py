@@ -5,26 +5,17 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place, now
 from annotator.store.database import Database
-from annotator.store.rows import COLUMNS, Kind, Row, first_stamp, new_stamp
-
-
-class Change(NamedTuple):
-    id: str
-    kind: Kind
-    document: str
-    body: object
-    """None deletes the record."""
-    layer: str = ""
-    position: int = 0
-    revision: int = 1
-    lemma: str | None = None
-    owner: str = ""
-    """If not the person who gives the command."""
-    exported: str | None = None
-    """When the export that it comes from was made."""
+from annotator.store.edition import hull
+from annotator.store.editions import Editions
+from annotator.store.filing import Change as Change
+from annotator.store.filing import filed, is_in_the_way
+from annotator.store.revisions import ORIGINAL, as_json, fingerprint
+from annotator.store.rows import COLUMNS, Row, first_stamp, new_stamp, read_rows
 
 
 class Command(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +24,10 @@ class Command(Struct, frozen=True, omit_defaults=True):
     layer: str = ""
     place: Place = ((), ())
     """Where to look after undoing it."""
+    revision: int = ORIGINAL
+    """That in which the file keeps the place."""
+    recuts: str = ""
+    """"mend" or "tree", if it cuts the document anew with such records. It is undone whole or not at all."""
 
 
 class Reversal(NamedTuple):
@@ -56,22 +51,30 @@ class _Version(Struct, array_like=True, gc=False):
 
     Undoing a merge is no change of the record: the same file must be news again afterwards.
     """
+    left: int | None = None
+    """For another person's record: a fingerprint of the body that the command left, which must still be."""
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.editions = Editions(database)
 
     def commit(self, annotator: str, command: Command, changes: Iterable[Change]) -> None:
-        stamp, reverse = new_stamp(), []
+        stamp, reverse, written = new_stamp(), [], []
         with self._db.transaction():
-            for change in changes:
+            for given in changes:
+                change = self._filed(given) if given.revision < 0 else given
                 owner = change.owner or annotator
                 body = None if change.body is None else msgspec.json.encode(change.body).decode()
                 before = self._current(change.id) or (owner, change.revision, change.position, None)
-                if before[-1] == body:
+                if before[-1] == body and (body is None or before[1] == change.revision):
                     continue
-                reverse.append(_Version(change.id, owner, *before))
+                if change.kind == "mend":
+                    self._absorb(change.id)
+                written.append(change.id)
+                left = fingerprint(body) if owner != annotator else None
+                reverse.append(_Version(change.id, owner, *before, left=left))
                 self._db.query(
                     """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)
                     ON CONFLICT (id) DO UPDATE SET annotator = excluded.annotator,
@@ -82,7 +85,37 @@ class History:
                     *(change.revision, change.position, body, first_stamp(change.kind, body) or stamp),
                     *(change.lemma, change.exported, stamp),
                 )
+            self._follow(written, are_trees_laid_out=True)
             self._log(annotator, command, reverse)
+
+    def _filed(self, change: Change) -> Change:
+        edition = self.editions.of(change.document)
+        if not edition or edition.revision != change.revision:
+            raise AnnotatorError(
+                "This text has just been mended in another window or program. Nothing was changed; try again."
+            )
+        return filed(self._db, edition, change)
+
+    def _absorb(self, record: str) -> None:
+        """One mend can be made in several copies. Whoever takes it back takes back all of those."""
+        for row in read_rows(self._db, "id = ? AND held IS NOT NULL", record):
+            stamps = sorted({stamp for variant in row.variants for stamp in variant.stamps})
+            self._db.query("UPDATE records SET lineage = ? WHERE id = ?", " ".join(stamps), record)
+
+    def _follow(self, records: list[str], *, are_trees_laid_out: bool = False) -> None:
+        """Keep the editions in step. An import lays the passages around its trees."""
+        parts = [record for record in records if ":" in record]
+        rows = parts and self._db.query(
+            """SELECT document, kind, id FROM records
+            WHERE id IN (SELECT value FROM json_each(?)) AND +kind IN ('mend', 'tree')""",
+            as_json(parts),
+        )
+        imported, changed = set(records if are_trees_laid_out else ()), dict[str, dict[str, list[str]]]()
+        for uid, kind, record in rows:
+            changed.setdefault(uid, {}).setdefault(kind, []).append(record)
+        for uid, kinds in changed.items():
+            if "mend" in kinds or uid not in imported:
+                self.editions.follow(uid, kinds.get("tree", ()), is_mended="mend" in kinds)
 
     def adopt(self, annotator: str, command: Command, rows: list[tuple[Row | None, Row]]) -> None:
         """Write rows that bring their own lineage, each given after the one that it replaces."""
@@ -102,14 +135,21 @@ class History:
                 clash = excluded.clash""",
                 (row for _, row in rows),
             )
+            for uid in {row.document for _, row in rows if row.revision != ORIGINAL}:
+                self.editions.follow(uid)
+            self._follow([row.id for _, row in rows if row.kind in ("mend", "tree")])
             self._log(annotator, command, reverse)
 
     def _log(self, annotator: str, command: Command, reverse: list[_Version]) -> None:
         if reverse:
+            if command.place[1] and (edition := self.editions.of(command.document)):
+                local = edition.local(hull([*command.place[0], *command.place[1]]))
+                place = local.carrier.fragments(command.place[0]), local.carrier.fragments(command.place[1])
+                command = replace(command, place=place, revision=edition.numbered(local))
             self._db.query("DELETE FROM commands WHERE annotator = ? AND undone = 1", annotator)
             self._db.query(
                 "INSERT INTO commands (annotator, time, command, reverse) VALUES (?, ?, ?, ?)",
-                *(annotator, now(), _json(command), _json(reverse)),
+                *(annotator, now(), as_json(command), as_json(reverse)),
             )
 
     def edition(self) -> tuple[object, ...]:
@@ -148,16 +188,22 @@ class History:
             stored = self._db.value("SELECT reverse FROM commands WHERE id = ?", number)
             versions = msgspec.json.decode(stored, type=list[_Version])
             spared = set() if undone else self._in_use_by_others(annotator, versions)
+            if command.recuts and self._is_overtaken(command, versions):
+                spared.add(command.document)
             stamp, opposite = new_stamp(), []
             for version in reversed(versions):
                 current = self._current(version.id)
-                if not current or current[0] != version.expected or version.id.partition(":")[0] in spared:
+                is_spared = version.id in spared or version.id.partition(":")[0] in spared
+                if not current or current[0] != version.expected or is_spared:
                     continue
                 if version.merged:
                     if current[-1] == version.merged[0]:
                         opposite.append(self._restore(version, version.merged[1:], current))
                     continue
-                opposite.append(_Version(version.id, version.annotator, *current))
+                if version.left and version.left != fingerprint(current[-1]):
+                    continue
+                left = version.left and fingerprint(version.body)
+                opposite.append(_Version(version.id, version.annotator, *current, left=left))
                 self._db.query(
                     """UPDATE records SET annotator = ?, revision = ?, position = ?, body = ?,
                     lineage = lineage || ' ' || ? WHERE id = ?""",
@@ -166,10 +212,22 @@ class History:
             self._db.query(
                 "UPDATE commands SET undone = ?, reverse = ? WHERE id = ?",
                 not undone,
-                _json(opposite),
+                as_json(opposite),
                 number,
             )
-        return Reversal(command, len(versions) - len(opposite), [version.id for version in opposite])
+            records = [version.id for version in opposite]
+            self._follow(records)
+            if command.place[1] and (edition := self.editions.of(command.document)):
+                command = replace(command, place=edition.place(command.revision, command.place))
+        return Reversal(command, len(versions) - len(opposite), records)
+
+    def _is_overtaken(self, command: Command, versions: list[_Version]) -> bool:
+        """Whether somebody else has since mended or corrected the same words."""
+        if any((self._current(each.id) or ("",))[0] != each.expected for each in versions):
+            return True
+        coming = [(each.revision, each.body) for each in versions if each.body]
+        edition = self.editions.present(command.document)
+        return is_in_the_way(self._db, edition, command.recuts, coming, {each.id for each in versions})
 
     def _restore(
         self, version: _Version, traces: tuple[str | None, ...], current: tuple[str, int, int, str | None]
@@ -185,26 +243,25 @@ class History:
         return _Version(version.id, version.annotator, *current, (version.body, lineage, held, clash))
 
     def _in_use_by_others(self, annotator: str, versions: list[_Version]) -> set[str]:
-        """Documents that undoing an import would take from under other people's work.
+        """Documents and layers that undoing an import would take from under other people's work.
 
-        Their trees stay with them: a tree's id starts with its document's.
+        A document's trees and mends stay with it: their ids start with the document's.
         """
         removed = {version.id for version in versions if version.body is None}
-        documents = self._db.query("SELECT id FROM records WHERE kind = 'document'") if removed else []
+        holders = removed and self._db.query(
+            """SELECT id, layer FROM records
+            WHERE kind = 'document' OR (kind = 'scheme' AND id = 'layer:' || layer)"""
+        )
         return {
-            document
-            for (document,) in documents
-            if document in removed
+            holder
+            for holder, layer in holders
+            if holder in removed
             and any(
                 record not in removed
                 for (record,) in self._db.query(
-                    """SELECT id FROM records WHERE kind IN ('item', 'review', 'tree') AND document = ?
-                    AND annotator != ? AND body IS NOT NULL""",
-                    *(document, annotator),
+                    f"""SELECT id FROM records WHERE kind IN ('item', 'review', 'tree', 'mend')
+                    AND {"layer" if layer else "document"} = ? AND annotator != ? AND body IS NOT NULL""",
+                    *(layer or holder, annotator),
                 )
             )
         }
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()

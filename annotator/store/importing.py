@@ -1,6 +1,5 @@
 """Documents into a project, all in one command."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -19,6 +18,7 @@ from annotator.core.wording import counted
 from annotator.store import cache
 from annotator.store.defining import arriving_definitions
 from annotator.store.history import Change, Command
+from annotator.store.homecoming import Homes, as_imported, carried, new_mends
 from annotator.store.joining import Joining, Tallies
 from annotator.store.project import Entry, Project, tree_id
 
@@ -31,6 +31,8 @@ class Imported(Tallies):
     """How many were there already."""
     other_trees: int = 0
     """Trees in the files that differ from the project's, which stay."""
+    wordless: int = 0
+    """Annotations on words that have since been deleted from the text."""
 
     def summary(self) -> str:
         parts = [f"Imported {counted(len(self.documents), 'document')}"]
@@ -48,12 +50,9 @@ class Imported(Tallies):
             if self.unmentioned
             else []
         )
+        if self.wordless:
+            parts.append(f"; left out {counted(self.wordless, 'annotation')} on words that were deleted here")
         return "".join(parts) + "."
-
-
-def document_uid(document: Document) -> str:
-    """The same id and text are the same document, in any copy of any project."""
-    return hashlib.sha256(msgspec.json.encode([document.id, document.text])).hexdigest()[:24]
 
 
 def store_documents(
@@ -67,12 +66,13 @@ def store_documents(
     """Annotations become `annotator`'s; with `keep_owners`, only those that name nobody else."""
     report = Imported()
     owners: dict[str, str] = {}
+    homes = Homes(project)
 
     def changes() -> Iterator[Change]:
         yield from arriving_definitions(project, documents)
         for number, document in enumerate(documents):
             progress("Importing", number / len(documents))
-            uid = document_uid(document)
+            uid, document = homes.find(document)
             if uid not in owners:
                 report.documents.append(uid)
                 report.joined += project.entry(uid) is not None
@@ -93,7 +93,7 @@ def store_documents(
         if len(documents) == 1
         else counted(len(documents), "document")
     )
-    first = document_uid(documents[0]) if documents else ""
+    first = homes.find(documents[0])[0] if documents else ""
     project.history.commit(annotator, Command(f"Import {what}", first), changes())
     return report
 
@@ -102,12 +102,20 @@ def _changes(
     project: Project, uid: str, document: Document, owner: str, report: Imported
 ) -> Iterator[Change]:
     entry = project.entry(uid)
+    is_new = entry is None
     if entry is None:
         entry = Entry(uid, document.id, document.name or document.id, document.lang, document.meta)
-        passages = find_passages(document.text, [sentence.span for sentence in document.sentences])
-        row = (uid, entry.revision, msgspec.json.encode(passages).decode(), document.text)
+        text, sentences = as_imported(document)
+        row = (uid, entry.revision, msgspec.json.encode(find_passages(text, sentences)).decode(), text)
         project.db.query("INSERT OR IGNORE INTO texts VALUES (?, ?, ?, ?)", *row)
         yield Change(uid, "document", uid, entry)
+    if document.mends:
+        yield from new_mends(project, uid, document, is_new=is_new)
+        project.editions.follow(uid)
+    if edition := project.editions.of(uid):
+        entry, before = replace(entry, revision=edition.revision), _count_decided(document)
+        document = carried(document, edition)
+        report.wordless += before - _count_decided(document)
     starts = [start for start, _ in project.text(entry)[1]] or [0]
     if document.sentences:
         yield from _trees(project, entry, document, report)
@@ -118,6 +126,10 @@ def _changes(
         joining = Joining(project, entry, document, layer, owner, report)
         yield from joining.changes([item for item in items if item.id in own])
         _store_suggestions(project, uid, layer, starts, items, own)
+
+
+def _count_decided(document: Document) -> int:
+    return sum(item.status == "accepted" for items in document.layers.values() for item in items)
 
 
 def _fitted(items: list[Item], layer: Layer | None, document: Document) -> list[Item]:
@@ -137,7 +149,11 @@ def _trees(project: Project, entry: Entry, document: Document, report: Imported)
         record, known = tree_id(entry.uid, sentence.start), present.get(sentence.start)
         is_free = not any(taken[sentence.start : sentence.end])
         if not is_free and known and known.span == sentence.span and known.tokens != sentence.tokens:
-            exported = project.db.value("SELECT exported FROM records WHERE id = ?", record)
+            edition = project.editions.of(entry.uid)
+            filed = (
+                min(edition.tree_records((known.start, known.start + 1)), default="") if edition else record
+            )
+            exported = project.db.value("SELECT exported FROM records WHERE id = ?", filed)
             is_later = known.source != "corrected" or (exported and exported < document.exported)
             is_free = bool(is_later and sentence.source == "corrected")
             report.other_trees += not is_free

@@ -10,6 +10,7 @@ from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
 from annotator.core.spans import Span, covers, union
 from annotator.core.wording import counted
+from annotator.store.defining import follow_renames
 from annotator.store.exchange import Copy, unsound
 from annotator.store.handouts import with_source
 from annotator.store.history import Command
@@ -34,10 +35,13 @@ class Merged:
     """All that now wait in the project."""
     after_gold: int = 0
     """Decisions in sentences that were adjudicated without them."""
+    mends: int = 0
+    """Changes to texts that were made or taken back."""
 
     def summary(self) -> str:
         news = [f"{counted(count, 'decision')} by {name}" for name, count in sorted(self.decisions.items())]
         news += [counted(self.documents, "new document")] if self.documents else []
+        news += [f"{counted(self.mends, 'mend')} of the text"] if self.mends else []
         lines = [
             f"Merged {', '.join(news) or counted(self.records, 'change')}."
             if self.records
@@ -85,12 +89,14 @@ def merge_copies(
         what = f"“{copies[0].path.name}”" if len(copies) == 1 else counted(len(copies), "file")
         pairs = _with_text_clashes(project, pairs, copies)
         project.history.adopt(annotator, Command(f"Merge {what}"), pairs)
+        follow_renames(project, annotator, {row.layer for _, row in pairs})
     present = {entry.uid for entry in project.entries()}
     decided = [row for was, row in pairs if row.kind == "item" and _is_news(was, row)]
     return Merged(
         *(len(pairs), len(present - before), dict(Counter(row.annotator for row in decided))),
         *(sum(row.document not in present for row in decided), count_clashes(project)),
         after_gold=_count_in_gold(project, decided, {row.id for _, row in pairs}),
+        mends=sum(row.kind == "mend" and _is_news(was, row) for was, row in pairs),
     )
 
 
@@ -102,8 +108,13 @@ def _count_in_gold(project: Project, decided: list[Row], arrived: set[str]) -> i
         reviews = project.reviews(uid, layer, GOLD)
         return union(span for record, span in reviews.items() if record not in arrived)
 
+    def place(row: Row) -> Span:
+        edition = project.editions.of(row.document)
+        start = edition.position(row.position) if edition else row.position
+        return start, start + 1
+
     return sum(
-        covers(spans, (row.position, row.position + 1))
+        covers(spans, place(row))
         for row in decided
         if row.annotator != GOLD and (spans := gold(row.document, row.layer))
     )
@@ -115,6 +126,7 @@ def _is_news(was: Row | None, row: Row) -> bool:
 
 
 def _add_texts(project: Project, copy: Copy) -> None:
+    project.db.run_many("INSERT OR IGNORE INTO revisions VALUES (?, ?, ?)", copy.revisions)
     for each in copy.texts:
         known = project.db.value("SELECT text FROM texts WHERE document = ? AND revision = ?", *each[:2])
         if known is None:
@@ -139,7 +151,9 @@ def _joined(project: Project, family: Family, arrivals: list[Row]) -> Pairs:
         return []
     variants = {record: news.get(record) or row.variants for record, row in rows.items()}
     return [
-        (present.get(row.id), row) for row in reconcile(family, rows, variants) if row != present.get(row.id)
+        (present.get(row.id), row)
+        for row in reconcile(project, family, rows, variants)
+        if row != present.get(row.id)
     ]
 
 

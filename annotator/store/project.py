@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from annotator.core.chains import is_link
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
 from annotator.core.schema import Group, Layer, builtin_layers, get_layer, is_reserved
@@ -18,6 +19,8 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
 from annotator.store.history import Change, Command, History
+from annotator.store.revisions import ORIGINAL
+from annotator.store.revisions import tree_id as tree_id
 
 T = TypeVar("T")
 EVERYWHERE: Span = (0, 2**62)
@@ -35,7 +38,8 @@ class Entry(Struct, frozen=True):
     name: str
     lang: str
     meta: dict[str, Any]
-    revision: int = 1
+    revision: int = ORIGINAL
+    """Differs whenever the text or its passages do."""
 
 
 class Assignment(Struct, frozen=True):
@@ -61,6 +65,7 @@ class Project:
         self.path = Path(path)
         self.db = Database(self.path, create=create, read_only=read_only)
         self.history = History(self.db)
+        self.editions = self.history.editions
         self.only: str | None = None
         """Set for someone who works blind: lists of people and of labels in use then know of nobody else."""
         self._layers: tuple[object, dict[str, Layer]] = None, {}
@@ -88,41 +93,73 @@ class Project:
 
     def entries(self) -> list[Entry]:
         """The documents, in the order in which they came."""
-        return self._bodies(list[Entry], "kind = 'document' ORDER BY rowid")
+        entries = self._bodies(list[Entry], "kind = 'document' ORDER BY rowid")
+        mended = self.editions.revisions()
+        return [replace(each, revision=mended[each.uid]) if each.uid in mended else each for each in entries]
 
     def entry(self, uid: str) -> Entry | None:
-        return next(iter(self._bodies(list[Entry], "id = ?", uid)), None)
+        entries = self._bodies(list[Entry], "id = ?", uid)
+        return replace(entries[0], revision=self.editions.revision(uid)) if entries else None
 
     def text(self, entry: Entry) -> tuple[str, list[Span]]:
-        """The text and its passages."""
-        rows = self.db.query(
-            "SELECT text, passages FROM texts WHERE document = ? AND revision = ?", entry.uid, entry.revision
-        )
-        if not rows:
-            raise self.db.damaged()
-        return rows[0][0], self.decode(rows[0][1], list[Span])
+        """The text as it now reads, and its passages."""
+        return self.editions.text(entry.uid)
 
     def item(self, record: str) -> Item | None:
-        return next(iter(self._bodies(list[Item], "id = ? AND +kind = 'item'", record)), None)
+        rows = self.db.query(
+            """SELECT document, revision, body FROM records
+            WHERE id = ? AND +kind = 'item' AND body IS NOT NULL""",
+            record,
+        )
+        return next(iter(self.editions.items(rows[0][0], [rows[0][1:]])), None) if rows else None
 
     def items(self, uid: str, layer: str, annotator: str | None, within: Span = EVERYWHERE) -> list[Item]:
         """One person's items or, with None, everyone's."""
         # The plus keeps SQLite on the index by place, which reads only the stretch asked for.
         where = """kind = 'item' AND document = ? AND layer = ? AND position >= ? AND position < ?
         AND +annotator = coalesce(?, annotator)"""
-        return self._bodies(list[Item], where, uid, layer, *within, annotator)
-
-    def reviews(self, uid: str, layer: str, annotator: str) -> dict[str, Span]:
+        if not (edition := self.editions.of(uid)):
+            return self._bodies(list[Item], where, uid, layer, *within, annotator)
+        filed, is_wider = edition.search(within)
         rows = self.db.query(
-            """SELECT id, body FROM records WHERE kind = 'review' AND document = ? AND layer = ?
+            f"SELECT revision, body FROM records WHERE body IS NOT NULL AND {where}",
+            uid,
+            layer,
+            *filed,
+            annotator,
+        )
+        items = edition.items(rows, within if is_wider else None)
+        here = {item.id for item in items}
+        return [item for item in items if not is_link(item) or item.target in here or self.item(item.target)]
+
+    def _reviews(self, uid: str, layer: str, annotator: str) -> dict[str, list[Span]]:
+        rows = self.db.query(
+            """SELECT id, revision, body FROM records WHERE kind = 'review' AND document = ? AND layer = ?
             AND annotator = ? AND body IS NOT NULL""",
             *(uid, layer, annotator),
         )
-        spans = self.decode(f"[{','.join(body for _, body in rows)}]", list[Span])
-        return {record: span for (record, _), span in zip(rows, spans, strict=True)}
+        spans, edition = (
+            self.decode(f"[{','.join(row[2] for row in rows)}]", list[Span]),
+            self.editions.of(uid),
+        )
+        return {
+            record: edition.reviewed(revision, span) if edition else [span]
+            for (record, revision, _), span in zip(rows, spans, strict=True)
+        }
+
+    def reviews(self, uid: str, layer: str, annotator: str) -> dict[str, Span]:
+        """By record, from the first word that it covers to the last."""
+        found = self._reviews(uid, layer, annotator)
+        return {record: (parts[0][0], parts[-1][1]) for record, parts in found.items() if parts}
+
+    def reviewed(self, uid: str, layer: str, annotator: str) -> list[Span]:
+        """The stretches that someone went through, without text that was put in since."""
+        return [part for parts in self._reviews(uid, layer, annotator).values() for part in parts]
 
     def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:
         """Sentences that were imported or corrected."""
+        if edition := self.editions.of(uid):
+            return edition.trees(within)
         where = "id >= ? AND id < ? ORDER BY id"
         return self._bodies(list[Sentence], where, tree_id(uid, within[0]), tree_id(uid, within[1]))
 
@@ -168,11 +205,15 @@ class Project:
 
     def _found(self, index: str, where: str, *parameters: object) -> list[Found]:
         rows = self.db.query(
-            f"""SELECT document, layer, annotator, body FROM records INDEXED BY {index}
+            f"""SELECT document, layer, annotator, revision, body FROM records INDEXED BY {index}
             WHERE {where} AND {_LIVE} AND +annotator = coalesce(?, annotator) ORDER BY document, position""",
             *(*parameters, self.only),
         )
-        return [Found(uid, layer, who, self.decode(body, Item)) for uid, layer, who, body in rows]
+        return [
+            Found(uid, layer, who, item)
+            for uid, layer, who, revision, body in rows
+            for item in self.editions.items(uid, [(revision, body)])
+        ]
 
     def unsure(self, annotator: str) -> list[Found]:
         return self._found("records_unsure", "annotator = ? AND json_extract(body, '$.unsure')", annotator)
@@ -201,7 +242,7 @@ class Project:
         return [case for case in cases if case.item.status == "accepted" and case.item.label == roleset]
 
     def update_entry(self, entry: Entry, annotator: str, title: str, **changes: str) -> None:
-        changed = Change(entry.uid, "document", entry.uid, replace(entry, **changes))
+        changed = Change(entry.uid, "document", entry.uid, replace(entry, revision=ORIGINAL, **changes))
         self.history.commit(annotator, Command(title, entry.uid), [changed])
 
     def remove(self, uids: list[str], annotator: str, title: str) -> None:
@@ -286,8 +327,3 @@ def definition_change(name: str, layer: Layer | None) -> Change:
         groups = layer.groups if layer and layer.groups != known.groups else None
         return Change(f"scheme:{name}", "scheme", "", groups, name)
     return Change(DEFINITION + name, "scheme", "", layer, name)
-
-
-def tree_id(uid: str, start: int) -> str:
-    """The same in every copy, so that two corrections of one sentence meet in a merge; sorts by place."""
-    return f"{uid}:{start:019}"

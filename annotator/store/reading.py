@@ -33,6 +33,7 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
         layers={layer: sheet.all_items(layer) for layer in wanted},
         reviewed={layer: sheet.reviewed(layer) for layer in wanted},
         sentences=trees,
+        mends=list(edition.mends.mends) if (edition := project.editions.of(entry.uid)) else [],
         definitions={
             name: each for name, each in project.definitions().items() if layers is None or name in layers
         },
@@ -42,9 +43,7 @@ def as_document(sheet: Sheet, layers: Collection[str] | None = None) -> Document
 def reviewers(project: Project, entry: Entry, layer: str, text: str) -> dict[str, list[Span]]:
     """What each person reviewed of a document: the gold first, and then the one who did most."""
     people = [person for worked_on, person in project.contributions(entry.uid) if worked_on == layer]
-    stretches = {
-        person: bridged(project.reviews(entry.uid, layer, person).values(), text) for person in people
-    }
+    stretches = {person: bridged(project.reviewed(entry.uid, layer, person), text) for person in people}
     return dict(
         sorted(
             stretches.items(), key=lambda pair: (pair[0] != GOLD, sum(start - end for start, end in pair[1]))

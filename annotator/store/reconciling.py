@@ -12,11 +12,14 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.core.items import Item, proposed_label
+from annotator.core.mends import Mend
 from annotator.core.opinions import is_implicit
-from annotator.core.schema import Layer, builtin_layers
+from annotator.core.schema import Layer
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments
 from annotator.store.database import Database
+from annotator.store.project import Project
+from annotator.store.revisions import leveller
 from annotator.store.rows import Row, Variant, read_rows
 
 OTHER_TEXT = "text:"
@@ -43,7 +46,7 @@ class Family(NamedTuple):
 
 def claim(item: Item) -> Item:
     """What it says, without when and on whose suggestion."""
-    return replace(item, id="", decided="", suggestion=None)
+    return replace(item, id="", decided="", suggestion=None, mended=False)
 
 
 def meaning(kind: str, body: str | None) -> object:
@@ -67,28 +70,34 @@ def origin(item: Item) -> Fragments:
 
 
 def extent(kind: str, body: str) -> Fragments:
+    if kind == "mend":  # In halves, so that an insertion has a place between two letters.
+        mend = msgspec.json.decode(body, type=Mend)
+        return ((2 * mend.start + 1, 2 * mend.end) if mend.old else (2 * mend.start, 2 * mend.start + 1),)
     return decode_item(body).fragments if kind == "item" else (msgspec.json.decode(body, type=Sentence).span,)
 
 
 def reconcile(
-    family: Family, rows: Mapping[str, Row], variants: Mapping[str, list[Variant]], layer: Layer | None = None
+    project: Project, family: Family, rows: Mapping[str, Row], variants: Mapping[str, list[Variant]]
 ) -> Iterator[Row]:
     """Every row of a family as it must be, given the variants of each."""
     latest = {record: held[0] for record, held in variants.items() if held}
-    contest = _Contest(family, latest, layer or builtin_layers().get(family.layer))
+    level = leveller(project.db, family.kind, family.document, variants)
+    levelled = {record: variant._replace(body=level(variant)) for record, variant in latest.items()}
+    contest = _Contest(family, levelled, project.layers().get(family.layer))
     disputed = contest.disputed | {
         contest.stand_in.get(record, record)
         for record, held in variants.items()
         if len(held) > 1
         and family.kind != "review"
-        and len({meaning(family.kind, variant.body) for variant in held}) > 1
+        and len({meaning(family.kind, level(variant)) for variant in held}) > 1
     }
     for record, shown in latest.items():
         row, leader = rows[record], contest.stand_in.get(record, record)
         if leader != record:
             shown = shown._replace(body=None)
-        elif record in contest.moved:
-            shown = shown._replace(body=msgspec.json.encode(contest.moved[record]).decode())
+        elif (moved := contest.moved.get(record)) and shown.body:
+            item = replace(decode_item(shown.body), parent=moved.parent, target=moved.target)
+            shown = shown._replace(body=msgspec.json.encode(item).decode())
         clash = (
             row.clash if (row.clash or "").startswith(OTHER_TEXT) else leader if leader in disputed else None
         )
@@ -106,13 +115,13 @@ class _Contest:
         self._latest, self._layer = latest, layer
         self._holders: dict[object, str] = {}
         self._items: dict[str, Item] = {}
-        if family.kind not in ("item", "tree"):
+        if family.kind not in ("item", "tree", "mend"):
             return
         by_recency = sorted(latest, key=lambda record: (latest[record].recency, record), reverse=True)
         bodies = {record: body for record in by_recency if (body := latest[record].body)}
-        if family.kind == "tree":
+        if family.kind != "item":
             for record, body in bodies.items():
-                self._occupy(record, extent("tree", body))
+                self._occupy(record, extent(family.kind, body))
         elif len({self._birth(record) for record in bodies}) > 1:
             self._items = {record: decode_item(body) for record, body in bodies.items()}
             self._fold_chains()

@@ -69,7 +69,15 @@ def _commit(sheet: Sheet, layer: str, verb: str, span: Span, items: Sequence[Ite
     entry, reviews = sheet.entry, Reviews(sheet, layer)
     (reviews.unmark if items[0].status == "suggested" else reviews.mark)(span)
     changes = [
-        Change(item.id, "item", entry.uid, replace(item, decided=now()), layer, item.start, entry.revision)
+        Change(
+            item.id,
+            "item",
+            entry.uid,
+            replace(item, decided=now(), mended=False),
+            layer,
+            item.start,
+            entry.revision,
+        )
         for item in items
     ]
     command = Command(f"{verb} {quoted(sheet, items[0])}", entry.uid, layer, ((), (span,)))
@@ -85,7 +93,7 @@ def decide(
         id=new_id(), fragments=(span,), suggestion=Suggestion(model, fragments=(span,)) if model else None
     )
     kept = {key: value for key, value in (item.values | values).items() if value or key not in values}
-    item = replace(item, status=status, values=kept)
+    item = replace(item, status=status, values=kept, mended=False)
     if item != earlier:
         _commit(sheet, DECISIONS, verb, span, [item])
 

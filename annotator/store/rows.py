@@ -11,7 +11,7 @@ import msgspec
 
 from annotator.store.database import Database
 
-Kind = Literal["document", "item", "review", "tree", "scheme"]
+Kind = Literal["document", "item", "review", "tree", "scheme", "mend"]
 
 
 class Variant(NamedTuple):
@@ -92,6 +92,6 @@ def new_stamp() -> str:
 
 def first_stamp(kind: Kind, body: str | None) -> str | None:
     """What people share starts from its content, so that two imports of one text have one lineage."""
-    if kind in ("item", "review") or body is None:
+    if kind in ("item", "review", "mend") or body is None:
         return None
     return "0" * 11 + hashlib.sha256(body.encode()).hexdigest()[:12]

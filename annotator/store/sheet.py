@@ -30,6 +30,10 @@ class View(NamedTuple):
     suggested: list[Item]
 
 
+def _spans(sentence: Sentence) -> tuple[Span, ...]:
+    return tuple((token.start, token.end) for token in sentence.tokens)
+
+
 class Sheet:
     def __init__(self, project: Project, entry: Entry, annotator: str) -> None:
         self.project, self.entry, self.annotator = project, entry, annotator
@@ -118,7 +122,7 @@ class Sheet:
 
     def reviewed(self, layer: str) -> list[Span]:
         if layer not in self._reviewed:
-            stretches = self.project.reviews(self.entry.uid, layer, self.annotator).values()
+            stretches = self.project.reviewed(self.entry.uid, layer, self.annotator)
             self._reviewed[layer] = bridged(stretches, self.text)
         return self._reviewed[layer]
 
@@ -215,22 +219,23 @@ class Sheet:
     def given(self, index: int) -> list[Sentence]:
         return self.project.trees(self.entry.uid, self.reach(index))
 
+    def cut(self, index: int) -> list[Sentence]:
+        """The passage's sentences as far as they are known, some perhaps still without a tree."""
+        given = self.given(index)
+        parsed = cache.load_parse(self.project, self.entry, self._starts[index])
+        completed = {_spans(sentence): sentence for sentence in parsed if sentence.source == "tokens"}
+        trees = [completed.get(_spans(each), each) if each.lacks_tree() else each for each in given]
+        trees += [
+            sentence
+            for sentence in parsed
+            if sentence.source == "parser" and not any(overlaps(sentence.span, other.span) for other in given)
+        ]
+        return sorted(trees, key=lambda sentence: sentence.start)
+
     def sentences(self, index: int) -> list[Sentence] | None:
         """The passage's trees, with imported and corrected ones in the parser's place; None until parsed."""
         if index not in self._sentences:
-            given = self.given(index)
-            trees = [sentence for sentence in given if sentence.source != "tokens"]
-            unparsed = {sentence.span for sentence in given if sentence.source == "tokens"}
-            trees += [
-                sentence
-                for sentence in cache.load_parse(self.project, self.entry, self._starts[index])
-                if (sentence.source == "tokens" and sentence.span in unparsed)
-                or (
-                    sentence.source == "parser"
-                    and not any(overlaps(sentence.span, other.span) for other in given)
-                )
-            ]
-            trees.sort(key=lambda sentence: sentence.start)
+            trees = [sentence for sentence in self.cut(index) if not sentence.lacks_tree()]
             start, end = self.passages[index]
             self._sentences[index] = None if uncovered(self.text[start:end], start, trees) else trees
         return self._sentences[index]
@@ -257,12 +262,11 @@ class Sheet:
         return (0, len(self.text)) if self.shape(layer) == "document" else self.sentence_span(position)
 
     def words(self, index: int) -> list[Span]:
-        if sentences := self.sentences(index):
-            return list(
-                dict.fromkeys((token.start, token.end) for each in sentences for token in each.tokens)
-            )
-        start, end = self.passages[index]
-        return rough_words(self.text[start:end], start)
+        sentences, (start, end) = self.sentences(index), self.passages[index]
+        known = self.cut(index) if sentences is None else sentences
+        unparsed = uncovered(self.text[start:end], start, known) if sentences is None else ()
+        rough = [word for stretch in unparsed for word in rough_words(*stretch)]
+        return sorted({*rough, *(span for each in known for span in _spans(each))})
 
     def snap(self, start: int, end: int) -> Span | None:
         """The whole words that a stretch touches, within the passage of the first."""

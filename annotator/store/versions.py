@@ -9,14 +9,13 @@ from annotator.core.items import Item, in_reading_order, with_status
 from annotator.core.progress import Progress, silent
 from annotator.core.spans import Span, bridged
 from annotator.store.project import Entry, Project
+from annotator.store.revisions import ORIGINAL
 
 _REVIEWS = """FROM records WHERE kind = 'review' AND body IS NOT NULL
 AND document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"""
 _ITEMS = """FROM records INDEXED BY records_by_person WHERE kind = 'item' AND body IS NOT NULL
 AND layer = ? AND document IN (SELECT value FROM json_each(?))"""
-_TEXTS = (
-    "SELECT document, revision, text, passages FROM texts WHERE document IN (SELECT value FROM json_each(?))"
-)
+_TEXTS = "SELECT document, text, passages FROM texts WHERE document IN (SELECT value FROM json_each(?))"
 _AT_ONCE = 100
 """Documents: a query for each would take most of the time in a corpus of single sentences."""
 _ITEM_LIST, _SPAN_LIST = list[Item], list[Span]
@@ -60,11 +59,14 @@ def read_parallels(
         batch = entries[first : first + _AT_ONCE]
         uids = msgspec.json.encode([entry.uid for entry in batch]).decode()
         items = _bodies(project, _ITEMS, layer, uids)
-        texts = {(uid, revision): rest for uid, revision, *rest in project.db.query(_TEXTS, uids)}
+        texts = {uid: rest for uid, *rest in project.db.query(_TEXTS, uids)}
         for entry in batch:
-            if (entry.uid, entry.revision) not in texts:
+            if entry.uid not in texts:
                 raise project.db.damaged()
-            text, passages = texts[entry.uid, entry.revision]
+            if entry.revision != ORIGINAL:
+                yield _mended(project, entry, layer, people)
+                continue
+            text, passages = texts[entry.uid]
             versions = [
                 Version(
                     standing(project.decode(items.get(key, "[]"), _ITEM_LIST)),
@@ -75,6 +77,17 @@ def read_parallels(
                 for name in people
             ]
             yield Parallel(entry, text, project.decode(passages, _SPAN_LIST), versions)
+
+
+def _mended(project: Project, entry: Entry, layer: str, people: Sequence[str]) -> Parallel:
+    text, passages = project.text(entry)
+    versions = [
+        Version(standing(project.items(entry.uid, layer, name)), bridged(stretches, text))
+        if (stretches := project.reviewed(entry.uid, layer, name))
+        else Version([], [])
+        for name in people
+    ]
+    return Parallel(entry, text, passages, versions)
 
 
 def _bodies(project: Project, source: str, *parameters: object) -> dict[tuple[str, str], str]:

@@ -226,13 +226,15 @@ def _reach(sheet: Sheet, index: int) -> int:
     """How far a decision runs on from an earlier passage."""
     if not index:
         return 0
-    end = sheet.project.db.value(
-        """SELECT json_extract(body, '$.fragments[#-1][1]') FROM records INDEXED BY records_by_place
+    project, start = sheet.project, sheet.passages[index][0]
+    edition = project.editions.of(sheet.entry.uid)
+    record = project.db.value(
+        """SELECT id FROM records INDEXED BY records_by_place
         WHERE kind = 'item' AND document = ? AND layer = ? AND position < ? AND +annotator = ?
         AND body IS NOT NULL ORDER BY position DESC LIMIT 1""",
-        *(sheet.entry.uid, DECISIONS, sheet.passages[index][0], sheet.annotator),
+        *(sheet.entry.uid, DECISIONS, edition.filed(start) if edition else start, sheet.annotator),
     )
-    return int(end or 0)
+    return item.end if record and (item := project.item(record)) and item.start < start else 0
 
 
 def document_pairs(sheet: Sheet, options: Options) -> Iterator[Pair]:

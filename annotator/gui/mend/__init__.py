@@ -1,0 +1,1 @@
+"""Mending the text, its tokens and its sentence breaks."""

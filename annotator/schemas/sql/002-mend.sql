@@ -1,0 +1,53 @@
+-- Mends of the text are records too. SQLite can change a CHECK only by making the table again.
+ALTER TABLE records RENAME TO former_records;
+CREATE TABLE records (
+    id        TEXT PRIMARY KEY,  -- unique across copies of the project
+    kind      TEXT NOT NULL CHECK (kind IN ('document', 'item', 'review', 'tree', 'scheme', 'mend')),
+    document  TEXT NOT NULL,     -- '' for a scheme: the project's own labels for a layer, or its guidelines
+    layer     TEXT NOT NULL,     -- '' for documents and trees
+    annotator TEXT NOT NULL,     -- the owner of an item or review; of anything else, who last changed it
+    revision  INTEGER NOT NULL,  -- the revision of the text that its offsets count in
+    position  INTEGER NOT NULL,  -- where it starts; for an argument, where its predicate does
+    body      TEXT,              -- JSON; NULL records a deletion
+    lineage   TEXT NOT NULL,     -- a stamp for each change: the newer of two copies has all the older one's
+    lemma     TEXT,              -- a predicate's, for the verb list; derived, so no change of the record
+    exported  TEXT,              -- the time of the export that it came from, until someone changes it here
+    held      TEXT,              -- JSON: the versions that met in a merge, unless the row is simply the only one
+    clash     TEXT               -- the same for the records among which someone has to choose
+);
+INSERT INTO records SELECT * FROM former_records ORDER BY rowid;
+DROP TABLE former_records;
+CREATE INDEX records_by_place ON records (kind, document, layer, position);
+CREATE INDEX records_by_person ON records (document, kind, layer, annotator) WHERE body IS NOT NULL;
+CREATE INDEX records_by_lemma ON records (layer, lemma) WHERE lemma IS NOT NULL;
+CREATE INDEX records_in_clash ON records (clash) WHERE clash IS NOT NULL;
+CREATE INDEX records_unsure ON records (annotator) WHERE json_extract(body, '$.unsure');
+
+-- Suggestions follow the trees, also through undo.
+CREATE TRIGGER tree_added AFTER INSERT ON records WHEN new.kind = 'tree' BEGIN
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage IN
+        (-1, (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position));
+END;
+CREATE TRIGGER tree_changed AFTER UPDATE ON records WHEN new.kind = 'tree' BEGIN
+    UPDATE suggestions SET stamp = '' WHERE document = new.document AND passage IN
+        (-1, (SELECT max(passage) FROM suggestions WHERE document = new.document AND passage <= new.position));
+END;
+
+-- `texts` keeps the original, which is revision 1. Any other revision that a record names is the original
+-- with only those mends that lay in or against the record when it was written.
+CREATE TABLE revisions (
+    document TEXT NOT NULL,
+    revision INTEGER NOT NULL,   -- a hash of the mends
+    mends    TEXT NOT NULL,      -- JSON
+    PRIMARY KEY (document, revision)
+);
+
+-- How a mended document now reads. It follows from the records, and stays with this copy.
+CREATE TABLE editions (
+    document TEXT PRIMARY KEY,
+    revision INTEGER NOT NULL,   -- negative, and different whenever the text or its passages are
+    length   INTEGER NOT NULL,   -- of the original
+    mends    TEXT NOT NULL,      -- JSON: those that stand
+    bridges  TEXT NOT NULL,      -- JSON: the trees that join passages
+    passages TEXT NOT NULL
+);

@@ -1,0 +1,70 @@
+"""Parses and suggestions as the file has them: like records, in offsets that later mends leave alone."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from annotator.core.carrying import Carrier, extent
+from annotator.core.items import Item
+from annotator.core.mends import Mend, Revision
+from annotator.core.sentences import Sentence
+from annotator.core.spans import Span
+from annotator.store.database import Database
+from annotator.store.edition import Edition, hull
+from annotator.store.revisions import UNMENDED, decoded
+
+T = TypeVar("T", Item, Sentence)
+WHOLE = -1
+"""In place of a passage: the suggestions are for the whole document."""
+IMPORTED = "imported"
+"""The stamp of suggestions that came from a file. They stay until someone changes the model or a tree."""
+
+
+class _Mended(Struct, Generic[T]):
+    mends: list[Mend]
+    things: list[T]
+
+
+_SHAPES = {Item: list[Item] | _Mended[Item], Sentence: list[Sentence] | _Mended[Sentence]}
+
+
+def key(edition: Edition | None, passage: int) -> float:
+    """What a passage is filed under, given its start."""
+    return edition.key(passage) if edition and passage != WHOLE else passage
+
+
+def start(edition: Edition | None, key: float) -> int:
+    return edition.position(key) if edition and key != WHOLE else int(key)
+
+
+def _hull(things: Sequence[T]) -> Span:
+    return hull(extent(each) if isinstance(each, Item) else each.span for each in things)
+
+
+def _carried(carrier: Carrier, things: Sequence[T]) -> list[T]:
+    if things and isinstance(things[0], Item):
+        return carrier.items(things)  # type: ignore[arg-type, return-value]
+    return [moved for each in things if (moved := carrier.sentence(each))]  # type: ignore[arg-type, misc]
+
+
+def packed(edition: Edition | None, things: Sequence[T]) -> bytes:
+    value: object = things
+    if edition and things:
+        mends, carrier = edition.local(_hull(things))
+        value = _Mended(list(mends), _carried(carrier, things)) if mends else _carried(carrier, things)
+    return zlib.compress(msgspec.json.encode(value), 1)
+
+
+def unpacked(database: Database, edition: Edition | None, stored: bytes, kind: type[T]) -> list[T]:
+    try:
+        value = decoded(database, zlib.decompress(stored), _SHAPES[kind])  # type: ignore[arg-type, var-annotated]
+    except zlib.error as error:
+        raise database.damaged() from error
+    things: list[T] = value if isinstance(value, list) else value.things
+    if not (edition and things):
+        return things
+    seen = UNMENDED if isinstance(value, list) else Revision(value.mends)
+    return _carried(edition.carrier(seen, _hull(things)), things)
