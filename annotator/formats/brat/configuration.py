@@ -15,8 +15,12 @@ Types = dict[str, None]
 class Configuration:
     def __init__(self) -> None:
         self._entities: Types = {}
+        self._spans: Types = {}
+        """Those that are in use, other than as triggers."""
         self._links: dict[tuple[str, str], dict[str, Types]] = {}
         """By kind and type, the types that fill each role."""
+        self._offered: list[str] = []
+        """Labels of links, which may turn out to be relations or the roles of events."""
         self._attributes: dict[str, tuple[Types, Types]] = {}
         """The types that have it, and its values."""
 
@@ -36,15 +40,16 @@ class Configuration:
 
     def offer(self, layer: Layer) -> None:
         """The whole scheme of a layer, so that work can go on in brat."""
-        if layer.shape == "span":
-            self._entities |= dict.fromkeys(layer.labels)
+        if layer.shape in ("span", "link", "document"):
+            self._entities |= dict.fromkeys(map(scheme.as_type, layer.labels))
+            self._offered += map(scheme.as_type, layer.link_labels)
         elif layer.shape == "predicate":
             self._attribute(scheme.ROLESET, scheme.PREDICATE, [DUMMY])
-            for role in layer.labels:
+            for role in map(scheme.as_type, layer.labels):
                 self._relation(role, scheme.PREDICATE, scheme.ARGUMENT)
         elif layer.shape == "chain":
             self._relation(scheme.SAME, scheme.MENTION, scheme.MENTION, "equivalence")
-            for label in layer.labels:
+            for label in map(scheme.as_type, layer.labels):
                 self._relation(label, scheme.MENTION, scheme.MENTION)
             for flag in layer.flags:
                 self._attribute(flag.name, scheme.MENTION)
@@ -66,7 +71,7 @@ class Configuration:
             if mark.kind != "entity":
                 self._link(mark.kind, mark.type, arguments)
             elif mark not in triggers:
-                self._entities[mark.type] = None
+                self._entities[mark.type] = self._spans[mark.type] = None
             for name, value in mark.attributes.items():
                 self._attribute(name, mark.type, [] if value is True else str(value).split("|"))
 
@@ -76,9 +81,20 @@ class Configuration:
             arguments = [f"{role}:{'|'.join(fillers)}" for role, fillers in roles.items()]
             arguments += ["<REL-TYPE>:symmetric-transitive"] * (kind == "equivalence")
             links[kind].append(f"{type}\t{', '.join(arguments)}".rstrip())
+        used = {type for _, type in self._links} | {
+            role.rstrip("*") for each in self._links.values() for role in each
+        }
+        unused = (
+            type
+            for type in dict.fromkeys(self._offered)
+            if type not in used and type.rstrip("0123456789") not in used
+        )
+        links["relation"] += (f"{type}\tArg1:<ENTITY>, Arg2:<ENTITY>" for type in unused)
         overlap = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
         sections = {
-            "entities": list(self._entities),
+            "entities": [
+                type for type in self._entities if ("event", type) not in self._links or type in self._spans
+            ],
             "relations": [*links["relation"], *links["equivalence"], overlap],
             "events": links["event"],
             "attributes": [

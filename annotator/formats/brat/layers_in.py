@@ -7,10 +7,11 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from annotator.core.chains import one_mention_a_place
+from annotator.core.definitions import new_layer
 from annotator.core.errors import InputError
 from annotator.core.items import Item, in_reading_order, new_id
 from annotator.core.opinions import POLARITIES
-from annotator.core.schema import DUMMY, Layer, builtin_layers
+from annotator.core.schema import DUMMY, Layer, builtin_layers, is_reserved
 from annotator.core.spans import union
 from annotator.formats.brat import scheme
 from annotator.formats.brat.scheme import as_item, groups
@@ -25,6 +26,8 @@ class _Pool:
     def __init__(self, place: str, marks: list[Mark]) -> None:
         self.place, self.free = place, dict.fromkeys(marks)
         self.remarks: dict[str, list[Mark]] = {}
+        self.own_layer: str | None = None
+        """The layer of a project's own whose turn it is, as its marks name it."""
 
     def entities(self, type: str) -> list[Mark]:
         return [
@@ -33,6 +36,7 @@ class _Pool:
             if mark.kind == "entity"
             and mark.type == type
             and scheme.LAYER not in mark.attributes
+            and mark.attributes.get(scheme.SCHEME) == self.own_layer
             and all(start < end for start, end in mark.fragments)
         ]
 
@@ -68,6 +72,11 @@ def read_layers(place: str, marks: list[Mark]) -> dict[str, list[Item]]:
         for name, layer in builtin_layers().items()
         if layer.shape in _READERS
     }
+    named = {mark.attributes.get(scheme.SCHEME): mark.type for mark in marks if mark.kind == "entity"}
+    for given, type in named.items():
+        if isinstance(given, str) and not is_reserved(name := unquote(given).lower()):
+            pool.own_layer, layer = given, new_layer(name, "chain" if type == scheme.MENTION else "predicate")
+            layers[name] = list(_READERS[layer.shape](pool, layer))
     for name, item in _others(pool):
         layers.setdefault(name, []).append(item)
     for problem, those in pool.remarks.items():
@@ -105,8 +114,8 @@ def _predicates(pool: _Pool, layer: Layer) -> Iterator[Item]:
             roles[link.ends[0]].append(link)
     for mark, links in roles.items():
         roleset = _popped(mark, scheme.ROLESET)
-        if roleset or any(layer.canonical(link.type) in layer.labels for link in links):
-            yield (predicate := as_item(mark, roleset or DUMMY))
+        if roleset or pool.own_layer or any(layer.canonical(link.type) in layer.labels for link in links):
+            yield (predicate := as_item(mark, roleset or ("" if pool.own_layer else DUMMY)))
             yield from (
                 as_item(link.ends[1], layer.canonical(link.type), parent=predicate.id) for link in links
             )

@@ -1,6 +1,5 @@
 """Items to marks, by the shape of their layer."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -10,7 +9,7 @@ import msgspec
 from annotator.core.chains import is_link, is_mention
 from annotator.core.items import Item, in_reading_order, with_status
 from annotator.core.opinions import is_implicit, polarity
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments
 from annotator.formats.brat import scheme
 from annotator.formats.brat.offsets import LINE
@@ -32,19 +31,22 @@ class Marking:
         self.marks: list[Mark] = []
         self._text, self._losses, self._lost_fields = text, losses, lost_fields
 
-    def add(self, name: str, items: Sequence[Item]) -> None:
+    def add(self, name: str, layer: Layer | None, items: Sequence[Item]) -> None:
         items = with_status(in_reading_order(items), "accepted", "suggested")
-        layer = builtin_layers().get(name)
         shapes = {"predicate": self._predicates, "chain": self._chains, "opinion": self._opinions}
         if layer and layer.shape in shapes:
+            first = len(self.marks)
             shapes[layer.shape](items)
+            for mark in self.marks[first:] if name not in builtin_layers() else ():
+                if mark.kind == "entity":
+                    mark.attributes[scheme.SCHEME] = as_value(name)
         else:
             self._spans(name, items)
 
     def _name(self, label: str) -> str:
-        name = re.sub(r"[\s:]", "_", label) or "_"
-        if name != label:
-            self._losses.add("brat's types hold no spaces or colons and are never empty: `_` stands in.")
+        name = scheme.as_type(label)
+        if label and name != label:
+            self._losses.add("brat's types hold no spaces or colons: `_` stands in.")
         return name
 
     def _line(self, text: str) -> str:
@@ -95,7 +97,8 @@ class Marking:
         for item in items:
             if not item.parent:
                 mark = self._described(self._entity(scheme.PREDICATE, item.fragments), item)
-                mark.attributes[scheme.ROLESET] = as_value(item.label)
+                if item.label:
+                    mark.attributes[scheme.ROLESET] = as_value(item.label)
                 predicates[item.id] = mark
             elif item.parent in predicates and item.fragments:
                 argument = self._described(self._entity(scheme.ARGUMENT, item.fragments), item)

@@ -1,86 +1,60 @@
-"""brat in: either file of a pair, or a zip of pairs."""
+"""brat in: either file of a pair."""
 
-import re
-from collections.abc import Callable, Iterator
-from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
+from msgspec.structs import replace
+
+from annotator.core.definitions import combined, infer_layer
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
-from annotator.formats.brat import record
+from annotator.formats.brat import collection, record
 from annotator.formats.brat.layers_in import read_layers
 from annotator.formats.brat.offsets import settle
-from annotator.formats.brat.scheme import SPANS, layer_of
+from annotator.formats.brat.scheme import SPANS
 from annotator.formats.brat.standoff import parse
-from annotator.formats.bundles import sibling, zip_members
+from annotator.formats.bundles import sibling
 from annotator.formats.files import decoded, read_bytes
 
-Files = Callable[[str], bytes | None]
-"""A document's files by suffix, and its folder's configuration by name."""
+_configured_spans = lru_cache(maxsize=1)(collection.configured_spans)
 
 
 def read(path: Path, id: str = "") -> Iterator[Document]:
-    if path.suffix.lower() == ".zip":
-        yield from _archive(path)
-        return
+    def own(suffix: str) -> bytes | None:
+        found = path if suffix == path.suffix.lower() else sibling(path, suffix)
+        return read_bytes(found) if found else None
 
-    def files(suffix: str) -> bytes | None:
-        if suffix == path.suffix.lower():
-            return read_bytes(path)
-        found = sibling(path, suffix) if suffix[0] == "." else path.with_name(suffix)
-        return read_bytes(found) if found and found.is_file() else None
-
-    yield _document(str(path.with_suffix("")), id or path.stem, files)
-
-
-def _archive(path: Path) -> Iterator[Document]:
-    members = dict(zip_members(path, ".txt", ".ann", record.SUFFIX, record.CONFIGURATION))
-    members = {name.with_suffix(name.suffix.lower()): data for name, data in members.items()}
-    annotated = [name for name in members if name.suffix == ".ann"]
-    # Ids start below the folder that was packed, so that two people's archives meet.
-    levels = zip(*(name.parts[:-1] for name in annotated), strict=False)
-    top = tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
-    texts = [name for name in members if name.suffix == ".txt" and name.parts[: len(top)] == top]
-    for name in dict.fromkeys(name.with_suffix(".txt") for name in annotated + texts):
-
-        def files(suffix: str, name: PurePosixPath = name) -> bytes | None:
-            return members.get(name.with_suffix(suffix) if suffix[0] == "." else name.with_name(suffix))
-
-        stem = name.with_suffix("")
-        yield _document(f"{path}/{stem}", "/".join(stem.parts[len(top) :]), files)
-
-
-def _document(stem: str, id: str, files: Files) -> Document:
-    place, data, annotations = f"{stem}.ann", files(".txt"), files(".ann")
+    place, data, annotations = str(path.with_suffix(".ann")), own(".txt"), own(".ann")
     if data is None:
-        raise InputError.at(place, None, f"its text is missing. Put {Path(stem).name}.txt beside it.")
-    text = decoded(f"{stem}.txt", data)
+        raise InputError.at(place, None, f"its text is missing. Put {path.stem}.txt beside it.")
+    document = Document(id=id or path.stem, text=decoded(path.with_suffix(".txt"), data))
     if annotations is None:
-        return Document(id=id, text=text)
-    marks = parse(place, decoded(place, annotations))
-    settle(place, text, [mark for mark in marks if mark.kind == "entity"])
-    layers = read_layers(place, marks)
-    given = files(record.SUFFIX)
-    ours = record.decode(stem + record.SUFFIX, given, record.Record) if given else None
+        yield document
+        return
+    marks, whole = parse(place, decoded(place, annotations)), (0, len(document.text))
+    settle(place, document.text, [mark for mark in marks if mark.kind == "entity"])
+    layers, ours = read_layers(place, marks), record.beside(path, record.Record)
     is_untouched = bool(ours and ours.checksum == record.checksum(data, annotations))
-    reviewed = record.reviewed(layers, len(text), ours, is_untouched)
-    if ours is None:
-        configured = _configured_layers(files(record.CONFIGURATION) or b"")
-        reviewed = reviewed or {name: [(0, len(text))] for name in configured}
-        return Document(id=id, text=text, layers={name: [] for name in reviewed} | layers, reviewed=reviewed)
-    layers = {name: [] for name in reviewed} | layers
-    return Document(
-        id=ours.id,
-        text=text,
-        lang=ours.lang,
-        name=ours.name,
-        meta=ours.meta,
-        layers=layers,
-        reviewed=reviewed,
-    )
+    document.reviewed = record.reviewed(layers, len(document.text), ours, is_untouched)
+    if ours:
+        document = replace(
+            document, id=ours.id, lang=ours.lang, name=ours.name, meta=ours.meta, definitions=ours.definitions
+        )
+        for name in (name for name in layers if name in ours.definitions):
+            if ours.definitions[name].shape == "document":  # Its span lost the line breaks at its edges.
+                layers[name] = [replace(item, fragments=(whole,)) for item in layers[name]]
+    else:
+        names = (record.CONFIGURATION, collection.VISUAL, collection.SHORTCUTS)
+        texts = [_configuration(path.with_name(name)) for name in names]
+        document.reviewed = document.reviewed or {
+            name: [whole] for name in collection.configured_layers(texts[0])
+        }
+        if texts[0] and SPANS in document.reviewed:
+            found = infer_layer(SPANS, layers.get(SPANS, []))
+            document.definitions = {SPANS: combined(_configured_spans(*texts), found)}
+    yield replace(document, layers={name: [] for name in document.reviewed} | layers)
 
 
-def _configured_layers(configuration: bytes) -> list[str]:
-    """The layers on which a document without annotations was found to have none."""
-    types = re.findall(r"^[ \t]*([\w-]+)\s*$", configuration.decode(errors="replace"), re.MULTILINE)
-    return list(dict.fromkeys(layer.name for type in types if (layer := layer_of(type)))) or [SPANS]
+def _configuration(path: Path) -> str:
+    return decoded(path, read_bytes(path)) if path.is_file() else ""

@@ -14,6 +14,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import Item
 from annotator.core.schema import Layer, is_reserved
 from annotator.core.spans import Span, intersection, union
+from annotator.formats.files import read_bytes
 
 SUFFIX = ".annotator.json"
 CONFIGURATION = "annotation.conf"
@@ -47,6 +48,11 @@ def decode(place: Path | str, data: bytes, kind: type[Kind]) -> Kind:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
         raise InputError.at(place, None, f"damaged ({error}). Delete it, or export again.") from error
+
+
+def beside(path: Path, kind: type[Kind]) -> Kind | None:
+    side = path.with_name(path.stem + SUFFIX)
+    return decode(side, read_bytes(side), kind) if side.is_file() else None
 
 
 def reviewed(

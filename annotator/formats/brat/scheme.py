@@ -16,6 +16,8 @@ OPINION, OPINION_POLARITY, ABOUT, JOINED = "OpinionExpression", "Opinion_polarit
 PREDICATE, ROLESET, ARGUMENT = "Predicate", "Roleset", "Argument"
 MENTION, SAME, CHAIN_NAME = "CorefMention", "Coreference", "Chain_name"
 LAYER, SUGGESTED, UNSURE = "Annotator_layer", "Annotator_suggestion", "Unsure"
+SCHEME = "Annotator_scheme"
+"""Names the layer of a predicate or a mention, if it is one of a project's own."""
 ROLES = ("Arg1", "Arg2")
 _SHAPES: dict[str, Shape] = {TARGET: "opinion", PREDICATE: "predicate", MENTION: "chain"}
 
@@ -28,6 +30,10 @@ def layer_of(type: str) -> Layer | None:
     return None
 
 
+def as_type(label: str) -> str:
+    return re.sub(r"[\s:]", "_", label) or "_"
+
+
 def as_value(label: str) -> str:
     """Without the characters at which brat splits a list of values; `unquote` restores them."""
     return re.sub(r"[\s,|<>%]", lambda match: quote(match[0]), label)
@@ -37,13 +43,14 @@ def as_item(mark: Mark, label: str, values: dict[str, Any] | None = None, **fiel
     """Attributes and notes that are still on the mark stay with the item, to go back out."""
     attributes, notes = dict(mark.attributes), dict(mark.notes)
     attributes.pop(LAYER, None)
+    attributes.pop(SCHEME, None)
     flags = {name for name in (SUGGESTED, UNSURE) if attributes.get(name) is True and attributes.pop(name)}
     fields.setdefault("fragments", mark.fragments)
     note = notes.pop(NOTES, "")
     kept = {"attributes": attributes, "notes": notes, "references": [list(each) for each in mark.references]}
     return Item(
         id=new_id(),
-        label=label,
+        label="" if label == as_type("") else label,
         values=(values or {}) | {name: value for name, value in kept.items() if value},
         status="suggested" if SUGGESTED in flags else "accepted",
         unsure=UNSURE in flags,

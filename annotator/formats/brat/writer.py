@@ -26,9 +26,9 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
         for document in documents:
             marking = Marking(document.text, losses, lost_fields)
             for name, items in document.layers.items():
-                marking.add(name, items)
-                if name not in layers and name in builtin_layers():
-                    configuration.offer(builtin_layers()[name])
+                marking.add(name, layer := document.schema(name), items)
+                if layer and name not in layers:
+                    configuration.offer(layer)
                 layers.add(name)
             configuration.note(marking.marks)
             if any(sentence.source != "parser" for sentence in document.sentences):
@@ -45,12 +45,13 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
                 document.name,
                 document.meta,
                 reviewed,
+                record.definitions(document),
             )
             yield f"{stem}.txt", text
             yield f"{stem}.ann", annotations
             yield stem + record.SUFFIX, msgspec.json.encode(about) + b"\n"
-        for layer in () if layers else builtin_layers().values():
-            configuration.offer(layer)
+        for builtin in () if layers else builtin_layers().values():
+            configuration.offer(builtin)
         yield record.CONFIGURATION, configuration.text().encode()
 
     write_files(files(), path, record.earlier_export)

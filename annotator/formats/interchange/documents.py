@@ -26,8 +26,7 @@ Shared = tuple[str, Callable[[], bytes]]
 
 
 def record_beside(path: Path) -> Record | None:
-    side = path.with_name(path.stem + record.SUFFIX)
-    return record.decode(side, read_bytes(side), Record) if side.is_file() else None
+    return record.beside(path, Record)
 
 
 def as_document(path: Path, id: str, source: Annotated, dialect: Dialect, ours: Record | None) -> Document:
