@@ -248,3 +248,20 @@ def test_public_corpora_come_back_whole(archive, corpora, tmp_path):
         assert annotator.write(annotator.read(folder), tmp_path / folder.name, "brat") == []
         for path in folder.glob("*.ann"):
             assert meaning(tmp_path / folder.name / path.name) == meaning(path), path
+
+
+def test_a_collections_configuration_defines_its_layer(pair, command, tmp_path):
+    pair(NEWS, "T1\tOrg 0 4\tAcme\n", "in/a")
+    pair(NEWS, FOREIGN, "in/b")
+    configuration = (
+        "[entities]\nOrg\n\tCity\n[relations]\nIn Arg1:Org, Arg2:City\n[events]\n!Deal\n\tBuy Buyer?:Org\n"
+    )
+    (tmp_path / "in/annotation.conf").write_text(configuration)
+    (tmp_path / "in/visual.conf").write_text("[labels]\nOrg | Organisation | O\n")
+    (tmp_path / "in/kb_shortcuts.conf").write_text("# Keys\nC City\n")
+    command("import", "p.annotator", "in", "--annotator", "A")
+    with annotator.Project(tmp_path / "p.annotator") as project:
+        layer = project.layer("spans")
+    assert (layer.shape, layer.labels["Org"].gloss, layer.labels["City"].key) == ("link", "Organisation", "c")
+    assert list(layer.labels)[:3] == ["Org", "City", "Buy"] and "Say" in layer.labels
+    assert {"In", "Buyer", "Owns", "Alias", "Claim"} <= layer.link_labels.keys()

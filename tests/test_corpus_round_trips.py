@@ -13,6 +13,7 @@ from opinion_samples import outline
 
 import annotator
 from annotator.core.errors import InputError, InputWarning
+from annotator.core.sentences import uncovered
 from annotator.formats import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("error::annotator.core.errors.InputWarning")
@@ -95,9 +96,10 @@ def test_each_public_tsv_file_says_what_its_xmi_twin_does(samples):
             [each.tokens for each in tsv.sentences],
         ):
             differing.add(twin.parent.name)
-    # Those test how TSV, which cannot place anything between tokens, moves a span.
-    assert all("Whitespace" in name or "IsMovedTo" in name for name in differing), sorted(differing)
-    assert (len(twins), len(differing)) == (73, 7)
+    # These files differ themselves: TSV moves a span that lies between tokens, and a feature is renamed.
+    causes = ("Whitespace", "IsMovedTo", "MultipleFeatureValues")
+    assert all(any(cause in name for cause in causes) for name in differing), sorted(differing)
+    assert (len(twins), len(differing)) == (73, 10)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_public_samples_open_and_come_back(archive, pattern, format, opened, ref
     for path in sorted(samples(archive).glob(pattern)):
         documents = annotator.read(path, on_error=errors.append)
         count += bool(documents)
-        for before in (each for each in documents if each.sentences):
+        for before in (each for each in documents if not uncovered(each.text, 0, each.sentences)):
             [after], losses = through([before], format)
             if not any("cover no word" in loss for loss in losses):
                 assert (after.text, all_layers(after)) == (before.text, all_layers(before)), path

@@ -235,7 +235,7 @@ def _others(pool: _Pool) -> Iterator[tuple[str, Item]]:
             continue
         layer = mark.attributes.get(scheme.LAYER)
         name = unquote(layer).lower() if isinstance(layer, str) else scheme.SPANS
-        is_flat = name not in builtin_layers() or builtin_layers()[name].shape == "span"
+        is_flat = name not in builtin_layers() or builtin_layers()[name].shape in ("span", "tree")
         placed[mark] = name if is_flat else scheme.SPANS, item
     yield from placed.values()
     placed |= {trigger: placed[event] for trigger, event in triggers.items()}

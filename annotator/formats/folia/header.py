@@ -1,7 +1,7 @@
 """A FoLiA document's metadata: which sets it uses, and who may annotate with each."""
 
 from annotator.core.errors import InputError
-from annotator.formats.folia.vocabulary import ID, Element, declared_as, tag_of
+from annotator.formats.folia.vocabulary import ID, OURS, Element, declared_as, tag_of
 from annotator.formats.markup import line_of, warn
 
 
@@ -29,7 +29,7 @@ class Header:
         }
 
     def has_several(self, tag: str) -> bool:
-        return len(self._sets.get(declared_as(tag), ())) > 1
+        return sum(not name.startswith(OURS) for name in self._sets.get(declared_as(tag), ())) > 1
 
     def set_of(self, element: Element, tag: str) -> str:
         """Faults here cost no annotation, so they only get a warning."""

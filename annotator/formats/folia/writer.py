@@ -25,7 +25,7 @@ from annotator.formats.folia.vocabulary import (
 )
 from annotator.formats.interchange.documents import write_documents
 from annotator.formats.interchange.model import CHAIN_NAME, Annotated, Annotation, Type
-from annotator.formats.interchange.trees import unrelated
+from annotator.formats.interchange.trees import has_remarks, unrelated
 from annotator.formats.mentions import Words
 from annotator.syntax.alpino.tags import split_tag
 
@@ -34,6 +34,7 @@ _UPOS, _UD = f"{_SETS}/universal-pos.foliaset.ttl", f"{_SETS}/universal-dependen
 _LANGUAGES = {"en": "eng", "nl": "nld"}
 _ATTRIBUTES = {"confidence": r"0(\.[0-9]+)?|1(\.0+)?", "begintime": r"\d\d:\d\d:\d\d\.\d+"}
 _ATTRIBUTES["endtime"] = _ATTRIBUTES["begintime"]
+_CGN_WITHOUT_PARTS = ("BW", "LET", "TSW")
 _AS_ENTITIES = ("semrole", "spanrelation", "complexalignment")
 
 
@@ -132,7 +133,7 @@ class _Building:
         tagged = None
         if token.xpos:
             head, *parts = token.xpos.split("|")
-            is_cgn = self._source.lang == "nl" and head.isupper() and split_tag(token.xpos)
+            is_cgn = (parts or head in _CGN_WITHOUT_PARTS) and head.isupper() and split_tag(token.xpos)
             label = f"{head}({','.join(parts)})" if is_cgn else token.xpos
             tagged = self._new(word, "pos", f"{_SETS}/frog-mbpos-cgn" if is_cgn else "xpos", label)
         if token.upos:
@@ -142,7 +143,7 @@ class _Building:
                 _add(tagged, "feat", {"subset": name, "class": value})
         if token.lemma:
             self._new(word, "lemma", "lemmas", token.lemma)
-        if token.deps or not all(each.startswith("Space") for each in token.misc.split("|") if each):
+        if token.deps or has_remarks(token):
             self._losses.add("Enhanced dependencies and the MISC column of CoNLL-U were left out.")
 
     def _indices(self, fragments: Fragments) -> list[int]:

@@ -31,7 +31,8 @@ def record_beside(path: Path) -> Record | None:
 
 def as_document(path: Path, id: str, source: Annotated, dialect: Dialect, ours: Record | None) -> Document:
     for name, type in source.types.items():
-        type.layer = (ours.layers.get(name) if ours else "") or type.layer
+        if ours and name in ours.layers:
+            type.layer, type.label = ours.layers[name], ours.labels.get(name, type.label)
     layers, definitions = read_layers(str(path), source, dialect)
     if not (lang := language_code(source.lang) or "") and source.lang:
         problem = f"the language {source.lang!r} is neither English nor Dutch, so suggestions will be poor."
@@ -81,6 +82,7 @@ def write_documents(
             reviewed={name: document.reviewed.get(name, []) for name in document.layers | document.reviewed},
             text=document.text,
             layers={name: type.layer for name, type in made.result.types.items() if type.layer},
+            labels={name: type.label for name, type in made.result.types.items() if type.layer},
             definitions=record.definitions(document),
             details={name: kept for name, each in made.details.items() if (kept := worth_keeping(each))},
         )

@@ -120,7 +120,7 @@ class Writing:
             "notes": item.note and not (self._dialect.is_rich and item.id in self._made),
             f"the gaps in spans of {layer.name}": item.fragments[1:] and not self._dialect.is_rich,
             f"some labels of {layer.name}": label != item.label,
-        } | {f"the field {name} of {layer.name}": name not in written for name in values}
+        } | {f"the field {name!r}": name not in written for name in values}
         self._aside.update(what for what, is_so in unheld.items() if is_so)
         if item.suggestion and item.suggestion.model:
             self._losses.add("Which model suggested an item, and how surely, was left out.")

@@ -33,7 +33,8 @@ class Record(record.Record, omit_defaults=True):
     text: str = ""
     """With the white space that the format does not keep."""
     layers: dict[str, str] = field(default_factory=dict)
-    """By type."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """By type, its layer and the feature that is its label."""
     details: dict[str, list[Detail]] = field(default_factory=dict)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from annotator.core.sentences import ROOT, Sentence, find_cycle
+from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
 from annotator.core.spans import Fragments
 from annotator.formats.interchange.model import Annotation
 
@@ -54,10 +54,16 @@ def plant(sentences: Sequence[Sentence], arcs: Sequence[Annotation], label: str)
 
 
 def unrelated(sentences: Sequence[Sentence], arcs: Sequence[Annotation]) -> list[Sentence]:
-    """The sentences with a tree that none of these arcs, of a layer of dependencies, stands in for."""
+    """The sentences whose trees are written. The arcs of a layer of dependencies keep the parser's out."""
     taken = {end.span[0] for arc in arcs for end in arc.ends or ()}
     return [
         sentence
         for sentence in sentences
-        if all(token.rel and token.start not in taken for token in sentence.tokens)
+        if (not arcs or sentence.source in ("imported", "corrected"))
+        and all(token.rel and token.start not in taken for token in sentence.tokens)
     ]
+
+
+def has_remarks(token: Token) -> bool:
+    """Whether its MISC says more than the text does."""
+    return bool(token.misc) and not all(each.startswith("Space") for each in token.misc.split("|"))

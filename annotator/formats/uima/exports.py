@@ -42,7 +42,7 @@ def _read_folder(folder: Path) -> list[Document]:
     project = min(folder.rglob(PROJECT), key=lambda path: len(path.parts), default=folder / PROJECT)
     settings, files = read_settings(project), dict[str, list[Path]]()
     for file in sorted(folder.rglob("*"), key=lambda file: natural(f"{file.parent.name}/{file.name}")):
-        if whose(file.relative_to(folder.parent)) and file.is_file() and file.parent != folder / "source":
+        if whose(file.relative_to(folder.parent)) and file.is_file() and file.parent.name != "source":
             files.setdefault(file.parent.name, []).append(file)
     if not files:
         problem = "this export holds its annotations only in INCEpTION's own binary form."

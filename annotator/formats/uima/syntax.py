@@ -1,11 +1,11 @@
 """DKPro's lemmas, tags and dependencies, which are annotations there and fields of tokens here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from annotator.core.sentences import ROOT, Sentence, Token
 from annotator.core.spans import Fragments
-from annotator.formats.interchange.model import TOKEN, Annotated, Annotation, Value
-from annotator.formats.interchange.trees import UPOS, plant, unrelated
+from annotator.formats.interchange.model import TOKEN, Annotated, Annotation
+from annotator.formats.interchange.trees import UPOS, has_remarks, plant, unrelated
 from annotator.formats.uima.types import DEPENDENCY, LEMMA, MORPHOLOGY, POS, standard
 
 ON_TOKENS = (POS, LEMMA, MORPHOLOGY, DEPENDENCY)
@@ -71,37 +71,22 @@ def _enhance(sentences: list[Sentence], arcs: list[Annotation]) -> set[Annotatio
 
 
 def out_of_tokens(source: Annotated, losses: set[str]) -> None:
-    """A layer of a person's own tags or dependencies goes before what the tokens say."""
-    present = {(each.type, each.fragments) for each in source.annotations if each.type in ON_TOKENS}
-    made = []
-    for token in (token for sentence in source.sentences for token in sentence.tokens):
-        place = ((token.start, token.end),)
-        for type, given in (
-            (POS, {"PosValue": token.xpos or token.upos, "coarseValue": token.upos}),
-            (LEMMA, {"value": token.lemma}),
-            (MORPHOLOGY, {"value": token.feats}),
-        ):
-            features: dict[str, Value] = {name: value for name, value in given.items() if value}
-            if features and (type, place) not in present:
-                made.append(Annotation(type, place, features))
-        if token.misc and not all(each.startswith("Space") for each in token.misc.split("|")):
+    """A layer of a person's own tags or dependencies goes before the tokens', and keeps the parser's out."""
+    own = [each for each in source.annotations if each.type in ON_TOKENS]
+    present, layers = {(each.type, each.fragments) for each in own}, {each.type for each in own}
+    made: list[Annotation] = []
+    for sentence in source.sentences:
+        is_given = sentence.source in ("imported", "corrected")
+        made += [
+            each
+            for token in sentence.tokens
+            for each in _tags(token)
+            if (each.type, each.fragments) not in present and (is_given or each.type not in layers)
+        ]
+        if any(has_remarks(token) for token in sentence.tokens):
             losses.add("The MISC column of CoNLL-U was left out.")
-    for sentence in unrelated(
-        source.sentences, [each for each in source.annotations if each.type == DEPENDENCY]
-    ):
-        words = [Annotation(TOKEN, ((token.start, token.end),)) for token in sentence.tokens]
-        for word, token in zip(words, sentence.tokens, strict=True):
-            arcs = [(token.head, token.rel, "basic")]
-            for head, _, rel in (each.partition(":") for each in token.deps.split("|") if each):
-                if head.isdecimal() and int(head) <= len(words):
-                    arcs.append((int(head) - 1, rel, _ENHANCED))
-                else:
-                    losses.add("Empty nodes of enhanced dependencies were left out.")
-            for index, rel, flavour in arcs:
-                ends = word if index == ROOT else words[index], word
-                made.append(
-                    Annotation(DEPENDENCY, word.fragments, {_RELATION: rel, _FLAVOUR: flavour}, ends=ends)
-                )
+    for sentence in unrelated(source.sentences, [each for each in own if each.type == DEPENDENCY]):
+        made += _arcs(sentence, losses)
     source.annotations += made
     used = {each.type for each in made}
     for each in (
@@ -113,3 +98,29 @@ def out_of_tokens(source: Annotated, losses: set[str]) -> None:
         if each.name in used:
             known = source.types.setdefault(each.name, each)
             known.features = each.features | known.features
+
+
+def _tags(token: Token) -> Iterator[Annotation]:
+    place = ((token.start, token.end),)
+    if token.upos or token.xpos:
+        coarse = {"coarseValue": token.upos} if token.upos else {}
+        yield Annotation(POS, place, {"PosValue": token.xpos or token.upos, **coarse})
+    if token.lemma:
+        yield Annotation(LEMMA, place, {"value": token.lemma})
+    if token.feats:
+        yield Annotation(MORPHOLOGY, place, {"value": token.feats})
+
+
+def _arcs(sentence: Sentence, losses: set[str]) -> Iterator[Annotation]:
+    """A root depends on itself."""
+    words = [Annotation(TOKEN, ((token.start, token.end),)) for token in sentence.tokens]
+    for word, token in zip(words, sentence.tokens, strict=True):
+        arcs = [(token.head, token.rel, "basic")]
+        for head, _, rel in (each.partition(":") for each in token.deps.split("|") if each):
+            if head.isdecimal() and int(head) <= len(words):
+                arcs.append((int(head) - 1, rel, _ENHANCED))
+            else:
+                losses.add("Empty nodes of enhanced dependencies were left out.")
+        for index, rel, flavour in arcs:
+            ends = word if index == ROOT else words[index], word
+            yield Annotation(DEPENDENCY, word.fragments, {_RELATION: rel, _FLAVOUR: flavour}, ends=ends)

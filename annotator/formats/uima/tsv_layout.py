@@ -13,7 +13,6 @@ from annotator.formats.uima.types import DEPENDENCY, SENTENCE_ID, completed, fam
 from annotator.formats.uima.units import Units
 
 KINDS: dict[str, Kind] = {"T_SP": "span", "T_CH": "chain", "T_RL": "relation"}
-FORMAT = "#FORMAT=WebAnno"
 FURTHEST = 40_000_000
 _ROW = re.compile(r"([0-9]+-[0-9]+(\.[0-9]+)?)\t([0-9]{1,12})-([0-9]{1,12})(?:\t(.*))?", re.DOTALL)
 _ROLE = re.compile(r"ROLE_[^:]*:([^.]*)_(.+)")

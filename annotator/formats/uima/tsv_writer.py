@@ -7,7 +7,6 @@ from annotator.core.spans import Span
 from annotator.formats.interchange.model import ANY, TOKEN, Annotated, Annotation, Type
 from annotator.formats.uima.syntax import out_of_tokens
 from annotator.formats.uima.tsv_cells import NO_VALUE, NOTHING, escaped_text, escaped_value
-from annotator.formats.uima.tsv_layout import FORMAT
 from annotator.formats.uima.types import CHAIN_FEATURES, DEPENDENCY, POS, SENTENCE_ID
 from annotator.formats.uima.units import Units
 
@@ -20,7 +19,7 @@ def serialise_tsv(source: Annotated, _: str, losses: set[str], aside: set[str]) 
     table = _Table(source, losses, aside)
     layers = table.layers()
     units, text = Units(source.text), source.text
-    lines = [f"{FORMAT} TSV 3.3", *(header for header, _, _ in layers), ""]
+    lines = ["#FORMAT=WebAnno TSV 3.3", *(header for header, _, _ in layers), ""]
     index = position = 0
     for sentence in source.sentences:
         if text[position : sentence.start].strip():
