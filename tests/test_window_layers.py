@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import annotator
 from annotator.core.schema import Label
+from annotator.store.reading import pooled_document
 
 
 def begin(user, shape, labels=(), relations=(), texts=(TEXT,)):
@@ -124,6 +125,22 @@ def test_documents_are_labelled_one_after_another(user):
         ("fiction", len(first["text"]))
     ]
     assert first["reviewed"]["own"] == [[0, len(first["text"])]]
+
+
+def test_a_documents_label_is_adjudicated_and_the_gold_is_exported(user):
+    user.open(
+        {"id": "d", "text": " One text.\n\nIn two parts.\n", "layers": {"own": [{"label": "news"}]}},
+        layer="own",
+    )
+    user.become("Bob")
+    user.type("fiction")
+    user.press("Return", "Ctrl+5")
+    user.wait(lambda: user.window.view.adjudicate.walk.point)
+    user.press("1")
+    project = user.session.project
+    assert [item.label for item in pooled_document(project, project.entries()[0]).layers["own"]] == [
+        "fiction"
+    ]
 
 
 def test_chains_of_ones_own_are_kept_apart_from_coreference(user):

@@ -82,7 +82,7 @@ def shape_of(items: Sequence[Item]) -> Shape:
         return "predicate"
     if any(map(is_link, items)):
         return "link"
-    return "document" if items and len(placeless) == len(items) else "span"
+    return "document" if items and not any(item.fragments for item in items) else "span"
 
 
 def with_labels_of(layer: Layer, items: Iterable[Item]) -> Layer:

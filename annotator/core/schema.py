@@ -16,7 +16,7 @@ Shape = Literal["span", "link", "predicate", "opinion", "chain", "tree", "rewrit
 Hue = Literal["blue", "orange", "green", "purple", "red", "teal", "grey"]
 DUMMY = "dummy"
 """The roleset of a predicate that no frame fits."""
-_BOOKKEEPING = ("ratings", "system-outputs", "readability", "sentiment")
+_BOOKKEEPING = ("ratings", "system-outputs", "readability", "readability-pairs", "sentiment")
 """Layers that a workspace other than Annotate keeps."""
 
 
@@ -94,8 +94,11 @@ class Layer(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_f
         return spans, links
 
     @cached_property
-    def _hues(self) -> dict[str, Hue]:
-        return {label.name: group.hue for group in (*self.links, *self.groups) for label in group.labels}
+    def _hues(self) -> list[dict[str, Hue]]:
+        return [
+            {label.name: group.hue for group in groups for label in group.labels}
+            for groups in (self.groups, self.links)
+        ]
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -134,9 +137,9 @@ class Layer(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_f
     def polarity(self, name: str) -> Polarity | None:
         return next((each for each in self.polarities if each.name == name), None)
 
-    def hue(self, label: str) -> Hue:
-        base = label[2:] if label[:2] in ("C-", "R-") and label not in self._hues else label
-        return self._hues.get(base, "grey")
+    def hue(self, label: str, *, of_links: bool = False) -> Hue:
+        hues = self._hues[of_links]
+        return hues.get(label[2:] if label[:2] in ("C-", "R-") and label not in hues else label, "grey")
 
     def canonical(self, label: str) -> str:
         """The scheme's spelling of a label. One that the scheme lacks is kept as it came."""
@@ -180,8 +183,11 @@ def get_layer(name: str, *, or_derived: bool = False, among: Mapping[str, Layer]
     """A built-in one, or one `among` a project's."""
     layers = {**(among or builtin_layers()), **(derived_layers() if or_derived else {})}
     if name.lower() in derived_layers().keys() - layers.keys():
+        lack = (
+            "cannot be used here" if derived_layers()[name.lower()].shape == "judgement" else "has no model"
+        )
         raise AnnotatorError(
-            f"{name!r} is derived from other layers and has no model. Choose from: {', '.join(layers)}."
+            f"{name!r} is derived from other layers and {lack}. Choose from: {', '.join(layers)}."
         )
     if name.lower() not in layers:
         raise AnnotatorError(f"There is no layer named {name!r}. Choose from: {', '.join(layers)}.")

@@ -39,7 +39,11 @@ def review_queue(project: Project, layer: str, annotator: str, progress: Progres
     for number, entry in enumerate(entries):
         part = stage(progress, number / len(entries), (number + 1) / len(entries))
         found = list(_unreviewed(Sheet(project, entry, annotator), schema, part))
-        if found and schema.is_whole:  # Chains can only be checked in the order of the text.
+        if found and schema.shape == "document":
+            best[entry.uid] = Queued(
+                entry.uid, (0, len(project.text(entry)[0])), found[0].words, found[0].errors
+            )
+        elif found and schema.shape == "chain":  # Chains can only be checked in the order of the text.
             first = found[0]
             best[entry.uid] = Queued(
                 entry.uid, first.sentence, first.words, fmean(each.errors for each in found)

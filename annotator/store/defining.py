@@ -38,12 +38,27 @@ def arriving_definitions(project: Project, documents: Sequence[Document]) -> Ite
         if not (given or items or name in present or any(each.reviewed.get(name) for each in documents)):
             continue
         layer = present.get(name) or (given[0] if given else infer_layer(name, items))
+        if layer == infer_layer(name, []) and not has_work(project, name):  # So far it came without items.
+            layer = given[0] if given else infer_layer(name, items)
+        if layer.shape == "document":
+            _require_wholes(layer, documents)
         for other in {id(each): each for each in given if each != layer}.values():
             layer = combined(_alike(layer, other), other)
         if items:
             found = infer_layer(name, items)
             layer = with_labels_of(combined(_alike(layer, found), replace(found, groups=(), links=())), items)
         yield definition_change(name, layer)
+
+
+def _require_wholes(layer: Layer, documents: Sequence[Document]) -> None:
+    for document in documents:
+        for item in document.layers.get(layer.name, ()):
+            if item.fragments and (document.text[: item.start].strip() or document.text[item.end :].strip()):
+                raise AnnotatorError(
+                    f"“{layer.name}” labels whole documents, but {document.id!r} has a span of that layer at "
+                    f"{item.start}. Nothing was imported. "
+                    "Rename the layer in the files, or use another project."
+                )
 
 
 def _alike(layer: Layer, other: Layer) -> Layer:

@@ -112,9 +112,11 @@ class _Ruling:
         waiting: list[Span] = []
         for point in docket.within(span):
             if (not waiting or point.position >= waiting[-1][1]) and docket.is_open(point):
-                waiting.append(sheet.sentence_span(point.position))
+                waiting.append(sheet.unit_span(docket.layer, point.position))
         for start, end in intersection(docket.shared, gaps(span, union(waiting))):
-            if (words := sheet.text[start:end]).strip():
+            if sheet.shape(docket.layer) == "document":
+                self._reviews.mark((0, len(sheet.text)))
+            elif (words := sheet.text[start:end]).strip():
                 self._reviews.mark((end - len(words.lstrip()), start + len(words.rstrip())))
 
     def changes(self) -> Iterator[Change]:
@@ -143,7 +145,7 @@ def _tail(point: Point, mates: list[Point]) -> set[Point]:
 def rule(docket: Docket, point: Point, option: Option | None) -> None:
     """Take an option, or with None reject all. What people agree on in that sentence comes along."""
     sheet, reviews = docket.sheet, Reviews(docket.sheet, docket.layer)
-    ruling, sentence = _Ruling(docket, reviews), sheet.sentence_span(point.position)
+    ruling, sentence = _Ruling(docket, reviews), sheet.unit_span(docket.layer, point.position)
     near = docket.within(sentence)
     try:
         if option and docket.is_dropped(point) and any(other.above is point for other in near):

@@ -44,12 +44,16 @@ def shown_span(point: Point, hearing: Hearing) -> Span:
     if end - point.position > _LONGEST:
         end = max(text.rfind(" ", point.position, point.position + _LONGEST), point.position + 1)
     edges = [edge for item in point.items.values() if item.fragments for edge in item.span]
+    if hearing.sheet.shape(hearing.layer) == "document":  # Its opening stands for it.
+        edges = []
     return min(start, point.position, *edges), max(end, point.position + 1, *edges)
 
 
 def _lines_around(layout: PassageLayout, point: Point, most: int) -> Span:
     """As many of a sentence's lines as let all versions be seen at once, and at least the point's own."""
-    places = [item.span for item in point.items.values() if item.fragments] or list(point.fragments)
+    places = [item.span for item in point.items.values() if item.fragments] or [*point.fragments]
+    if not places or (places[0][0] <= layout.span[0] and layout.span[1] < places[0][1]):  # A whole document.
+        places = [(layout.span[0], layout.span[0] + 1)]
     first = layout.line_of(min(start for start, _ in places))
     last = max(first, layout.line_of(max(end for _, end in places) - 1))
     towards = layout.line_of(point.position)
@@ -209,4 +213,12 @@ def _mark(
     elif point.kind == "part":
         item = replace(item, parent=above.id if above else "")
     is_about = point.kind == "part" and "polarity" in (above.values if above else {})
-    return Mark(item, text, hue, is_mention=point.kind == "mention", points_at_parent=is_about)
+    is_relation = point.kind == "link" and hearing.sheet.shape(hearing.layer) == "link"
+    return Mark(
+        item,
+        text,
+        hue,
+        is_mention=point.kind == "mention",
+        points_at_parent=is_about,
+        is_relation=is_relation,
+    )

@@ -39,7 +39,9 @@ def label_look(item: Item, hearing: Hearing) -> tuple[str, str]:
     layer = hearing.sheet.layer(hearing.layer)
     if layer.shape == "opinion":
         return look(item, layer)
-    return (item.label[:24] or "?") + flags, layer.hue(item.label)
+    return (item.label[:24] or ("?" if layer.labels else layer.noun)) + flags, layer.hue(
+        item.label, of_links=layer.is_relation(item)
+    )
 
 
 def words(point: Point, hearing: Hearing) -> str:
@@ -48,6 +50,8 @@ def words(point: Point, hearing: Hearing) -> str:
 
 def heading(point: Point, hearing: Hearing) -> str:
     """A bare comma says little, so it comes with its neighbours."""
+    if hearing.sheet.shape(hearing.layer) == "document":
+        return hearing.sheet.entry.name
     if any(map(str.isalnum, said := words(point, hearing))) or not point.fragments:
         return said
     text, start, end = hearing.sheet.text, point.fragments[0][0], point.fragments[-1][1]
@@ -103,6 +107,8 @@ def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
         if hearing.is_of_wordings:
             sentences = rewrites.listed(option.item, "sentences")
             text, hue, said = counted(len(sentences), "sentence"), "blue", " ".join(sentences)[:200]
+        elif hearing.sheet.shape(hearing.layer) == "document":
+            said = "the whole document"
         elif option.end:
             said = f"to “{words(option.end, hearing)}”"
         elif point.kind == "mention":
@@ -133,6 +139,6 @@ def remarks(point: Point, hearing: Hearing) -> str:
     layer = hearing.sheet.layers().get(hearing.layer)
     known = {} if not layer else layer.link_labels if point.kind == "link" and layer.links else layer.labels
     for name in dict.fromkeys(option.item.label for option in point.options):
-        if label := known.get(name):
+        if (label := known.get(name)) and (label.gloss or label.guideline):
             lines.append(f"{label.name}: {label.gloss}\n{label.guideline}".strip())
     return "\n\n".join(lines)

@@ -239,7 +239,9 @@ class PassageLayout:
         y, slack, step = 0.0, metrics.size, metrics.label_height + GAP
         for number, (line, labels) in enumerate(zip(self.lines, wanted, strict=True)):
             labels.sort(key=lambda label: label[0])
-            rows = _rows(labels, metrics.width + 2 * slack)
+            rows = _rows([each for each in labels if not each[2].is_relation], metrics.width + 2 * slack)
+            if relations := [each for each in labels if each[2].is_relation]:
+                rows += _rows(relations, metrics.width + 2 * slack)
             line.top = y
             line.text_top = y + metrics.lead + metrics.arc_height + len(rows) * step
             y = line.bottom = line.text_top + metrics.text_height

@@ -64,15 +64,14 @@ def label_marks(items: Sequence[Item], layer: Layer, predicate: str) -> Iterator
 
 
 def relation_marks(items: Sequence[Item], layer: Layer, text: str) -> Iterator[Mark]:
-    """A relation's label stands beside its source's. One that no arc can follow names its target."""
+    """A relation's label stands above its source's. One that no arc can follow names its target."""
     spans = {item.id: item for item in items if not item.parent}
     yield from label_marks(list(spans.values()), layer, "")
-    hues = {label.name: group.hue for group in layer.links for label in group.labels}
     for link in (item for item in items if item.parent and _is_drawn(item)):
         beyond = "" if link.target in spans else f" {short(link.quote(text))}"
         placed = replace(link, parent="", fragments=spans[link.parent].fragments)
         words = f"{_cut(link.label)} →{beyond}{_remark(link)}".strip()
-        yield Mark(placed, words, hues.get(link.label, "grey"), is_relation=True)
+        yield Mark(placed, words, layer.hue(link.label, of_links=True), is_relation=True)
 
 
 def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[Mark]:

@@ -29,14 +29,16 @@ class OwnChooser:
             known[item.label] = Label(item.label, "not in the scheme")
         known = known or {"": Label("", "this layer has no labels; type to add one")}
         shares = dict(proposal.ranking if proposal else ())
-        hues = {label.name: group.hue for group in groups for label in group.labels}
         keys = _keys(known, shares)
 
         def choice(name: str) -> Choice:
             label = known[name]
             return Choice(
                 *(name or ("relation" if self._of_links else layer.noun), label.gloss, keys.get(name, "")),
-                *(as_percentage(shares.get(name)), hues.get(name, "grey" if name else "blue")),
+                *(
+                    as_percentage(shares.get(name)),
+                    layer.hue(name, of_links=self._of_links) if name else "blue",
+                ),
                 *(
                     label.guideline or layer.remarks.get("en", ""),
                     label.examples.get(editor.sheet.entry.lang, ""),

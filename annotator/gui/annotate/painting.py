@@ -212,10 +212,20 @@ def _paint_tag(painter: QPainter, layout: PassageLayout, line: Line, tag: Tag, i
         painter.drawRoundedRect(box.adjusted(-1.75, -1.75, 1.75, 1.75), 5, 5)
 
 
+def _foot(layout: PassageLayout, tag: Tag) -> QPointF:
+    """Where an arc meets a label: clear of the relations that stand above it, or else on top of those."""
+    box, tags = tag.box, layout.lines[tag.line].tags
+    above = [other.box for other in tags if other.mark.is_relation and other.box.top() < box.top()]
+    for x in (box.center().x(), box.left() + 5, box.right() - 5):
+        if not any(other.left() - 3 < x < other.right() + 3 for other in above):
+            return QPointF(x, box.top() - 2)
+    return QPointF(box.left() + 8, min(other.top() for other in above) - 2)
+
+
 def _paint_arc(painter: QPainter, layout: PassageLayout, source: Tag, target: Tag, is_focused: bool) -> None:
     """To another line, an arc runs out at one margin and comes back in at the other, as reading does."""
     metrics, path = layout.metrics, QPainterPath()
-    start, end = (QPointF(tag.box.center().x(), tag.box.top() - 2) for tag in (source, target))
+    start, end = (_foot(layout, tag) for tag in (source, target))
 
     def crest(tag: Tag, reach: float) -> float:
         lowest = min(other.box.top() for other in layout.lines[tag.line].tags)

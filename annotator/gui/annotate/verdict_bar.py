@@ -36,21 +36,20 @@ class VerdictBar(QFrame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        editor, item = self._editor, self._editor.focus.item
+        editor = self._editor
         if not editor.session.sheet:
             return
         with QPainter(self) as painter:
             box, uids = QRectF(self.rect()).adjusted(18, 0, -14, 0), list(editor.session.entries)
             place = f"Document {uids.index(editor.sheet.entry.uid) + 1:,} of {len(uids):,}"
             write(painter, box, place, font(13), "muted", RIGHT)
-            if item and (item.status != "rejected" or item.suggestion):
+            box.adjust(0, 0, -150, 0)
+            shown = [item for item in editor.items_at(0) if item.status != "rejected" or item.suggestion]
+            for item in shown:  # An imported document may have several.
                 text = caption_of(item, editor.layer)
                 draw_pill(
                     painter, QPointF(box.left(), 9), text, editor.layer.hue(item.label), item.status, _SIZE
                 )
-                box.adjust(label_width(text, _SIZE) + 8, 0, -150, 0)
-                write(painter, box, "for the whole document", font(13), "muted")
-            else:
-                write(
-                    painter, box.adjusted(0, 0, -150, 0), "This document has no label yet.", font(13), "muted"
-                )
+                box.adjust(label_width(text, _SIZE) + 8, 0, 0, 0)
+            remark = "for the whole document" if shown else "This document has no label yet."
+            write(painter, box, remark, font(13), "muted")

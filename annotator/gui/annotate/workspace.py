@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from annotator.core.items import Item, Place
 from annotator.formats.frames import open_frames
-from annotator.gui.actions import DIGITS, Actions
+from annotator.gui.actions import DIGITS, SPECS, Actions
 from annotator.gui.annotate.bookmarks import Bookmarks
 from annotator.gui.annotate.canvas import Canvas
 from annotator.gui.annotate.chaining import Chaining
@@ -309,6 +309,7 @@ class AnnotateWorkspace(QSplitter):
             *(["new_predicate"] if self.editor.has_predicates else []),
             *(["relate"] if self.editor.has_relations else []),
             "copy",
+            *(["mend_words"] if "mend_words" in SPECS else []),
         ]
         menu.addActions([self._actions[name] for name in names])
         menu.popup(self.canvas.viewport().mapToGlobal(point))

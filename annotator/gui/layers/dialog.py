@@ -69,6 +69,7 @@ class LayerDialog(QDialog):
             placeholderText="What to mark on this layer, and what not. Annotators see it beside the text.",
             accessibleName="The layer's guideline",
         )
+        self.guideline.setProperty("look", "field")
         self.labels, self.relations = (
             LabelTable("Labels", self._uses[0]),
             LabelTable("Relations", self._uses[1]),

@@ -26,7 +26,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.schema import Hue, Label
 from annotator.core.wording import counted
 from annotator.gui.theme import colour
-from annotator.gui.widgets import LEFT, RIGHT, button, column, configured, literal, row
+from annotator.gui.widgets import CENTRE, LEFT, RIGHT, button, column, configured, label, literal, row
 
 NAME, KEY, COLOUR, GLOSS, USES = range(5)
 
@@ -78,6 +78,7 @@ class LabelTable(QWidget):
             accessibleName="The label's guideline",
             fixedHeight=58,
         )
+        self.guideline.setProperty("look", "field")
         self.example = configured(
             QLineEdit(placeholderText="Example, with [the item] in brackets"),
             accessibleName="The label's example",
@@ -90,6 +91,10 @@ class LabelTable(QWidget):
             button("Down", partial(self._move, 1), "quiet"),
         )
         self.buttons = row(self.add, self.remove, self.merge, self.up, self.down, None)
+        self._hint = configured(
+            label("Add labels one by one, or paste a list here: a label a line.", "muted"), alignment=CENTRE
+        )
+        table.viewport().setLayout(column(self._hint))
         self.setLayout(column(table, self.buttons, self.guideline, self.example, grow=table))
         table.itemChanged.connect(self._take_cell)
         table.currentCellChanged.connect(self._show_details)
@@ -136,6 +141,7 @@ class LabelTable(QWidget):
                 cells[USES].setFlags(cells[USES].flags() & ~Qt.ItemFlag.ItemIsEditable)
                 for place, cell in enumerate(cells):
                     self.table.setItem(number, place, cell)
+        self._hint.setVisible(not self._entries)
         self.table.clearSelection()
         self.table.setCurrentCell(min(current, len(self._entries) - 1), NAME)
         self._show_details()
