@@ -64,6 +64,11 @@ class Draft:
             item = self._own[item.id] = self._changed[item.id] = replace(item, decided=now())
         return item
 
+    def drop(self, item: Item) -> None:
+        """Remove it without a rejection, if it is the person's own."""
+        if item.id in self._own:
+            self._changed[item.id] = self._own.pop(item.id)
+
     def doubles(self, item: Item, other: Item) -> bool:
         """Whether they are in one place; a target is there once for each of its categories."""
         if self.layer.shape == "opinion" and not item.parent:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from annotator.core.chains import is_link
 from annotator.core.items import Item, in_reading_order, proposed_label
 from annotator.core.schema import Layer
-from annotator.core.spans import Span, covers, touch
+from annotator.core.spans import Span, covers, intersection, touch, union
 from annotator.store.targets import decision_on
 
 
@@ -28,6 +28,10 @@ def overlay(
         if item.suggestion:
             exact[item.parent, item.suggestion.fragments] = item
     exact |= {(item.parent, item.fragments): item for item in own}
+
+    if layer and layer.shape == "tree":  # A tree is decided whole, so nothing is suggested within one.
+        reviewed = union([*reviewed, *(item.span for item in own if item.status == "accepted")])
+        reviewed = _with_trees(reviewed, suggested)
 
     shown, behind = list(own), dict[str, Item]()
     stand_in = {"": ""}
@@ -59,6 +63,10 @@ def overlay(
             elif source in open_ends and target not in ("", source):
                 shown.append(replace(item, parent=source, target=target))
     return in_reading_order(sorted(shown, key=proposed_label) if has_targets else shown), behind
+
+
+def _with_trees(decided: list[Span], suggested: Sequence[Item]) -> list[Span]:
+    return union([*decided, *(item.span for item in suggested if intersection(decided, [item.span]))])
 
 
 def _overlapping(siblings: Sequence[Item], suggestion: Item) -> Item | None:

@@ -14,7 +14,7 @@ from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.core.wording import counted
 from annotator.gui.annotate.stepping import following_document, following_item, order_of
 from annotator.gui.session import Session
-from annotator.store import chain_decisions, decisions
+from annotator.store import chain_decisions, decisions, tree_decisions
 from annotator.store.draft import open_items
 from annotator.store.sheet import Sheet
 
@@ -115,7 +115,13 @@ class Editor(QObject):
         return self.layer.name not in builtin_layers()
 
     @property
+    def has_trees(self) -> bool:
+        return self.layer.shape == "tree"
+
+    @property
     def _decisions(self) -> ModuleType:
+        if self.has_trees:
+            return tree_decisions
         return chain_decisions if self.has_chains else decisions
 
     @property
@@ -385,7 +391,7 @@ class Editor(QObject):
         if (item := self._item_to_decide()) and item.status != "rejected":
             self._decided(
                 self._decisions.reject(self.sheet, self.layer, item, self.focus.parent),
-                advance=item.status == "suggested" and not self.has_verdicts,
+                advance=item.status == "suggested" and not (self.has_verdicts or self.has_trees),
             )
         elif self.focus.fragments:  # It stays unmarked, which is an answer to a doubt.
             self.ruled.emit(False)
@@ -400,7 +406,7 @@ class Editor(QObject):
     def change(self, *, advances: bool = True, **changes: Any) -> None:
         if item := self._item_to_decide():
             decided = self._decisions.accept(self.sheet, self.layer, item, self.focus.parent, **changes)
-            self._decided(decided, advance=advances and item.status == "suggested")
+            self._decided(decided, advance=advances and item.status == "suggested" and not self.has_trees)
 
     def add(self, label: str, parent: Item | None, **values: Any) -> None:
         self._item_to_decide()

@@ -199,7 +199,7 @@ class Inspector(QWidget):
         if item.status == "suggested":
             source = f" by the {proposal.model}" if proposal and proposal.model == "verb list" else ""
             sure = (
-                f" · {as_percentage(proposal.confidence)} sure"
+                f" · {'tree ' * editor.has_trees}{as_percentage(proposal.confidence)} sure"
                 if proposal and proposal.confidence is not None
                 else ""
             )

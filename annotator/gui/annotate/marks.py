@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from annotator.core.discourse import segments_among
 from annotator.core.items import Item, proposed_label
 from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer, builtin_layers
@@ -57,6 +58,8 @@ def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
 def label_marks(items: Sequence[Item], layer: Layer, predicate: str) -> Iterator[Mark]:
     """Of arguments, only those of the predicate in focus."""
     drawn = [item for item in items if _is_drawn(item) and item.parent in ("", predicate)]
+    if layer.shape == "tree":
+        drawn = segments_among(drawn)
     is_own = layer.name not in builtin_layers()  # Such spans may nest, but seldom cover the text.
     for item, level in zip(drawn, _levels(drawn) if layer.nests else [0] * len(drawn), strict=True):
         hue = layer.hue(item.label) if layer.labels else "blue"

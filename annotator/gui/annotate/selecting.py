@@ -120,7 +120,7 @@ class Selector:
         """As the caret does: not on an argument or a mention around the word, which may hold others."""
         editor, self._seed = self._editor, word[0]
         editor.select((word,))
-        if not (editor.focus.item or editor.focus.parent or editor.has_chains):
+        if not (editor.focus.item or editor.focus.parent or editor.has_chains or editor.has_trees):
             for item in editor.items_at(word[0]):
                 is_standing = not (item.parent or item.status == "rejected" or is_implicit(item))
                 if is_standing and touch(item.fragments, (word,)):

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from annotator.core.items import Item, Place
 from annotator.formats.frames import open_frames
-from annotator.gui.actions import DIGITS, SPECS, Actions
+from annotator.gui.actions import DIGITS, Actions
 from annotator.gui.annotate.bookmarks import Bookmarks
 from annotator.gui.annotate.canvas import Canvas
 from annotator.gui.annotate.chaining import Chaining
@@ -31,6 +31,7 @@ from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
 from annotator.gui.annotate.side import SidePanel
 from annotator.gui.annotate.verdict_bar import VerdictBar
+from annotator.gui.discourse.commands import tree_handlers
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
@@ -69,7 +70,7 @@ class AnnotateWorkspace(QSplitter):
         self.inspector = Inspector(editor, self.chooser, self.chaining, actions)
         self._trainer = Trainer.of(session)
         feed.is_watched, feed.in_sight = canvas.isVisible, self._in_sight
-        self.sentence_panel = SentencePanel(editor, settings)
+        self.sentence_panel = SentencePanel(editor, settings, actions)
 
         self._text = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self._text.addWidget(
@@ -209,7 +210,7 @@ class AnnotateWorkspace(QSplitter):
     def _apply_look(self) -> None:
         self.canvas.set_look(
             _SIZES[max(0, min(_NORMAL + self._settings.zoom, len(_SIZES) - 1))],
-            self.editor.layer.shape not in ("span", "document"),
+            self.editor.layer.shape not in ("span", "tree", "document"),
         )
         self.canvas.viewport().update()
 
@@ -309,7 +310,7 @@ class AnnotateWorkspace(QSplitter):
             *(["new_predicate"] if self.editor.has_predicates else []),
             *(["relate"] if self.editor.has_relations else []),
             "copy",
-            *(["mend_words"] if "mend_words" in SPECS else []),
+            "mend_words",
         ]
         menu.addActions([self._actions[name] for name in names])
         menu.popup(self.canvas.viewport().mapToGlobal(point))
@@ -388,6 +389,7 @@ class AnnotateWorkspace(QSplitter):
             **{f"label_{digit}": partial(self._press, digit) for digit in DIGITS},
             **(self._chain_handlers() if editor.has_chains else {}),
             **(self._opinion_handlers() if editor.has_opinions else {}),
+            **(tree_handlers(editor, selector) if editor.has_trees else {}),
         }
         on_the_text: Handlers = {
             "next_sentence": partial(editor.step_sentence, 1),
