@@ -1,0 +1,1 @@
+"""Searching a project, changing many hits at once, and describing the corpus."""
