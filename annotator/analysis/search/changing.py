@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from annotator.analysis.search.concordance import Concordance, Match
 from annotator.analysis.search.notes import Note, is_by_passage
-from annotator.analysis.search.query import NONE, Hit
+from annotator.analysis.search.query import NONE
+from annotator.analysis.search.replies import Step
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, new_id
 from annotator.core.progress import Progress, silent
@@ -41,12 +42,6 @@ class Outcome(NamedTuple):
     """The change, or why there is none."""
 
 
-class Step(Struct, frozen=True):
-    hit: Hit
-    is_changed: bool
-    what: str
-
-
 class ChangePlan:
     """Only the person's own work and open suggestions change. No sentence becomes reviewed by it."""
 
@@ -62,6 +57,8 @@ class ChangePlan:
         index.refresh()
         if index.edition != hits.edition:
             raise AnnotatorError("The project has changed since this search. Search again.")
+        if not (annotator := " ".join(annotator.split())) or index.project.only not in (None, annotator):
+            raise AnnotatorError(f"Say whose decisions these are: {index.project.only or 'give a name'}.")
         self._index, self._edition, self._annotator, self.edit = index, index.edition, annotator, edit
         self._label = " ".join(edit.label.split())
         if edit.action in ("relabel", "annotate") and not self._label:
@@ -165,9 +162,6 @@ class _Editing:
         above = parent.fragments if parent else ()
         if (item.label, item.status) != (note.label, note.status):
             return False
-        if note.target:
-            target = self.draft.shown.get(item.target) or self.draft.sheet.project.item(item.target)
-            return not item.fragments and above == note.fragments and bool(target and target.fragments == note.target)
         return (above, item.fragments) == note.place and (not parent or parent.label == note.whole)
 
     def _relabel(self, item: Item) -> Outcome:

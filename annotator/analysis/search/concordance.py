@@ -231,8 +231,9 @@ class Concordance(Sequence[Hit]):
                 continue
             notes = self._notes(block, layer)
             if notes and self._finders:
-                further = source.between(block.start, max(note.fragments[-1][1] for note in notes) - 1)[1:]
-                inside = Places([*places, *(place for each in further for place in self._places(each))])
+                first, last = min(n.fragments[0][0] for n in notes), max(n.fragments[-1][1] for n in notes)
+                others = [each for each in source.between(first, last - 1) if each is not block]
+                inside = Places([*places, *(place for each in others for place in self._places(each))])
                 notes = [note for note in notes if inside.touch(note.fragments)]
             found += [Match(source, note.fragments, note) for note in notes]
         return sorted(found, key=lambda match: match.fragments)

@@ -115,7 +115,8 @@ class Index:
             self._changed("suggestions", _SUGGESTIONS),
         ):
             source.workers = None
-            is_local = layer in self.layers and is_by_passage(self.layers[layer])
+            schema = self.layers.get(layer)
+            is_local = schema and is_by_passage(schema) and schema.shape != "link"
             self._drop_notes(source, blocks if is_local else source.blocks, [layer])
         self._suggested = {key[:2] for key in self._prints["suggestions"]}
         for name, layer in self.layers.items() if has_decided else ():
@@ -216,7 +217,7 @@ class Index:
             return self.notes(block, layer, "")
         shared = [note for note in views[0] if not note.owner]
         for view in views[1:]:
-            is_open = {(note.place, note.target, note.label) for note in view if not note.owner}
-            shared = [note for note in shared if (note.place, note.target, note.label) in is_open]
+            is_open = {(note.place, note.label) for note in view if not note.owner}
+            shared = [note for note in shared if (note.place, note.label) in is_open]
         own = (note for person in people for note in self.notes(block, layer, person).notes if note.owner)
         return as_notes([*own, *shared])

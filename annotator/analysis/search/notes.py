@@ -16,7 +16,7 @@ _QUOTED = 40
 class Note(Struct, frozen=True, gc=False):
     layer: str
     above: Fragments
-    """Those of its predicate or target."""
+    """Those of its predicate or target; for a relation, which stands where it leads, of its source."""
     fragments: Fragments
     label: str
     polarity: str
@@ -26,8 +26,6 @@ class Note(Struct, frozen=True, gc=False):
     status: Status
     owner: str
     """Empty for a suggestion that the person has not touched."""
-    target: Fragments
-    """Where a link leads."""
     is_reviewed: bool
     is_corrected: bool
     is_unsure: bool
@@ -62,14 +60,13 @@ def read_notes(sheet: Sheet, layer: Layer, items: Sequence[Item]) -> Iterator[No
         if parent and parent.fragments and parent.status == "rejected":
             continue
         above: Fragments = ()
-        fragments, label, whole, target = item.fragments, item.label, None, None
+        fragments, label, whole = item.fragments, item.label, None
         detail = polarity = str(item.values.get("polarity", ""))
         if parent and is_link(item) and not fragments:
-            target = by_id.get(item.target) or sheet.project.item(item.target)
-            if not target or target.status == "rejected":
+            if not (target := by_id.get(item.target)):
                 continue
             fragments, whole, detail = parent.fragments, parent.label, f"→ {_quoted(sheet, target)}"
-        elif parent and layer.has_parts:
+        elif parent and (layer.has_parts or layer.is_relation(item)):
             above, whole = parent.fragments, parent.label
             detail = f"of {_quoted(sheet, parent)}" + (f" ({whole})" if whole else "")
         elif parent and layer.shape == "chain":
@@ -80,7 +77,6 @@ def read_notes(sheet: Sheet, layer: Layer, items: Sequence[Item]) -> Iterator[No
             yield Note(
                 *(layer.name, above, fragments, label, polarity, whole, detail, item.status),
                 owner=sheet.annotator if is_own else "",
-                target=target.fragments if target else (),
                 is_reviewed=bool(reviewed) and covers(reviewed, (start, start + 1)),
                 is_corrected=_is_corrected(item),
                 is_unsure=item.unsure,

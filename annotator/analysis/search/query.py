@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place
@@ -40,6 +41,10 @@ class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
     match_case: bool = False
     """For `word`."""
 
+    def __post_init__(self) -> None:
+        for name in ("word", "lemma", "tag", "xpath", "layer", "label", "role", "annotator", "genre"):
+            force_setattr(self, name, getattr(self, name).strip())
+
     @property
     def reads_text(self) -> bool:
         return bool(self.word or self.regex or self.needs_parse)
@@ -63,6 +68,8 @@ class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def check(self) -> None:
         if self.is_empty:
             raise AnnotatorError("There is nothing to search for. Give a word, lemma, tag, label or layer.")
+        if self.state not in get_args(State):
+            raise AnnotatorError(f"There is no state {self.state!r}. Choose from: {', '.join(get_args(State)[1:])}.")
         if max(map(len, (self.word, self.lemma, self.tag, self.regex, self.xpath))) > LONGEST_FIELD:
             raise AnnotatorError(f"A condition has over {LONGEST_FIELD:,} characters. Shorten it.")
         if self.state == "unmarked" and self.finds_items:

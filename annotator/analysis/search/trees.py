@@ -18,8 +18,8 @@ from annotator.core.spans import Fragments, Span
 from annotator.store.project import Entry
 from annotator.syntax.alpino import Element
 
-AsTree = Callable[[Entry, Sentence, int], Element]
-"""Gives the `alpino_ds` of a document's sentence, the third argument being where that starts."""
+AsTree = Callable[[Entry, Sentence], Element]
+"""Gives the `alpino_ds` of a document's sentence."""
 _Stored = list[tuple[str, list[Span]]]
 _REMEMBERED = 8
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
@@ -78,7 +78,7 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
         for _, sentences, _ in sentences_of(index.sheet(block.source), block.passages):
             for sentence in sentences:
                 if not sentence.lacks_tree():
-                    root = as_tree(block.source.entry, sentence, sentence.start)
+                    root = as_tree(block.source.entry, sentence)
                     yield etree.tostring(root, encoding="unicode"), [(t.start, t.end) for t in sentence.tokens]
 
     def find(block: Block) -> list[Fragments]:

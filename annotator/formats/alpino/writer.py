@@ -98,7 +98,7 @@ def _files(
     width = max(4, len(str(len(shares))))
     for place, (sentence, (start, end)) in enumerate(zip(document.sentences, shares, strict=True)):
         stem, earlier = f"{prefix}-{place + 1:0{width}}", sentence.original.get(KEPT_NAME, "")
-        root = _tree(sentence, document.lang, stem)
+        root = sentence_tree(sentence, document.lang, stem)
         write_meta(root, document.meta, types)
         if not is_untouched:
             top = next(root.iterchildren("node"))
@@ -141,7 +141,8 @@ def _is_untouched(document: Document) -> bool:
     )
 
 
-def _tree(sentence: Sentence, lang: str, stem: str) -> Element:
+def sentence_tree(sentence: Sentence, lang: str, stem: str) -> Element:
+    """The `alpino_ds` without annotations; `stem` is its id if it came with none."""
     if (retained := retained_tree(sentence, lang)) is not None:
         return retained
     imported = imported_tree(sentence)

@@ -1,0 +1,171 @@
+"""Searching and describing a project, from start to finish."""
+
+import weakref
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from annotator.analysis.search.concordance import Concordance
+from annotator.analysis.search.gaps import Gaps
+from annotator.analysis.search.index import Index
+from annotator.analysis.search.overview import Overview, Survey
+from annotator.analysis.search.query import Hit, Order, Query
+from annotator.core.errors import AnnotatorError
+from annotator.core.people import GOLD
+from annotator.core.progress import Progress, silent, stage
+from annotator.core.sentences import Sentence
+from annotator.formats.files import writing
+from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.store.project import Entry, Project
+from annotator.store.sheet import Sheet
+
+if TYPE_CHECKING:
+    from annotator.syntax.alpino import Element
+
+HIT_COLUMNS = (
+    *("document", "genre", "start", "end", "left", "match", "right"),
+    *("layer", "label", "detail", "state", "annotator"),
+)
+HIT_SUFFIXES = (".csv", ".tsv", ".jsonl")
+_INDEXES = weakref.WeakKeyDictionary[Project, Index]()
+
+
+def index_of(project: Project) -> Index:
+    """It lasts as long as the project does, so that only the first search has to read it."""
+    if (assignment := project.assignment()) and assignment.is_blind:
+        project.only = assignment.person
+    if project not in _INDEXES:
+        _INDEXES[project] = Index(weakref.proxy(project))
+    return _INDEXES[project]
+
+
+def as_tree(entry: Entry, sentence: Sentence) -> "Element":
+    """As an export has it, with the document's metadata."""
+    from annotator.formats.alpino.meta import settle_types, write_meta
+    from annotator.formats.alpino.writer import sentence_tree
+
+    root = sentence_tree(sentence, entry.lang, entry.id)
+    write_meta(root, entry.meta, settle_types([entry.meta], [root]))
+    return root
+
+
+def fill_gaps(
+    project: Project,
+    unparsed: dict[str, list[int]],
+    unsuggested: dict[str, dict[str, list[int]]],
+    progress: Progress = silent,
+) -> None:
+    """Parse and predict what `Gaps` lists, and keep the results in the project."""
+    from annotator.jobs.predicting import fill_cache, resolve_chains
+    from annotator.jobs.tasks import due_passages
+
+    wanted = {*unparsed, *(uid for documents in unsuggested.values() for uid in documents)}
+    sheets = [Sheet(project, entry, "") for entry in project.entries() if entry.uid in wanted]
+    work = []
+    for sheet in sheets:
+        uid = sheet.entry.uid
+        due = due_passages(sheet, [layer for layer in unsuggested if uid in unsuggested[layer]])
+        work += [(sheet, index, due.get(index, {})) for index in sorted({*due, *unparsed.get(uid, ())})]
+    fill_cache(project, work, stage(progress, 0, 0.9))
+    resolve_chains(project, sheets, list(unsuggested), stage(progress, 0.9, 1))
+
+
+def _run(work: Concordance | Survey, message: str, progress: Progress) -> None:
+    while not work.is_done:
+        progress(message, work.share_done)
+        work.advance()
+
+
+def _has_filled(project: Project, gaps: Gaps, parse: bool, predict: bool, progress: Progress) -> bool:
+    unparsed, unsuggested = gaps.unparsed if parse else {}, gaps.unsuggested if predict else {}
+    if unparsed or unsuggested:
+        fill_gaps(project, unparsed, unsuggested, progress)
+    return bool(unparsed or unsuggested)
+
+
+def _known_name(project: Project, name: str) -> str:
+    if name and not project.only:
+        is_gold = name == "gold" and name not in project.annotators()
+        project.require_annotator(name := GOLD if is_gold else project.spelling_of(name))
+    return name
+
+
+def search(
+    project: Project,
+    query: Query,
+    order: Order = "document",
+    *,
+    parse: bool = True,
+    predict: bool = False,
+    progress: Progress = silent,
+) -> Concordance:
+    """What lemmas, tags and XPath need is parsed first. The result's `gaps` say what was still lacking."""
+    index = index_of(project)
+    query = msgspec.structs.replace(query, annotator=_known_name(project, query.annotator))
+    _run(hits := Concordance(index, query, as_tree), "Searching", progress)
+    if _has_filled(project, hits.gaps, parse, predict, progress):
+        _run(hits := Concordance(index, query, as_tree), "Searching", progress)
+    hits.sort(order)
+    return hits
+
+
+def overview(
+    project: Project,
+    layer: str = "signs",
+    annotator: str = "",
+    *,
+    suggestions: bool = False,
+    parse: bool = True,
+    progress: Progress = silent,
+) -> Overview:
+    """With `suggestions`, the open ones count too, and those that are missing are made first."""
+    index = index_of(project)
+    annotator = _known_name(project, annotator)
+    _run(survey := Survey(index, layer, annotator, suggestions=suggestions), "Counting", progress)
+    if _has_filled(project, survey.gaps, parse, parse, progress):
+        _run(survey := Survey(index, layer, annotator, suggestions=suggestions), "Counting", progress)
+    return survey.result()
+
+
+def hit_fields(hit: Hit) -> dict[str, object]:
+    return {name: getattr(hit, name) for name in HIT_COLUMNS}
+
+
+def hit_line(hit: Hit) -> bytes:
+    gapped = {"fragments": hit.place[1]} if hit.place[1][1:] else {}
+    return msgspec.json.encode(hit_fields(hit) | gapped) + b"\n"
+
+
+def check_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise AnnotatorError(f"{path} cannot be written. Choose a name that ends in {' or '.join(suffixes)}.")
+
+
+def write_hits(hits: Iterable[Hit], path: str | PathLike[str]) -> None:
+    check_suffix(path := Path(path), HIT_SUFFIXES)
+    with writing(path) as stream:
+        if (suffix := path.suffix.lower()) == ".jsonl":
+            stream.writelines(map(hit_line, hits))
+        else:
+            stream.write(as_spreadsheet(HIT_COLUMNS, map(hit_fields, hits), "," if suffix == ".csv" else "\t"))
+
+
+def write_overview(figures: Overview, path: str | PathLike[str]) -> None:
+    """As CSV with a row for each figure, which is what a pivot table or R wants."""
+    check_suffix(path := Path(path), (".csv",))
+    rows: list[tuple[object, ...]] = []
+    for part in figures.parts:
+        own: list[tuple[object, ...]] = [
+            *((name, "", "", getattr(part, name)) for name in ("documents", "sentences", "tokens")),
+            *(("share reviewed", layer, "", part.progress(layer)) for layer in figures.titles),
+            *(("label", figures.layer, label, part.labels.get(label, 0)) for label in figures.labels),
+            *(("sentences with so many items", figures.layer, *pair) for pair in sorted(part.spread.items())),
+            ("items per sentence", figures.layer, "", part.per_sentence),
+        ]
+        rows += [(part.genre, *row) for row in own]
+    columns = ("genre", "figure", "layer", "of", "value")
+    with writing(path) as stream:
+        stream.write(as_spreadsheet(columns, (dict(zip(columns, row, strict=True)) for row in rows)))
