@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from annotator.analysis.search.concordance import Concordance
 
 _CONTEXT, _PREVIEWED = 40, 20
-no_parse_option = click.option("--no-parse", is_flag=True, help="Leave out what is not parsed yet, and say so.")
+no_parse_option = click.option(
+    "--no-parse", is_flag=True, help="Leave out what is not parsed yet, and say so."
+)
 
 
 @click.command()
@@ -37,7 +39,9 @@ no_parse_option = click.option("--no-parse", is_flag=True, help="Leave out what 
 @click.option("--genre", default="", help="Only documents of this genre.")
 @click.option("--match-case", is_flag=True, help="For WORD.")
 @click.option("--sort", "order", type=click.Choice(get_args(Order)), default="document")
-@click.option("--count", "facets", multiple=True, type=click.Choice(get_args(Facet)), help="Print counts only.")
+@click.option(
+    "--count", "facets", multiple=True, type=click.Choice(get_args(Facet)), help="Print counts only."
+)
 @click.option("--limit", type=click.IntRange(0), help="Print no more hits than this.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each hit, or the counts.")
 @click.option("-o", "--output", type=PATH, help="Write the hits, as .csv, .tsv or .jsonl.")
@@ -98,7 +102,8 @@ def search(
 def _line(hit: Hit) -> str:
     about = " ".join(filter(None, (hit.label, hit.detail, hit.state, hit.annotator)))
     place = f"{hit.document}:{hit.start}"
-    line = f"{place:24} {hit.left[-_CONTEXT:]:>{_CONTEXT}}[{hit.match}]{hit.right[:_CONTEXT]:{_CONTEXT}}  {about}"
+    left, rest = hit.left[-_CONTEXT:], f"[{hit.match}]{hit.right}"[: max(_CONTEXT, len(hit.match) + 12)]
+    line = f"{place:24} {left:>{_CONTEXT}}{rest:{_CONTEXT}}  {about}"
     return "".join(each if each.isprintable() else " " for each in line).rstrip()
 
 
@@ -132,12 +137,20 @@ def _change(hits: "Concordance", annotator: str, edit: "Edit", apply: bool) -> N
 @project_argument
 @click.option("--layer", default="signs", show_default=True, help="Whose labels to count.")
 @click.option("--annotator", default="", help="Only this person's work.")
-@click.option("--suggestions", is_flag=True, help="Count open suggestions too, and make those that are missing.")
+@click.option(
+    "--suggestions", is_flag=True, help="Count open suggestions too, and make those that are missing."
+)
 @no_parse_option
 @click.option("-o", "--output", type=PATH, help="Write the figures as .csv.")
 @json_option
 def overview(
-    project: Path, layer: str, annotator: str, suggestions: bool, no_parse: bool, output: Path | None, as_json: bool
+    project: Path,
+    layer: str,
+    annotator: str,
+    suggestions: bool,
+    no_parse: bool,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """Describe a project by genre: its size, progress and labels."""
     from annotator.analysis.search.overview import density_table, label_table, size_table
@@ -146,7 +159,9 @@ def overview(
     if output:
         check_suffix(output, (".csv",))
     with api.Project(project) as opened, progress_bar() as progress:
-        figures = api.overview(opened, layer, annotator, suggestions=suggestions, parse=not no_parse, progress=progress)
+        figures = api.overview(
+            opened, layer, annotator, suggestions=suggestions, parse=not no_parse, progress=progress
+        )
     if output:
         api.write_overview(figures, output)
         report_written(output, [])

@@ -69,7 +69,9 @@ def begin(project: Project, viewer: str, progress: Progress) -> Choices:
     sources = index.sources.values()
     people = {name for source in sources for layer in index.layers for name in index.workers(source, layer)}
     genres = {source.genre or NONE for source in sources}
-    return Choices(sorted(people, key=str.casefold), sorted(genres, key=str.casefold) if genres - {NONE} else [])
+    return Choices(
+        sorted(people, key=str.casefold), sorted(genres, key=str.casefold) if genres - {NONE} else []
+    )
 
 
 def warm(project: Project, viewer: str, progress: Progress) -> bool:
@@ -88,7 +90,15 @@ def warm(project: Project, viewer: str, progress: Progress) -> bool:
     return _DESK.warmed >= len(blocks) * len(kinds)
 
 
-def start(project: Project, viewer: str, query: Query, order: Order, descending: bool, first: int, progress: Progress) -> Status:
+def start(
+    project: Project,
+    viewer: str,
+    query: Query,
+    order: Order,
+    descending: bool,
+    first: int,
+    progress: Progress,
+) -> Status:
     _DESK.hits = _DESK.plan = None
     _DESK.hits = hits = Concordance(_index(project, viewer), query, as_tree)
     _DESK.order = order, descending
@@ -111,7 +121,15 @@ def _status(hits: Concordance, first: int) -> Status:
         hits.sort(_DESK.order[0], descending=_DESK.order[1])
     counts = {name: counter.most_common(_MOST_COUNTS) for name, counter in hits.counts.items()}
     return Status(
-        *(len(hits), hits.documents, hits.share_done, hits.is_done, first, hits[first : first + PAGE], counts),
+        *(
+            len(hits),
+            hits.documents,
+            hits.share_done,
+            hits.is_done,
+            first,
+            hits[first : first + PAGE],
+            counts,
+        ),
         *(hits.gaps.messages() if hits.is_done else [], hits.gaps.can_be_filled),
     )
 
@@ -124,15 +142,16 @@ def _rows(ranges: Ranges) -> list[int] | None:
     return sorted({row for first, last in ranges for row in range(first, last)}) or None
 
 
-def save(project: Project, path: str, ranges: Ranges, progress: Progress) -> None:
-    hits, rows = _kept(_DESK.hits), _rows(ranges)
-    write_hits(hits if rows is None else (hits[row] for row in rows), path)
+def save(project: Project, path: str, progress: Progress) -> None:
+    write_hits(_kept(_DESK.hits), path)
 
 
 def preview(project: Project, annotator: str, edit: Edit, ranges: Ranges, progress: Progress) -> Preview:
     _DESK.plan = None
     _DESK.plan = plan = ChangePlan(_kept(_DESK.hits), annotator, edit, _rows(ranges), progress)
-    return Preview(plan.title, plan.changed.most_common(), plan.skipped.most_common(), plan.steps(0, _MOST_STEPS))
+    return Preview(
+        plan.title, plan.changed.most_common(), plan.skipped.most_common(), plan.steps(0, _MOST_STEPS)
+    )
 
 
 def apply(project: Project, progress: Progress) -> int:
@@ -146,7 +165,9 @@ def fill(project: Project, of_survey: bool, progress: Progress) -> dict[str, obj
     return {"unparsed": gaps.unparsed, "unsuggested": gaps.unsuggested}
 
 
-def start_survey(project: Project, viewer: str, layer: str, annotator: str, suggestions: bool, progress: Progress) -> float | Overview:
+def start_survey(
+    project: Project, viewer: str, layer: str, annotator: str, suggestions: bool, progress: Progress
+) -> float | Overview:
     _DESK.survey = Survey(_index(project, viewer), layer, annotator, suggestions=suggestions)
     return continue_survey(project, progress)
 

@@ -150,7 +150,9 @@ def write_hits(hits: Iterable[Hit], path: str | PathLike[str]) -> None:
         if (suffix := path.suffix.lower()) == ".jsonl":
             stream.writelines(map(hit_line, hits))
         else:
-            stream.write(as_spreadsheet(HIT_COLUMNS, map(hit_fields, hits), "," if suffix == ".csv" else "\t"))
+            stream.write(
+                as_spreadsheet(HIT_COLUMNS, map(hit_fields, hits), "," if suffix == ".csv" else "\t")
+            )
 
 
 def write_overview(figures: Overview, path: str | PathLike[str]) -> None:

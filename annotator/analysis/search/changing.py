@@ -25,7 +25,6 @@ from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
 Action = Literal["relabel", "annotate", "accept", "reject"]
-SHAPES_TO_ANNOTATE = ("span", "link", "predicate", "opinion")
 _ALREADY = "already so"
 
 
@@ -64,10 +63,14 @@ class ChangePlan:
         if edit.action in ("relabel", "annotate") and not self._label:
             raise AnnotatorError(f"Give the label to {edit.action} with.")
         if edit.action != "annotate" and not hits.query.finds_items:
-            raise AnnotatorError(f"These hits are plain text, so there is nothing to {edit.action}. Add a layer.")
+            raise AnnotatorError(
+                f"These hits are plain text, so there is nothing to {edit.action}. Add a layer."
+            )
         self._layer = index.project.layer(edit.layer) if edit.action == "annotate" else None
-        if self._layer and self._layer.shape not in SHAPES_TO_ANNOTATE:
-            raise AnnotatorError(f"{self._layer.title} cannot be annotated from hits. Choose a layer of spans.")
+        if self._layer and not is_by_passage(self._layer):
+            raise AnnotatorError(
+                f"{self._layer.title} cannot be annotated from hits. Choose a layer of spans."
+            )
         self._changes: list[Change] = []
         self._prompts: set[tuple[str, int]] = set()
         self._matches = hits.matches if rows is None else [hits.matches[row] for row in rows]
@@ -91,7 +94,9 @@ class ChangePlan:
         with project.db.transaction():
             self._index.refresh()
             if self._index.edition != self._edition:
-                raise AnnotatorError("The project has changed since the preview. Nothing was done; try again.")
+                raise AnnotatorError(
+                    "The project has changed since the preview. Nothing was done; try again."
+                )
             project.history.commit(self._annotator, Command(self.title), self._changes)
             for uid, start in self._prompts:
                 cache.outdate(project, uid, start)
@@ -150,11 +155,12 @@ class _Editing:
         item = next((each for each in fitting if self._items[each.id] is each), fitting[0])
         if action == "relabel":
             return self._relabel(item)
-        if self._items[item.id].status == (status := f"{action}ed"):
+        now, status = self._items[item.id], f"{action}ed"
+        if now.status == status and not now.mended:
             return Outcome(False, _ALREADY)
         if obstacle := action == "accept" and self._obstacle(item):
             return Outcome(False, obstacle)
-        self._items[item.id] = self.draft.put(item, status=status)
+        self._items[item.id] = self.draft.put(item, status=status, mended=False)
         return Outcome(True, f"{item.status} → {status}")
 
     def _is_at(self, item: Item, note: Note) -> bool:
@@ -176,7 +182,7 @@ class _Editing:
             return Outcome(False, _ALREADY)
         if obstacle := self._obstacle(item, str(changes.get("label", item.label))):
             return Outcome(False, obstacle)
-        self._items[item.id] = self.draft.put(item, status="accepted", **changes)
+        self._items[item.id] = self.draft.put(item, status="accepted", mended=False, **changes)
         return Outcome(True, f"{before or NONE} → {label}")
 
     def _obstacle(self, item: Item, label: str | None = None) -> str:
@@ -185,7 +191,11 @@ class _Editing:
         wanted = replace(item, label=label or item.label)
         is_exclusive = layer.flat or (layer.shape == "predicate" and not item.parent)
         for first_id, other in self._items.items() if item.fragments else ():
-            if first_id == item.id or other.status != "accepted" or not touch(other.fragments, item.fragments):
+            if (
+                first_id == item.id
+                or other.status != "accepted"
+                or not touch(other.fragments, item.fragments)
+            ):
                 continue
             sibling = replace(other, parent=self.draft.shown.get(first_id, other).parent)
             if self.draft.doubles(wanted, sibling) or (is_exclusive and sibling.parent == item.parent):
@@ -204,7 +214,7 @@ class _Editing:
         is_polarity = layer.shape == "opinion" and layer.polarity(label)
         values = {"polarity": label} if is_polarity else {}
         if layer.shape == "predicate" and (sentence := sheet.sentence_at(fragments[0][0])):
-            values = {"lemma": sentence.tokens[index].lemma for index in sentence.indices(fragments)[:1]}
+            values = {"lemma": sentence.tokens[(sentence.indices(fragments) or [0])[0]].lemma}
         item = Item(id=new_id(), fragments=fragments, label="" if is_polarity else label, values=values)
         if not is_polarity and not _fits(layer, item, label):
             return Outcome(False, f"{label} is no such label of {layer.title}")

@@ -33,6 +33,7 @@ _STATES: dict[str, Callable[[Note], bool]] = {
     "corrected": lambda note: note.is_corrected,
     "unsure": lambda note: note.is_unsure,
     "noted": lambda note: note.has_note,
+    "mended": lambda note: note.is_mended and note.status != "rejected",
     "reviewed": lambda note: note.is_reviewed and note.status != "rejected",
     "unreviewed": lambda note: not note.is_reviewed and note.status != "rejected",
 }
@@ -47,7 +48,9 @@ class Match(NamedTuple):
     @property
     def words(self) -> str:
         text = self.source.text
-        parts = [" ".join(text[start : min(end, start + _LONGEST_MATCH)].split()) for start, end in self.fragments]
+        parts = [
+            " ".join(text[start : min(end, start + _LONGEST_MATCH)].split()) for start, end in self.fragments
+        ]
         is_cut = self.fragments[-1][1] - self.fragments[-1][0] > _LONGEST_MATCH
         return " … ".join(parts) + "…" * is_cut
 
@@ -123,7 +126,9 @@ class Concordance(Sequence[Hit]):
             self._finders.append(tree_finder(index, query.xpath, as_tree))
         genres = Names(query.genre or "*")
         self._blocks = (
-            [each for each in index.blocks if genres[each.source.genre or NONE]] if query.genre else index.blocks
+            [each for each in index.blocks if genres[each.source.genre or NONE]]
+            if query.genre
+            else index.blocks
         )
         if query.finds_items or query.state:
             index.check_notes()
@@ -205,7 +210,10 @@ class Concordance(Sequence[Hit]):
             marked = Places([note.fragments for note in notes if note.status != "rejected"])
             places = [place for place in places if not marked.touch(place)]
         elif places and state:
-            reviewed, is_wanted = index.reviewed_by(source, self._layers[0], self._person), state == "reviewed"
+            reviewed, is_wanted = (
+                index.reviewed_by(source, self._layers[0], self._person),
+                state == "reviewed",
+            )
             places = [each for each in places if covers(reviewed, (each[0][0], each[-1][1])) == is_wanted]
         return [Match(source, place, None) for place in places]
 
@@ -256,4 +264,8 @@ class Concordance(Sequence[Hit]):
     @overload
     def __getitem__(self, at: slice) -> list[Hit]: ...
     def __getitem__(self, at: int | slice) -> Hit | list[Hit]:
-        return [each.as_hit() for each in self.matches[at]] if isinstance(at, slice) else self.matches[at].as_hit()
+        return (
+            [each.as_hit() for each in self.matches[at]]
+            if isinstance(at, slice)
+            else self.matches[at].as_hit()
+        )

@@ -47,7 +47,9 @@ class Index:
 
     def refresh(self) -> None:
         db = self.project.db
-        if (file := (db.outside_changes(), db.value("SELECT total_changes()"), self.project.only)) == self._file:
+        if (
+            file := (db.outside_changes(), db.value("SELECT total_changes()"), self.project.only)
+        ) == self._file:
             return
         self._unchecked |= {"parses", "suggestions"}
         self._sheets.clear()
@@ -74,7 +76,9 @@ class Index:
         for entry in self.project.entries():
             known, lineage = self.sources.get(entry.uid), lineages.get(entry.uid, "")
             is_same = known and (known.entry, known.lineage) == (entry, lineage)
-            sources[entry.uid] = known if known and is_same else Source(entry, lineage, *self.project.text(entry))
+            sources[entry.uid] = (
+                known if known and is_same else Source(entry, lineage, *self.project.text(entry))
+            )
         self.sources = sources
         self.blocks = [block for source in sources.values() for block in source.blocks]
 
@@ -182,7 +186,7 @@ class Index:
         return known[person]
 
     def notes(self, block: Block, layer: str, person: str | None) -> Notes:
-        """One person's decisions with the suggestions open to them, or everyone's. Call `check_notes` first."""
+        """One person's decisions with the suggestions open to them, or everyone's; after `check_notes`."""
         known = block.notes.setdefault(layer, {})
         if person not in known:
             source, schema = block.source, self.layers[layer]

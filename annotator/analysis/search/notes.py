@@ -30,6 +30,7 @@ class Note(Struct, frozen=True, gc=False):
     is_corrected: bool
     is_unsure: bool
     has_note: bool
+    is_mended: bool
 
     @property
     def place(self) -> Place:
@@ -81,6 +82,7 @@ def read_notes(sheet: Sheet, layer: Layer, items: Sequence[Item]) -> Iterator[No
                 is_corrected=_is_corrected(item),
                 is_unsure=item.unsure,
                 has_note=bool(item.note),
+                is_mended=item.mended,
             )
 
 

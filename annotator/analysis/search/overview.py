@@ -120,7 +120,9 @@ class Survey:
         index, whole = self._index, (source.passages[0][0], source.passages[-1][1])
 
         def extent(layer: str, person: str | None) -> int:
-            return sum(end - start for start, end in intersection(index.reviewed_by(source, layer, person), [whole]))
+            return sum(
+                end - start for start, end in intersection(index.reviewed_by(source, layer, person), [whole])
+            )
 
         part.characters += whole[1] - whole[0]
         for layer in index.layers:
@@ -164,7 +166,13 @@ class Survey:
         titles = {name: layer.title for name, layer in self._index.layers.items()}
         genres = [] if list(self._parts) == [NONE] else parts
         return Overview(
-            self._layer.name, self._layer.noun, titles, whole, genres, self.gaps.messages(), self.gaps.can_be_filled
+            self._layer.name,
+            self._layer.noun,
+            titles,
+            whole,
+            genres,
+            self.gaps.messages(),
+            self.gaps.can_be_filled,
         )
 
 

@@ -15,7 +15,17 @@ NONE = "(none)"
 """In place of a label, genre or person, both in counts and in queries."""
 LONGEST_FIELD = 5_000
 State = Literal[
-    "", "accepted", "suggested", "rejected", "corrected", "unsure", "noted", "reviewed", "unreviewed", "unmarked"
+    "",
+    "accepted",
+    "suggested",
+    "rejected",
+    "corrected",
+    "unsure",
+    "noted",
+    "mended",
+    "reviewed",
+    "unreviewed",
+    "unmarked",
 ]
 Order = Literal["document", "left", "match", "right", "label", "state", "annotator", "genre"]
 Facet = Literal["label", "genre", "match", "annotator"]
@@ -69,11 +79,15 @@ class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.is_empty:
             raise AnnotatorError("There is nothing to search for. Give a word, lemma, tag, label or layer.")
         if self.state not in get_args(State):
-            raise AnnotatorError(f"There is no state {self.state!r}. Choose from: {', '.join(get_args(State)[1:])}.")
+            raise AnnotatorError(
+                f"There is no state {self.state!r}. Choose from: {', '.join(get_args(State)[1:])}."
+            )
         if max(map(len, (self.word, self.lemma, self.tag, self.regex, self.xpath))) > LONGEST_FIELD:
             raise AnnotatorError(f"A condition has over {LONGEST_FIELD:,} characters. Shorten it.")
         if self.state == "unmarked" and self.finds_items:
-            raise AnnotatorError("Only text can be unmarked. Give a word, lemma or tag, and no label or role.")
+            raise AnnotatorError(
+                "Only text can be unmarked. Give a word, lemma or tag, and no label or role."
+            )
         if self.state and not self.finds_items and not self.layer:
             raise AnnotatorError(f"Text is {self.state} on a layer. Say which.")
 
@@ -159,14 +173,18 @@ class Names(dict[str, bool]):
 def _whole_name(pieces: list[str | None]) -> str:
     """Atomic groups keep a pattern with many wildcards from trying every division of a name."""
     first, *rest = as_regex(pieces, "\0*").split("\0*")
-    return first + "".join(f"(?>.*?{part})" for part in rest[:-1]) + "".join(f".*{part}" for part in rest[-1:])
+    return (
+        first + "".join(f"(?>.*?{part})" for part in rest[:-1]) + "".join(f".*{part}" for part in rest[-1:])
+    )
 
 
 class Tags(Names):
     """For names of the form "UPOS\\tXPOS\\tFEATS". CGN tags go by their class or as `WW(pv,tgw,ev)`."""
 
     def __init__(self, pattern: str) -> None:
-        super().__init__(_in_brackets(pattern) if re.fullmatch(r"[A-Z]+(\|[a-z\d*-]+)+", pattern) else pattern)
+        super().__init__(
+            _in_brackets(pattern) if re.fullmatch(r"[A-Z]+(\|[a-z\d*-]+)+", pattern) else pattern
+        )
 
     def spellings(self, name: str) -> Iterable[str]:
         upos, xpos, feats = name.split("\t", 2)

@@ -55,7 +55,12 @@ def _selector(xpath: str) -> Callable[[Element], Any]:
 
     bare = _STRING.sub("''", xpath).strip()
     orders_text = re.search(r"[<>](?!=?\s*\d)", bare)
-    if orders_text or not bare.startswith("/") or bare.count("//") + bare.count("::") > 2 or bare.count("[") > 8:
+    if (
+        orders_text
+        or not bare.startswith("/")
+        or bare.count("//") + bare.count("::") > 2
+        or bare.count("[") > 8
+    ):
         return in_version_2
     try:
         compiled = etree.XPath(xpath, regexp=False, smart_strings=True)
@@ -79,7 +84,10 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
             for sentence in sentences:
                 if not sentence.lacks_tree():
                     root = as_tree(block.source.entry, sentence)
-                    yield etree.tostring(root, encoding="unicode"), [(t.start, t.end) for t in sentence.tokens]
+                    yield (
+                        etree.tostring(root, encoding="unicode"),
+                        [(t.start, t.end) for t in sentence.tokens],
+                    )
 
     def find(block: Block) -> list[Fragments]:
         index.tokens(block)  # Drops the trees if they are out of date.
@@ -87,11 +95,10 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
             block.trees = _Forest(zlib.compress(msgspec.json.encode(list(built(block))), 1))
         forest: _Forest = block.trees
         if xpath not in forest.answers:
-            places = [
-                place
-                for xml, spans in msgspec.json.decode(zlib.decompress(forest.packed), type=_Stored)
-                for place in _places(root := etree.fromstring(xml, _PARSER), select(root), spans)
-            ]
+            places: list[Fragments] = []
+            for xml, spans in msgspec.json.decode(zlib.decompress(forest.packed), type=_Stored):
+                root = etree.fromstring(xml, _PARSER)
+                places += _places(root, select(root), spans)
             if len(forest.answers) >= _REMEMBERED:
                 del forest.answers[next(iter(forest.answers))]
             forest.answers[xpath] = sorted(places)
@@ -103,7 +110,7 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
 def _places(root: Element, selected: Any, spans: list[Span]) -> Iterator[Fragments]:
     if not isinstance(selected, list) or not all(isinstance(each, etree._Element) for each in selected):
         raise AnnotatorError(
-            "The XPath gives values, not nodes. Put the test in brackets, as in //node[@lemma=\"kind\"]."
+            'The XPath gives values, not nodes. Put the test in brackets, as in //node[@lemma="kind"].'
         )
     if not selected:
         return

@@ -1,0 +1,1 @@
+"""The Search workspace, the corpus overview, and figures for papers."""
