@@ -1,6 +1,8 @@
 """Colours and type, in light and dark."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
@@ -62,11 +64,23 @@ DARK = Theme(
     },
 )
 ENTITY_HUES = ("blue", "orange", "green", "pink", "indigo", "olive", "teal", "purple", "brown")
+_PRINT = replace(LIGHT, paper="#ffffff", ink="#000000", muted="#4d5057")
 _current = LIGHT
 
 
 def current() -> Theme:
     return _current
+
+
+@contextmanager
+def on_white() -> Iterator[None]:
+    """Paint for print, whatever the window's theme."""
+    global _current
+    shown, _current = _current, _PRINT
+    try:
+        yield
+    finally:
+        _current = shown
 
 
 def colour(name: str, alpha: int = 255) -> QColor:

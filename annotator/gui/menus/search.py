@@ -3,10 +3,14 @@
 from annotator.gui.menus import Menus, Spec
 
 MENUS: Menus = {
-    "File": [[Spec("figure", "Export the sentence as a figure…", ("Ctrl+Shift+E",), "search.figure_dialog:show")]],
+    "File": [
+        [Spec("figure", "Export the sentence as a figure…", ("Ctrl+Shift+E",), "search.figure_dialog:show")]
+    ],
     "Corpus": [
         [
-            Spec("search_project", "Search the project", ("Ctrl+Shift+F",), "search.workspace:search_project"),
+            Spec(
+                "search_project", "Search the project", ("Ctrl+Shift+F",), "search.workspace:search_project"
+            ),
             Spec("overview", "Corpus overview", ("Ctrl+Shift+O",), "search.workspace:show_overview"),
         ]
     ],

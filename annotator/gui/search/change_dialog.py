@@ -20,7 +20,9 @@ _LISTED = 6
 class _Steps(HitTable):
     def __init__(self) -> None:
         self.steps: list[Step] = []
-        super().__init__("Preview", lambda number: self.steps[number].hit if number < len(self.steps) else None)
+        super().__init__(
+            "Preview", lambda number: self.steps[number].hit if number < len(self.steps) else None
+        )
 
     def cell(self, number: int, hit: Hit, name: str) -> str:
         return self.steps[number].what if name == "change" else super().cell(number, hit, name)
@@ -60,7 +62,10 @@ class ChangeDialog(QDialog):
         offer(self.action, _ACTIONS if query.finds_items else {"annotate": _ACTIONS["annotate"]})
         self.action.setCurrentIndex(self.action.findData(action))
         chosen = len({number for first, last in selected for number in range(first, last)})
-        offer(self.scope, {"all": f"All {status.total:,}"} | ({"selected": f"The {chosen:,} selected"} if chosen else {}))
+        offer(
+            self.scope,
+            {"all": f"All {status.total:,}"} | ({"selected": f"The {chosen:,} selected"} if chosen else {}),
+        )
         self.scope.setCurrentIndex(chosen > 1)
         layers = (session.definitions[name] for name in session.layers)
         offer(self.layer, {each.name: each.title for each in layers if is_by_passage(each)})
@@ -74,7 +79,12 @@ class ChangeDialog(QDialog):
         self.apply.setDefault(True)
         boxes = self.action, self.scope, self.layer, self.label
         whose = label(f"The decisions are {session.annotator}'s. One undo takes them all back.", "muted")
-        parts = row(*map(captioned, boxes), spacing=10), self.summary, self.steps, row(whose, None, cancel, self.apply)
+        parts = (
+            row(*map(captioned, boxes), spacing=10),
+            self.summary,
+            self.steps,
+            row(whose, None, cancel, self.apply),
+        )
         self.setLayout(column(*parts, margins=18, spacing=10, grow=self.steps))
         self.resize(min(1000, parent.width() - 40), min(580, parent.height()))
         self._timer = QTimer(self, singleShot=True, interval=150)
@@ -110,7 +120,9 @@ class ChangeDialog(QDialog):
     def _outdate(self) -> None:
         self._desk.drop("change")
         lacks_label = self.label.isEnabled() and not self.label.currentText().strip()
-        self._say("Choose a label to see what would change." if lacks_label else "Working out what would change…")
+        self._say(
+            "Choose a label to see what would change." if lacks_label else "Working out what would change…"
+        )
         (self._timer.stop if lacks_label else self._timer.start)()
 
     def _say(self, message: str) -> None:
@@ -120,7 +132,11 @@ class ChangeDialog(QDialog):
         self.apply.setText(self.action.currentText())
 
     def _plan(self) -> None:
-        edit = {"action": self.action.currentData(), "label": self.label.currentText(), "layer": self.layer.currentData() or ""}
+        edit = {
+            "action": self.action.currentData(),
+            "label": self.label.currentText(),
+            "layer": self.layer.currentData() or "",
+        }
         self._desk.ask(
             *("change", "preview", Preview, self._show, self._say),
             annotator=self._session.annotator,
@@ -130,7 +146,11 @@ class ChangeDialog(QDialog):
 
     def _show(self, preview: Preview) -> None:
         changed, skipped = (sum(count for _, count in each) for each in (preview.changed, preview.skipped))
-        lines = [f"Changes {counted(changed, 'hit')}: {_listed(preview.changed)}." if changed else "Nothing would change."]
+        lines = [
+            f"Changes {counted(changed, 'hit')}: {_listed(preview.changed)}."
+            if changed
+            else "Nothing would change."
+        ]
         lines += [f"Leaves {skipped:,} alone: {_listed(preview.skipped)}."] * bool(skipped)
         lines += [f"The first {len(preview.steps):,} are listed."] * (len(preview.steps) < changed + skipped)
         self.summary.setText(" ".join(lines))

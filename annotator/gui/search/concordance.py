@@ -67,10 +67,15 @@ class ConcordancePage(QWidget):
         self._pages: dict[int, list[Hit]] = {}
         self.form, self.counts, self.table = Form(), Counts(), HitTable("Hits", self._hit_at)
         self.gaps = GapBanner(session, feed, desk, of_survey=False)
-        self.summary, self.message = Elided("strong"), configured(label(look="muted", wrap=True), alignment=CENTRE)
+        self.summary, self.message = (
+            Elided("strong"),
+            configured(label(look="muted", wrap=True), alignment=CENTRE),
+        )
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setContentsMargins(60, 0, 60, 60)
-        self.bar = configured(QProgressBar(textVisible=False, maximum=1000), fixedWidth=120, accessibleName="Searched")
+        self.bar = configured(
+            QProgressBar(textVisible=False, maximum=1000), fixedWidth=120, accessibleName="Searched"
+        )
         self.stop, self.order = button("Stop", self._stop, "quiet"), choice("Order")
         self.order.setMinimumWidth(190)
         offer(self.order, _ORDERS)
@@ -79,7 +84,9 @@ class ConcordancePage(QWidget):
             "annotate_hits": button("Annotate…", partial(self._change, "annotate")),
             "save_hits": button("Save…", self._save),
         }
-        self._results = frame(row(self.table, self.counts, margins=(18, 0, 14, 0), spacing=14, grow=self.table))
+        self._results = frame(
+            row(self.table, self.counts, margins=(18, 0, 14, 0), spacing=14, grow=self.table)
+        )
         self._stack = QStackedWidget()
         self._stack.addWidget(self.message)
         self._stack.addWidget(self._results)
@@ -97,7 +104,10 @@ class ConcordancePage(QWidget):
         self._say(_INVITATION)
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        handlers: dict[str, Callable[[], object]] = {"clear_search": self.form.clear.click, "find": self.take_focus}
+        handlers: dict[str, Callable[[], object]] = {
+            "clear_search": self.form.clear.click,
+            "find": self.take_focus,
+        }
         if self.is_searching:
             return handlers | {"stop_search": self._stop}
         if not (self.status and self.status.is_done and self.status.total):
@@ -155,7 +165,9 @@ class ConcordancePage(QWidget):
 
     def _take(self, status: Status) -> None:
         if not self.table.count or (status.is_done and not self._is_refresh) or self.table.count < PAGE:
-            about = ["label", "state"] + ["annotator"] * any(name != NONE for name, _ in status.counts["annotator"])
+            about = ["label", "state"] + ["annotator"] * any(
+                name != NONE for name, _ in status.counts["annotator"]
+            )
             genres = ["genre"] * (len(status.counts["genre"]) > 1)
             self.table.fit_to(status.hits, ["document", "match", *about * self.query.finds_items, *genres])
         self.status, self._pages = status, {status.first: status.hits}
@@ -188,7 +200,9 @@ class ConcordancePage(QWidget):
     def _stop(self) -> None:
         self.pause()
         if self.status and self.status.total and not self.status.is_done:
-            self.gaps.show_gaps([f"The search was stopped at {self.status.share:.0%}. Press Enter to start again."])
+            self.gaps.show_gaps(
+                [f"The search was stopped at {self.status.share:.0%}. Press Enter to start again."]
+            )
             self._arrange()
         else:
             self._say("The search was stopped. Press Enter in any field to start again.")
@@ -224,7 +238,9 @@ class ConcordancePage(QWidget):
             self.is_searching, self._is_refresh = True, False
             self._desk.drop("page")
             shown = partial(self._show, is_new=True)
-            self._desk.ask("search", "sort", Status, shown, self._say, order=order, descending=self.table.order[1])
+            self._desk.ask(
+                "search", "sort", Status, shown, self._say, order=order, descending=self.table.order[1]
+            )
             self._arrange()
         else:
             self.search()
@@ -251,11 +267,18 @@ class ConcordancePage(QWidget):
 
     def _copy(self) -> None:
         rows = [number for first, last in self.table.selected_ranges() for number in range(first, last)]
-        hits = [page[at] for number in rows[: _KEPT_PAGES * PAGE] for first, at in [divmod(number, PAGE)] if at < len(page := self._pages.get(first * PAGE, ()))]
+        hits = [
+            page[at]
+            for number in rows[: _KEPT_PAGES * PAGE]
+            for first, at in [divmod(number, PAGE)]
+            if at < len(page := self._pages.get(first * PAGE, ()))
+        ]
         if len(hits) < len(rows):
             self._session.said.emit("That is too much to copy. Save the hits instead.")
         elif hits:
-            QApplication.clipboard().setText("\n".join(f"{hit.left}[{hit.match}]{hit.right}".strip() for hit in hits))
+            QApplication.clipboard().setText(
+                "\n".join(f"{hit.left}[{hit.match}]{hit.right}".strip() for hit in hits)
+            )
             self._session.said.emit(f"Copied {counted(len(hits), 'hit')}.")
 
     def _save(self) -> None:
@@ -267,13 +290,17 @@ class ConcordancePage(QWidget):
                 path=str(path),
             )
 
-        save_as(self, "Save the hits (.csv, .tsv or .jsonl)", beside_project(self._session, "hits.csv"), write)
+        save_as(
+            self, "Save the hits (.csv, .tsv or .jsonl)", beside_project(self._session, "hits.csv"), write
+        )
 
     def _change(self, action: str) -> None:
         from annotator.gui.search.change_dialog import ChangeDialog
 
         if self.status:
-            ChangeDialog(self, self._session, self._desk, action, self.query, self.status, self.table.selected_ranges()).open()
+            ChangeDialog(
+                self, self._session, self._desk, action, self.query, self.status, self.table.selected_ranges()
+            ).open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

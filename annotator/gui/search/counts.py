@@ -26,8 +26,12 @@ class _List(RowList[Count]):
 
     def paint_row(self, painter: QPainter, box: QRectF, row: Count) -> None:
         box = box.adjusted(10, 0, -8, 0)
-        painter.fillRect(QRectF(box.left(), box.bottom() - 4, max(1, box.width() * row.share), 2), colour("accent", 150))
-        write(painter, box.adjusted(0, 0, -60, -3), row.value, font(14), "muted" if row.value == NONE else "ink")
+        painter.fillRect(
+            QRectF(box.left(), box.bottom() - 4, max(1, box.width() * row.share), 2), colour("accent", 150)
+        )
+        write(
+            painter, box.adjusted(0, 0, -60, -3), row.value, font(14), "muted" if row.value == NONE else "ink"
+        )
         write(painter, box.adjusted(0, 0, 0, -3), f"{row.hits:,}", font(13), "muted", RIGHT)
 
 
@@ -55,7 +59,9 @@ class Counts(QWidget):
 
     def show_counts(self, counts: dict[Facet, list[tuple[str, int]]], total: int) -> None:
         self._counts, self._total, preferred = counts, total, self._preferred
-        telling = [name for name in _TITLES if [value for value, _ in counts.get(name, ())] not in ([], [NONE])]
+        telling = [
+            name for name in _TITLES if [value for value, _ in counts.get(name, ())] not in ([], [NONE])
+        ]
         for number, name in enumerate(_TITLES):
             self.tabs.setTabEnabled(number, bool(counts.get(name)) or not total)
         shown = preferred if preferred in telling or not telling else telling[0]

@@ -109,7 +109,11 @@ class Form(QFrame):
         return field
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == event.Type.KeyPress and event.key() == Qt.Key.Key_Down:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == event.Type.KeyPress
+            and event.key() == Qt.Key.Key_Down
+        ):
             self.left.emit()
             return True
         return False
@@ -148,7 +152,9 @@ class Form(QFrame):
         layers = [layer for name, layer in self._layers.items() if chosen in ("", name)]
         roles = [name for layer in layers if layer.shape == "predicate" for name in layer.labels]
         relations = [name for layer in layers for name in layer.link_labels]
-        labels = [name for layer in layers for name in (*layer.labels, *(each.name for each in layer.polarities))]
+        labels = [
+            name for layer in layers for name in (*layer.labels, *(each.name for each in layer.polarities))
+        ]
         for name, names in (("label", labels + relations), ("role", roles + relations)):
             if (listed := sorted(set(names))) != self._known[name].stringList():
                 self._known[name].setStringList(listed)

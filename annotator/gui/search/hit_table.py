@@ -27,7 +27,15 @@ COLUMNS = {
 }
 NAMES = list(COLUMNS)
 ROOT = QModelIndex()
-_WIDEST = {"document": 130, "match": 260, "label": 210, "state": 120, "annotator": 100, "genre": 100, "change": 260}
+_WIDEST = {
+    "document": 130,
+    "match": 260,
+    "label": 210,
+    "state": 120,
+    "annotator": 100,
+    "genre": 100,
+    "change": 260,
+}
 _ALIGNED = {"left": RIGHT, "match": CENTRE}
 _LONGEST_LABEL, _PAD = 22, 6
 _Role = Qt.ItemDataRole
@@ -109,7 +117,9 @@ class _Delegate(QStyledItemDelegate):
             line = shaped(text.rstrip(), face, whole.width() - _PAD, Qt.TextElideMode.ElideLeft)[0]
             write(painter, whole, line.text(), face, shade, RIGHT)
         elif name == "match":
-            write(painter, box, text, font(15, serif=True, bold=True), shade if is_faint else "accent", CENTRE)
+            write(
+                painter, box, text, font(15, serif=True, bold=True), shade if is_faint else "accent", CENTRE
+            )
         elif name == "right":
             write(painter, whole.adjusted(0, 0, -_PAD, 0), text.lstrip(), font(15, serif=True), shade)
         elif name == "label":

@@ -19,7 +19,18 @@ from annotator.gui.search.hit_table import ROOT, paint_selection, plain_table
 from annotator.gui.search.parts import GapBanner, beside_project, save_as
 from annotator.gui.session import Session
 from annotator.gui.theme import ENTITY_HUES, colour, font
-from annotator.gui.widgets import LEFT, RIGHT, Elided, Meter, button, column, frame, label, row, show_problem, tip
+from annotator.gui.widgets import (
+    LEFT,
+    RIGHT,
+    Elided,
+    Meter,
+    button,
+    column,
+    frame,
+    row,
+    show_problem,
+    tip,
+)
 
 Bars = dict[tuple[int, int], tuple[float, str]]
 """By row and column, a share and its hue."""
@@ -63,7 +74,14 @@ class _Delegate(QStyledItemDelegate):
         if share:
             width = max(1, (box.width() - 8) * share)
             painter.fillRect(QRectF(box.right() - width, box.bottom() - 4, width, 3), colour(hue, 190))
-        write(painter, box.adjusted(0, 0, 0, -2), index.data(), font(14, bold=not at), "ink", RIGHT if at else LEFT)
+        write(
+            painter,
+            box.adjusted(0, 0, 0, -2),
+            index.data(),
+            font(14, bold=not at),
+            "ink",
+            RIGHT if at else LEFT,
+        )
 
 
 class BarTable(QTableView):
@@ -88,7 +106,9 @@ class BarTable(QTableView):
             self._model.endResetModel()
             metrics = QFontMetricsF(font(14, bold=True))
             columns = zip(*table[:40], strict=True)
-            self._widths = [min(220, metrics.horizontalAdvance(max(texts, key=len))) + 22 for texts in columns]
+            self._widths = [
+                min(220, metrics.horizontalAdvance(max(texts, key=len))) + 22 for texts in columns
+            ]
             self._share_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -129,7 +149,9 @@ class OverviewPage(QWidget):
             spacing=28,
         )
         lower.setStretch(0, 1)
-        self._body = frame(column(self.captions[0], self.sizes, 14, lower, margins=(24, 10, 24, 10), spacing=2, grow=lower))
+        self._body = frame(
+            column(self.captions[0], self.sizes, 14, lower, margins=(24, 10, 24, 10), spacing=2, grow=lower)
+        )
         tools = self.heading, self.meter, self.layer, self.person, self.suggestions, self.save
         bar = frame(row(*tools, margins=(24, 8, 24, 8), spacing=10, grow=self.heading), "paperbar")
         bar.setFixedHeight(52)
@@ -183,7 +205,9 @@ class OverviewPage(QWidget):
         self.gaps.show_gaps(figures.gaps, figures.can_be_filled)
         density = f"{figures.noun.capitalize()}s per sentence"
         means = [density, *(cells[2] for cells in density_table(figures)[1:])]
-        sizes = [[*cells[:4], mean, *cells[4:]] for cells, mean in zip(size_table(figures), means, strict=True)]
+        sizes = [
+            [*cells[:4], mean, *cells[4:]] for cells, mean in zip(size_table(figures), means, strict=True)
+        ]
         progress = {
             (number, at): (part.progress(name), "green")
             for number, part in enumerate(figures.parts)
@@ -199,10 +223,15 @@ class OverviewPage(QWidget):
             for name, count in part.labels.items()
         }
         top, names = max(shares.values(), default=1), figures.labels
-        bars = {key: (share / top, layer.hue(names[key[0]]) if layer else "grey") for key, share in shares.items()}
+        bars = {
+            key: (share / top, layer.hue(names[key[0]]) if layer else "grey") for key, share in shares.items()
+        }
         self.labels.show_table(label_table(figures), bars)
         with_suggestions = self.suggestions.isChecked() and not self._session.is_blind
-        title, basis = figures.titles[figures.layer], "reviewed or predicted" if with_suggestions else "reviewed"
+        title, basis = (
+            figures.titles[figures.layer],
+            "reviewed or predicted" if with_suggestions else "reviewed",
+        )
         self.captions[0].setText("Size, and the share of the text that is reviewed on each layer")
         self.captions[1].setText(
             f"{title}: {'accepted and suggested' if with_suggestions else 'accepted'} labels"
@@ -213,7 +242,10 @@ class OverviewPage(QWidget):
         parts = [part for part in figures.genres or [whole] if part.spread][:_CURVES]
         most = max(whole.spread, default=0)
         self.chart.show_series(
-            [Series(part.genre, _curve(part, most), hue) for part, hue in zip(parts, ENTITY_HUES, strict=False)],
+            [
+                Series(part.genre, _curve(part, most), hue)
+                for part, hue in zip(parts, ENTITY_HUES, strict=False)
+            ],
             f"No sentence is {basis} on this layer yet.",
         )
 
@@ -233,7 +265,12 @@ class OverviewPage(QWidget):
     def _save(self) -> None:
         def write(path: Path) -> None:
             self._desk.ask(
-                *("save", "save_overview", None, lambda _: self._session.said.emit(f"Saved the overview as {path}.")),
+                *(
+                    "save",
+                    "save_overview",
+                    None,
+                    lambda _: self._session.said.emit(f"Saved the overview as {path}."),
+                ),
                 lambda message: show_problem(self, message),
                 figures=self.figures,
                 path=str(path),

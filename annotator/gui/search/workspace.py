@@ -83,7 +83,14 @@ class Page(Workspace):
             concordance.forget()  # What someone else could see must not show for a moment.
             self.overview.forget()
         concordance.form.offer_layers(session.definitions)
-        self.desk.ask("begin", "begin", Choices, self._begin, lambda _: self._begin(Choices([], [])), viewer=session.annotator)
+        self.desk.ask(
+            "begin",
+            "begin",
+            Choices,
+            self._begin,
+            lambda _: self._begin(Choices([], [])),
+            viewer=session.annotator,
+        )
 
     def _begin(self, choices: Choices) -> None:
         self.concordance.form.offer_choices(choices)
@@ -129,7 +136,9 @@ def _page(view: "ProjectView") -> Page:
 def search_project(view: "ProjectView") -> None:
     """From the text, for the words in focus."""
     sheet, fragments = view.session.sheet, view.annotate.editor.focus.fragments
-    words = sheet.text[slice(*fragments[0])].split() if sheet and fragments and view.annotate.isVisible() else []
+    words = (
+        sheet.text[slice(*fragments[0])].split() if sheet and fragments and view.annotate.isVisible() else []
+    )
     page = _page(view)
     page.search(Query(word=escaped(" ".join(words))) if 0 < len(words) <= 6 else page.concordance.form.query)
 

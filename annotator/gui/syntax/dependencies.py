@@ -64,18 +64,13 @@ class Arcs(Diagram):
 
     def draw(self, painter: QPainter, sentence: Sentence) -> None:
         base, top_level = self.height() - _WORDS, max(self._levels) + 1
-        painter.fillRect(
-            QRectF(
-                self.xs[self.word] - self._widths[self.word] / 2 + 3,
-                base + 2,
-                self._widths[self.word] - 6,
-                _WORDS - 6,
-            ),
-            colour("wash"),
-        )
+        chosen = None if self.is_figure else self.word
+        if chosen is not None:
+            width = self._widths[chosen] - 6
+            painter.fillRect(QRectF(self.xs[chosen] - width / 2, base + 2, width, _WORDS - 6), colour("wash"))
         labels = []
         for index, token in enumerate(sentence.tokens):
-            x, shade = self.xs[index], "accent" if index == self.word else "muted"
+            x, shade = self.xs[index], "accent" if index == chosen else "muted"
             draw_centred(painter, x, base + 14, token.form, font(16, serif=True), "ink")
             draw_centred(painter, x, base + 33, token.lemma, font(11), "muted")
             draw_centred(painter, x, base + 48, token.upos, font(11, bold=True), "muted")
@@ -94,7 +89,7 @@ class Arcs(Diagram):
                 labels.append(((x + foot) / 2, y, token.rel, shade))
             painter.strokePath(
                 path,
-                QPen(colour(shade, 255 if index == self.word else 150), 1.8 if index == self.word else 1),
+                QPen(colour(shade, 255 if index == chosen else 150), 1.8 if index == chosen else 1),
             )
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(shade))

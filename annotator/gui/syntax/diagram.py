@@ -41,6 +41,7 @@ class Diagram(QWidget):
         bar = self.area.verticalScrollBar()
         bar.rangeChanged.connect(lambda _, bottom: bar.setValue(bottom))
         self._drawn: object = None
+        self.is_figure = False
         editor.changed.connect(self.refresh)
 
     def source(self) -> object:
@@ -55,7 +56,15 @@ class Diagram(QWidget):
         raise NotImplementedError
 
     def focused_words(self) -> list[int]:
-        return self.sentence.indices(self.editor.focus.fragments) if self.sentence else []
+        if self.is_figure or not self.sentence:
+            return []
+        return self.sentence.indices(self.editor.focus.fragments)
+
+    def make_figure(self, sentence: Sentence) -> None:
+        """Lay a sentence out to be drawn elsewhere, with nothing in it chosen."""
+        self.is_figure, self.sentence = True, sentence
+        self.arrange(sentence)
+        self.resize(self.minimumSize())
 
     def refresh(self) -> None:
         if not self.isVisible():
