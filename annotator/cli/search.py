@@ -44,7 +44,7 @@ no_parse_option = click.option(
 )
 @click.option("--limit", type=click.IntRange(0), help="Print no more hits than this.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each hit, or the counts.")
-@click.option("-o", "--output", type=PATH, help="Write the hits, as .csv, .tsv or .jsonl.")
+@click.option("-o", "--output", type=PATH, help="Write the hits, as .csv, .tsv, .xlsx or .jsonl.")
 @no_parse_option
 @click.option("--predict", is_flag=True, help="First make the suggestions that are missing.")
 @click.option("--relabel", metavar="LABEL", help="Preview giving the hits this label.")

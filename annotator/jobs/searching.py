@@ -1,7 +1,9 @@
 """Searching and describing a project, from start to finish."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +20,7 @@ from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.sentences import Sentence
 from annotator.formats.files import writing
-from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.formats.spreadsheets import write_spreadsheet
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
 
@@ -29,7 +31,7 @@ HIT_COLUMNS = (
     *("document", "genre", "start", "end", "left", "match", "right"),
     *("layer", "label", "detail", "state", "annotator"),
 )
-HIT_SUFFIXES = (".csv", ".tsv", ".jsonl")
+HIT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 _INDEXES = weakref.WeakKeyDictionary[Project, Index]()
 
 
@@ -130,13 +132,9 @@ def overview(
     return survey.result()
 
 
-def hit_fields(hit: Hit) -> dict[str, object]:
-    return {name: getattr(hit, name) for name in HIT_COLUMNS}
-
-
 def hit_line(hit: Hit) -> bytes:
     gapped = {"fragments": hit.place[1]} if hit.place[1][1:] else {}
-    return msgspec.json.encode(hit_fields(hit) | gapped) + b"\n"
+    return msgspec.json.encode({name: getattr(hit, name) for name in HIT_COLUMNS} | gapped) + b"\n"
 
 
 def check_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
@@ -145,20 +143,25 @@ def check_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
 
 
 def write_hits(hits: Iterable[Hit], path: str | PathLike[str]) -> None:
+    """In the format that the name ends in."""
     check_suffix(path := Path(path), HIT_SUFFIXES)
+    rows = chain[Sequence[object]]([HIT_COLUMNS], map(attrgetter(*HIT_COLUMNS), hits))
+    if (suffix := path.suffix.lower()) == ".xlsx":
+        from annotator.formats.tables.writer import write_sheets
+
+        write_sheets({"Hits": rows}, path)
+        return
     with writing(path) as stream:
-        if (suffix := path.suffix.lower()) == ".jsonl":
+        if suffix == ".jsonl":
             stream.writelines(map(hit_line, hits))
         else:
-            stream.write(
-                as_spreadsheet(HIT_COLUMNS, map(hit_fields, hits), "," if suffix == ".csv" else "\t")
-            )
+            write_spreadsheet(rows, stream, "," if suffix == ".csv" else "\t")
 
 
 def write_overview(figures: Overview, path: str | PathLike[str]) -> None:
     """As CSV with a row for each figure, which is what a pivot table or R wants."""
     check_suffix(path := Path(path), (".csv",))
-    rows: list[tuple[object, ...]] = []
+    rows: list[tuple[object, ...]] = [("genre", "figure", "layer", "of", "value")]
     for part in figures.parts:
         own: list[tuple[object, ...]] = [
             *((name, "", "", getattr(part, name)) for name in ("documents", "sentences", "tokens")),
@@ -168,6 +171,5 @@ def write_overview(figures: Overview, path: str | PathLike[str]) -> None:
             ("items per sentence", figures.layer, "", part.per_sentence),
         ]
         rows += [(part.genre, *row) for row in own]
-    columns = ("genre", "figure", "layer", "of", "value")
     with writing(path) as stream:
-        stream.write(as_spreadsheet(columns, (dict(zip(columns, row, strict=True)) for row in rows)))
+        write_spreadsheet(rows, stream)

@@ -183,7 +183,7 @@ class _Editing:
         if obstacle := self._obstacle(item, str(changes.get("label", item.label))):
             return Outcome(False, obstacle)
         self._items[item.id] = self.draft.put(item, status="accepted", mended=False, **changes)
-        return Outcome(True, f"{before or NONE} → {label}")
+        return Outcome(True, f"accepted as {label}" if before == label else f"{before or NONE} → {label}")
 
     def _obstacle(self, item: Item, label: str | None = None) -> str:
         """Why it cannot be accepted. Nothing that the person made is pushed aside for it."""

@@ -78,7 +78,7 @@ class ChangeDialog(QDialog):
         self.apply, cancel = button("", self._apply, "primary"), button("Cancel", self.reject)
         self.apply.setDefault(True)
         boxes = self.action, self.scope, self.layer, self.label
-        whose = label(f"The decisions are {session.annotator}'s. One undo takes them all back.", "muted")
+        whose = label(f"Recorded under the name “{session.annotator}”. One undo takes it all back.", "muted")
         parts = (
             row(*map(captioned, boxes), spacing=10),
             self.summary,

@@ -42,13 +42,15 @@ _ORDERS = {
     "annotator": "By annotator",
     "genre": "By genre",
 }
-_INVITATION = (
-    "Type a word, or fill in any of the other fields. All that you fill in must hold.\n\n"
-    "Word give* up finds “gives up” and “given up”.\n"
-    "Lemma be with tag AUX VBN finds passives.\n"
-    "Role Arg0 with label sell.* finds sellers.\n"
-    "Word and, a layer and “Words without an item” finds those that were missed."
-)
+_INVITATION = "Type a word, or fill in any other fields: all that you fill in must hold. Or try one of these."
+_STOPPED = "The search was stopped. Press Enter in any field to start again."
+_EXAMPLES = {
+    "An adjective before a noun": Query(tag="ADJ NOUN"),
+    "Relative clauses": Query(xpath='//node[@cat="rel"]'),
+    "Every sign on “and” or “en”": Query(word="and|en", layer="signs"),
+    "Expressions of time": Query(role="ArgM-TMP"),
+    "Suggestions that were corrected": Query(state="corrected"),
+}
 _KEPT_PAGES = 60
 
 
@@ -60,7 +62,7 @@ class ConcordancePage(QWidget):
         super().__init__()
         self._session, self._desk = session, desk
         self.status: Status | None = None
-        self.query = Query()
+        self.query = self._answered = Query()
         self.is_searching = False
         self._is_refresh = False
         """Whether the rows of the same query are still shown, and stay until the new ones are complete."""
@@ -72,7 +74,9 @@ class ConcordancePage(QWidget):
             configured(label(look="muted", wrap=True), alignment=CENTRE),
         )
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.message.setContentsMargins(60, 0, 60, 60)
+        examples = (button(title, partial(self.form.show_query, each), "quiet") for title, each in _EXAMPLES.items())
+        self._examples = frame(row(None, column(*examples, spacing=0), None))
+        self._empty = frame(column(None, self.message, self._examples, None, margins=(60, 0, 60, 60)))
         self.bar = configured(
             QProgressBar(textVisible=False, maximum=1000), fixedWidth=120, accessibleName="Searched"
         )
@@ -88,7 +92,7 @@ class ConcordancePage(QWidget):
             row(self.table, self.counts, margins=(18, 0, 14, 0), spacing=14, grow=self.table)
         )
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.message)
+        self._stack.addWidget(self._empty)
         self._stack.addWidget(self._results)
         tools = (self.summary, self.bar, self.stop, self.order, *self.buttons.values())
         bar = row(*tools, margins=(24, 8, 24, 4), grow=self.summary)
@@ -123,7 +127,7 @@ class ConcordancePage(QWidget):
     def search(self) -> None:
         """Also to catch up with a change, in which case the place in the list is kept."""
         query = self.form.query
-        self._is_refresh = query == self.query and bool(self.status and self.status.is_done)
+        self._is_refresh = query == self._answered and bool(self.status and self.status.is_done)
         self.query = query
         self._desk.drop("page")
         if query.is_empty:
@@ -140,6 +144,11 @@ class ConcordancePage(QWidget):
         """While the page is out of sight. It searches again when it comes back."""
         self._desk.drop("search")
         self.is_searching = False
+
+    def await_search(self) -> None:
+        """The hits may be out of date, so nothing can be done with them until `search` has run."""
+        self.is_searching, self._is_refresh = not self.form.query.is_empty, True
+        self._arrange()
 
     def _step(self, function: str, **arguments: object) -> None:
         top = max(0, self.table.rowAt(0)) if self._is_refresh or function == "proceed" else 0
@@ -170,7 +179,7 @@ class ConcordancePage(QWidget):
             )
             genres = ["genre"] * (len(status.counts["genre"]) > 1)
             self.table.fit_to(status.hits, ["document", "match", *about * self.query.finds_items, *genres])
-        self.status, self._pages = status, {status.first: status.hits}
+        self.status, self._answered, self._pages = status, self.query, {status.first: status.hits}
         self.table.layers = self._session.definitions
         self.table.show_rows(status.total)
         self.counts.show_counts(status.counts, status.total)
@@ -178,7 +187,7 @@ class ConcordancePage(QWidget):
         found = f"{counted(status.total, 'hit')} in {counted(status.documents, 'document')}"
         self.summary.setText(found if status.is_done else f"{counted(status.total, 'hit')} so far")
         self.message.setText("Nothing fits all these conditions." if status.is_done else "Searching…")
-        self._stack.setCurrentWidget(self._results if status.total else self.message)
+        self._stack.setCurrentWidget(self._results if status.total else self._empty)
 
     def _say(self, message: str) -> None:
         self.status, self.is_searching, self._pages = None, False, {}
@@ -186,11 +195,12 @@ class ConcordancePage(QWidget):
         self.summary.setText("")
         self.gaps.show_gaps([])
         self.message.setText(message)
-        self._stack.setCurrentWidget(self.message)
+        self._stack.setCurrentWidget(self._empty)
         self._arrange()
 
     def _arrange(self) -> None:
         handlers = self.handlers()
+        self._examples.setVisible(self.message.text() == _INVITATION)
         for part in (self.bar, self.stop):
             part.setVisible(self.is_searching)
         for name, each in self.buttons.items():
@@ -199,20 +209,20 @@ class ConcordancePage(QWidget):
 
     def _stop(self) -> None:
         self.pause()
-        if self.status and self.status.total and not self.status.is_done:
+        if self.status and self.status.total and not self.status.is_done and self._answered == self.query:
             self.gaps.show_gaps(
                 [f"The search was stopped at {self.status.share:.0%}. Press Enter to start again."]
             )
             self._arrange()
         else:
-            self._say("The search was stopped. Press Enter in any field to start again.")
+            self._say(_STOPPED)
 
     def forget(self) -> None:
         self._say(_INVITATION if self.form.query.is_empty else "Searching…")
 
     def lose_hits(self) -> None:
         if self.status and not self.is_searching and not self.status.is_done:
-            self._say("The search was stopped. Press Enter in any field to start again.")
+            self._say(_STOPPED)
 
     def _hit_at(self, number: int) -> Hit | None:
         first, at = number - number % PAGE, number % PAGE
@@ -267,12 +277,8 @@ class ConcordancePage(QWidget):
 
     def _copy(self) -> None:
         rows = [number for first, last in self.table.selected_ranges() for number in range(first, last)]
-        hits = [
-            page[at]
-            for number in rows[: _KEPT_PAGES * PAGE]
-            for first, at in [divmod(number, PAGE)]
-            if at < len(page := self._pages.get(first * PAGE, ()))
-        ]
+        known = {first + at: hit for first, page in self._pages.items() for at, hit in enumerate(page)}
+        hits = [known[number] for number in rows if number in known]
         if len(hits) < len(rows):
             self._session.said.emit("That is too much to copy. Save the hits instead.")
         elif hits:
@@ -291,7 +297,7 @@ class ConcordancePage(QWidget):
             )
 
         save_as(
-            self, "Save the hits (.csv, .tsv or .jsonl)", beside_project(self._session, "hits.csv"), write
+            self, "Save the hits (.csv, .tsv, .xlsx or .jsonl)", beside_project(self._session, "hits.csv"), write
         )
 
     def _change(self, action: str) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from annotator.analysis.search.query import NONE, Facet
 from annotator.gui.rows import RowList, write
+from annotator.gui.tabs import show_tab
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import RIGHT, column, configured
 
@@ -42,7 +43,7 @@ class Counts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedWidth(236)
-        self.tabs = configured(QTabBar(drawBase=False, usesScrollButtons=False), accessibleName="Count by")
+        self.tabs = configured(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), accessibleName="Count by")
         for title in _TITLES.values():
             self.tabs.addTab(title)
         self.list = _List("Counts", 28)
@@ -63,7 +64,7 @@ class Counts(QWidget):
             name for name in _TITLES if [value for value, _ in counts.get(name, ())] not in ([], [NONE])
         ]
         for number, name in enumerate(_TITLES):
-            self.tabs.setTabEnabled(number, bool(counts.get(name)) or not total)
+            show_tab(self.tabs, number, bool(counts.get(name)) or not total)
         shown = preferred if preferred in telling or not telling else telling[0]
         self.tabs.setCurrentIndex(list(_TITLES).index(shown))
         self._prefer()

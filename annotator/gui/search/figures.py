@@ -90,9 +90,9 @@ def _portable(svg: bytes, title: str) -> bytes:
     """With its fonts for the viewers that use them, and the width of each text for those that do not."""
     from lxml import etree
 
-    from annotator.syntax.alpino.nodes import as_text
+    from annotator.syntax.alpino.nodes import ILLEGAL
 
-    root = etree.fromstring(as_text(svg.decode()).encode())
+    root = etree.fromstring(ILLEGAL.sub("\ufffd", svg.decode()).encode())
     space, faces = f"{{{root.nsmap[None]}}}", set[tuple[str, bool]]()
     for text in root.iter(f"{space}text"):
         family, is_bold = text.get("font-family", "").strip("'\""), int(text.get("font-weight", "400")) > 500
@@ -107,7 +107,7 @@ def _portable(svg: bytes, title: str) -> bytes:
         if not len(element) and (parent := element.getparent()) is not None:
             parent.remove(element)
     heading, style = etree.Element(f"{space}title"), etree.Element(f"{space}style")
-    heading.text, style.text = as_text(title), "\n".join(_font_face(*face) for face in sorted(faces))
+    heading.text, style.text = ILLEGAL.sub("", title), "\n".join(_font_face(*face) for face in sorted(faces))
     root[:0] = [heading, style]
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
 

@@ -18,9 +18,13 @@ _ENDLESS = 30_000
 
 
 class _Layout(PassageLayout):
+    only = ""
+    """A predicate, if the others are to be left out."""
+
     def place(self, marks: Sequence[Mark]) -> None:
         """Without what only helps while annotating: other layers' underlines, and rejections."""
-        super().place([mark for mark in marks if mark.text and mark.item.status != "rejected"])
+        shown = (mark for mark in marks if mark.text and mark.item.status != "rejected")
+        super().place([mark for mark in shown if not self.only or self.only in (mark.item.id, mark.item.parent)])
 
 
 def labelled(workspace: AnnotateWorkspace, span: Span, width: int | None) -> Picture:
@@ -29,6 +33,7 @@ def labelled(workspace: AnnotateWorkspace, span: Span, width: int | None) -> Pic
     trial = PassageLayout(sheet.text, span, Metrics(_SIZE, width or _ENDLESS, False))
     longest = ceil(max(line.shaped.naturalTextWidth() for line in trial.lines)) + 1
     layout = _Layout(sheet.text, span, Metrics(_SIZE, longest, canvas.metrics.has_arcs))
+    layout.only = predicate.id if predicate and workspace.editor.layer.shape == "predicate" else ""
     canvas.decorate(sheet.passage_at(span[0]), layout)
     emphasis = Emphasis("", predicate.id if predicate else "", (), None, (), ())
     return Picture(

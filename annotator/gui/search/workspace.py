@@ -83,6 +83,7 @@ class Page(Workspace):
             concordance.forget()  # What someone else could see must not show for a moment.
             self.overview.forget()
         concordance.form.offer_layers(session.definitions)
+        concordance.await_search()
         self.desk.ask(
             "begin",
             "begin",
