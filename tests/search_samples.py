@@ -46,4 +46,6 @@ def trimmed(whole, given):
 
 
 def found(project, field="match", **conditions):
-    return [getattr(hit, field) for hit in annotator.search(project, annotator.Query(**conditions), parse=False)]
+    return [
+        getattr(hit, field) for hit in annotator.search(project, annotator.Query(**conditions), parse=False)
+    ]

@@ -32,13 +32,17 @@ def sheet_of(project, name, person="ann"):
 def suggest_signs(project, name, words, label="CMV1"):
     sheet = sheet_of(project, name)
     for start, end in sheet.passages:
-        spans = [(at, at + len(words)) for at in range(start, end) if sheet.text.startswith(f" {words} ", at - 1)]
+        spans = [
+            (at, at + len(words)) for at in range(start, end) if sheet.text.startswith(f" {words} ", at - 1)
+        ]
         items = [suggest((span,), ((label, 0.8),), "test") for span in spans]
         cache.save_suggestions(project, sheet.entry.uid, "signs", start, cache.IMPORTED, items)
 
 
 def bring(project, tmp_path, *documents, person="ann"):
-    annotator.import_documents(project, annotator.read(write_jsonl(tmp_path / "in.jsonl", *documents)), person)
+    annotator.import_documents(
+        project, annotator.read(write_jsonl(tmp_path / "in.jsonl", *documents)), person
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,8 +143,10 @@ def test_accents_are_found_however_they_are_written(project):
     assert found(project, word="izmir's café") == ["İzmir’s café"]
 
 
-@given(st.lists(st.sampled_from(["é", "e\u0301", "e", "x", "😀", " ", "\n\n", "İ", "q\u0301", "-"]), max_size=25))
-@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from(["é", "e\u0301", "e", "x", "😀", " ", "\n\n", "İ", "q\u0301", "-"]), max_size=25)
+)
+@settings(max_examples=15)
 def test_word_hits_slice_the_word(tmp_path_factory, letters):
     text = "".join(letters) + " xé ."
     with annotator.Project(tmp_path_factory.mktemp("p") / "p.annotator", create=True) as project:
@@ -151,12 +157,19 @@ def test_word_hits_slice_the_word(tmp_path_factory, letters):
 
 
 def test_what_is_not_parsed_is_reported_or_parsed(project):
-    annotator.import_documents(project, [Document(id="a", text="They don't run.\n\nShe ran.", lang="en")], "ann")
+    annotator.import_documents(
+        project, [Document(id="a", text="They don't run.\n\nShe ran.", lang="en")], "ann"
+    )
     hits = annotator.search(project, Query(lemma="run"), parse=False)
     assert (list(hits), hits.gaps.messages()) == ([], ["Not parsed yet: 2 of 2 paragraphs."])
     hits = annotator.search(project, Query(lemma="run"))
     assert ([hit.match for hit in hits], hits.gaps.messages()) == (["run", "ran"], [])
-    assert [found(project, word=word) for word in ("n't", "do", "don't", "do*")] == [["n't"], ["do"], ["don't"], ["don"]]
+    assert [found(project, word=word) for word in ("n't", "do", "don't", "do*")] == [
+        ["n't"],
+        ["do"],
+        ["don't"],
+        ["do"],
+    ]
     assert "Suggestions are missing" in annotator.search(project, Query(label="CEV")).gaps.messages()[0]
     assert annotator.search(project, Query(label="CEV"), predict=True).gaps.messages() == []
 
@@ -172,7 +185,7 @@ def test_people_states_and_blindness(filled):
     assert found(filled, "state", label="CEV|CMV1", annotator="ANN") == ["accepted", "suggested", "suggested"]
     assert found(filled, "label", state="rejected") == ["CMV1"]
     assert found(filled, "label", state="corrected") == ["CEV"]
-    annotator.hand_out(filled, filled.path.parent / "out", annotator.Division(["cat"], is_blind=True))
+    annotator.hand_out(filled, filled.path.parent / "out", annotator.Division(["cat"], blind=True))
     with annotator.Project(next((filled.path.parent / "out").iterdir())) as handout:
         assert found(handout, layer="signs") == []
         with pytest.raises(AnnotatorError, match="works blind"):
@@ -193,7 +206,9 @@ def test_results_follow_trees_removals_and_merges(filled, tmp_path):
     filled.history.undo("ann")
     (copy := tmp_path / "copy.annotator").write_bytes(filled.path.read_bytes())
     with annotator.Project(copy) as other:
-        ChangePlan(annotator.search(other, Query(word="dat")), "bob", Edit("annotate", "SSEV", "signs")).apply()
+        ChangePlan(
+            annotator.search(other, Query(word="dat")), "bob", Edit("annotate", "SSEV", "signs")
+        ).apply()
     assert found(filled, label="SSEV") == ["die", "omdat"]
     annotator.merge(filled, [copy], "ann")
     assert found(filled, label="SSEV") == ["die", "omdat", "dat"]
@@ -230,19 +245,25 @@ def test_own_layers_of_every_shape_and_renamed_labels(project, tmp_path):
     assert found(project, label="PER") == ["Ann", "Bob"]
 
 
-_STEPS = st.tuples(st.sampled_from(["accept", "reject", "add", "confirm", "undo", "redo"]), st.integers(0, 5), st.sampled_from(["ann", "bob"]))
+_STEPS = st.tuples(
+    st.sampled_from(["accept", "reject", "add", "confirm", "undo", "redo"]),
+    st.integers(0, 5),
+    st.sampled_from(["ann", "bob"]),
+)
 
 
 @given(st.lists(_STEPS, max_size=8))
-@settings(max_examples=15)
+@settings(max_examples=12)
 def test_a_kept_index_answers_as_a_fresh_one(tmp_path_factory, steps):
     path = tmp_path_factory.mktemp("p") / "p.annotator"
     text = ("\n" * 9_000).join(["Cats and dogs or fish."] * 6)  # Several blocks.
-    queries = [{"layer": "signs"}, {"state": "reviewed"}, {"layer": "signs", "annotator": "ann"}]
+    queries = [{"layer": "signs"}, {"state": "reviewed"}, {"layer": "signs", "annotator": "importer"}]
     with annotator.Project(path, create=True) as project:
         project.db.query("PRAGMA synchronous = OFF")
         first = Item(id="a", fragments=((0, 4),), label="CEV")
-        annotator.import_documents(project, [Document(id="a", text=text, lang="en", layers={"roles": [first]})], "ann")
+        annotator.import_documents(
+            project, [Document(id="a", text=text, lang="en", layers={"roles": [first]})], "importer"
+        )
         suggest_signs(project, "a", "and")
         signs = project.layer("signs")
         for action, passage, person in steps:

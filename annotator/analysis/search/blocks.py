@@ -80,6 +80,11 @@ class Tokens:
                 for start, end in ((starts[at], ends[at]), (starts[at + 1], ends[at + 1])):
                     self.inner.setdefault(Composed(text[start:end], 0).text, []).append((start, end))
 
+        self.uncut = {
+            at for spans in self.inner.values() for start, end in spans for at in range(start + 1, end)
+        }
+        """The positions inside those, where no word ends: `don` is none."""
+
     def in_one_sentence(self, first: int, last: int) -> bool:
         return bisect_right(self.firsts, first) == bisect_right(self.firsts, last)
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotator.analysis.search.concordance import Concordance, Match
-from annotator.analysis.search.notes import Note, is_by_passage
+from annotator.analysis.search.notes import Note, has_loose_items
 from annotator.analysis.search.query import NONE
 from annotator.analysis.search.replies import Step
 from annotator.core.errors import AnnotatorError
@@ -59,7 +59,7 @@ class ChangePlan:
         if not (annotator := " ".join(annotator.split())) or index.project.only not in (None, annotator):
             raise AnnotatorError(f"Say whose decisions these are: {index.project.only or 'give a name'}.")
         self._index, self._edition, self._annotator, self.edit = index, index.edition, annotator, edit
-        self._label = " ".join(edit.label.split())
+        self._label = self._spelling = " ".join(edit.label.split())
         if edit.action in ("relabel", "annotate") and not self._label:
             raise AnnotatorError(f"Give the label to {edit.action} with.")
         if edit.action != "annotate" and not hits.query.finds_items:
@@ -67,7 +67,7 @@ class ChangePlan:
                 f"These hits are plain text, so there is nothing to {edit.action}. Add a layer."
             )
         self._layer = index.project.layer(edit.layer) if edit.action == "annotate" else None
-        if self._layer and not is_by_passage(self._layer):
+        if self._layer and not has_loose_items(self._layer):
             raise AnnotatorError(
                 f"{self._layer.title} cannot be annotated from hits. Choose a layer of spans."
             )
@@ -85,7 +85,7 @@ class ChangePlan:
 
     @property
     def title(self) -> str:
-        label = f" as {self._label}" if self.edit.action in ("relabel", "annotate") else ""
+        label = f" as {self._spelling}" if self.edit.action in ("relabel", "annotate") else ""
         return f"{self.edit.action.title()} {counted(self.changed.total(), 'hit')}{label}"
 
     def apply(self, project: Project | None = None) -> int:
@@ -123,6 +123,8 @@ class ChangePlan:
                     if layer.name not in drafts:
                         drafts[layer.name] = _Editing(Draft(sheet, layer, anchor(row)), self._label)
                     outcomes[row] = drafts[layer.name].make(self.edit.action, matches[row])
+                    if outcomes[row].is_changed:
+                        self._spelling = layer.canonical(self._label)
                     done += 1
                 for editing in drafts.values():
                     self._changes += editing.draft.changes()
@@ -146,7 +148,7 @@ class _Editing:
         if action == "annotate":
             return self._annotate(match)
         note = match.note
-        if not note or not is_by_passage(self._layer):
+        if not note or not has_loose_items(self._layer):
             return Outcome(False, f"{self._layer.title} is edited in the text")
         if note.owner not in ("", self.draft.sheet.annotator):
             return Outcome(False, "someone else's work")

@@ -49,7 +49,9 @@ def word_finder(index: Index, query: Query) -> Finder:
             else:
                 spans.add((start, end))
                 position = match.end()
-        for token, places in index.tokens(block).inner.items():
+        tokens = index.tokens(block)
+        spans = set(filter(tokens.uncut.isdisjoint, spans))
+        for token, places in tokens.inner.items():
             spans.update(places if pattern.fullmatch(plain(token)) else ())
         # With wildcards, the word and a token in it can both fit. That is one hit.
         ordered = sorted(spans, key=lambda span: (span[0], -span[1]))

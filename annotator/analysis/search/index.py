@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from annotator.analysis.search.blocks import BITS, Block, Notes, Source, Tokens, as_notes
-from annotator.analysis.search.notes import Note, is_by_passage, read_notes
+from annotator.analysis.search.notes import Note, read_notes
 from annotator.core.people import GOLD
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, bridged
@@ -120,7 +120,7 @@ class Index:
         ):
             source.workers = None
             schema = self.layers.get(layer)
-            is_local = schema and is_by_passage(schema) and schema.shape != "link"
+            is_local = schema and not schema.is_whole and schema.shape != "link"
             self._drop_notes(source, blocks if is_local else source.blocks, [layer])
         self._suggested = {key[:2] for key in self._prints["suggestions"]}
         for name, layer in self.layers.items() if has_decided else ():
@@ -194,7 +194,7 @@ class Index:
                 known[person] = self._pooled(block, layer)
             elif not (person in self.workers(source, layer) or (source.entry.uid, layer) in self._suggested):
                 known[person] = as_notes(())
-            elif is_by_passage(schema):
+            elif not schema.is_whole:
                 known[person] = as_notes(self._by_passage(block, schema, self.sheet(source, person)))
             else:
                 sheet = self.sheet(source, person)

@@ -46,8 +46,8 @@ class Note(Struct, frozen=True, gc=False):
         return f"{state}, unsure" if self.is_unsure else state
 
 
-def is_by_passage(layer: Layer) -> bool:
-    """Whether a passage's items say all about it; chains and trees depend on the whole document."""
+def has_loose_items(layer: Layer) -> bool:
+    """Whether each item can be changed by itself, unlike those that make up a chain or a tree."""
     return layer.shape in ("span", "link", "predicate", "opinion")
 
 

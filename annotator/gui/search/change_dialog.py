@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from annotator.analysis.search.notes import is_by_passage
+from annotator.analysis.search.notes import has_loose_items
 from annotator.analysis.search.query import Hit, Query
 from annotator.analysis.search.replies import Preview, Status, Step
 from annotator.core.wording import counted
@@ -68,7 +68,7 @@ class ChangeDialog(QDialog):
         )
         self.scope.setCurrentIndex(chosen > 1)
         layers = (session.definitions[name] for name in session.layers)
-        offer(self.layer, {each.name: each.title for each in layers if is_by_passage(each)})
+        offer(self.layer, {each.name: each.title for each in layers if has_loose_items(each)})
         self.layer.setCurrentIndex(max(0, self.layer.findData(query.layer)))
         configured(self.label, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.steps, self.summary = _Steps(), label(wrap=True)

@@ -74,7 +74,9 @@ class ConcordancePage(QWidget):
             configured(label(look="muted", wrap=True), alignment=CENTRE),
         )
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        examples = (button(title, partial(self.form.show_query, each), "quiet") for title, each in _EXAMPLES.items())
+        examples = (
+            button(title, partial(self.form.show_query, each), "quiet") for title, each in _EXAMPLES.items()
+        )
         self._examples = frame(row(None, column(*examples, spacing=0), None))
         self._empty = frame(column(None, self.message, self._examples, None, margins=(60, 0, 60, 60)))
         self.bar = configured(
@@ -297,7 +299,10 @@ class ConcordancePage(QWidget):
             )
 
         save_as(
-            self, "Save the hits (.csv, .tsv, .xlsx or .jsonl)", beside_project(self._session, "hits.csv"), write
+            self,
+            "Save the hits (.csv, .tsv, .xlsx or .jsonl)",
+            beside_project(self._session, "hits.csv"),
+            write,
         )
 
     def _change(self, action: str) -> None:

@@ -43,7 +43,9 @@ class Counts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedWidth(236)
-        self.tabs = configured(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), accessibleName="Count by")
+        self.tabs = configured(
+            QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), accessibleName="Count by"
+        )
         for title in _TITLES.values():
             self.tabs.addTab(title)
         self.list = _List("Counts", 28)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.discourse.figure import figure
 from annotator.gui.search import pictures
 from annotator.gui.search.figures import SUFFIXES, Figure, Picture
 from annotator.gui.search.form import captioned, choice, offer
@@ -40,16 +41,29 @@ class FigureDialog(QDialog):
         self._sentence = editor.sheet.sentence_at(editor.focus.position)
         self.kind, self.lines = choice("Show"), choice("Width")
         trees = {name: title for name, (title, _) in _TREES.items()} if self._sentence else {}
+        self._discourse = figure(editor.sheet, editor.focus.position)
+        trees |= {"discourse": "Discourse tree"} if self._discourse else {}
         offer(self.kind, {"labels": f"Labels: {editor.layer.title}"} | trees)
         offer(self.lines, {name: title for name, (title, _) in _WIDTHS.items()})
         self.preview = configured(QLabel(), alignment=CENTRE, accessibleName="Preview", fixedSize=_PREVIEW)
         self.preview.setStyleSheet("background: white; border: 1px solid palette(mid); border-radius: 6px")
         self.about = label(look="muted")
-        self.exports = {suffix: button(f"Save as {suffix[1:].upper()}…", partial(self._save, suffix)) for suffix in SUFFIXES}
+        self.exports = {
+            suffix: button(f"Save as {suffix[1:].upper()}…", partial(self._save, suffix))
+            for suffix in SUFFIXES
+        }
         self.exports[".pdf"].setProperty("look", "primary")
         self.exports[".pdf"].setDefault(True)
         buttons = row(self.about, None, button("Close", self.reject), *reversed(self.exports.values()))
-        self.setLayout(column(row(captioned(self.kind), captioned(self.lines), None), self.preview, buttons, margins=18, spacing=12))
+        self.setLayout(
+            column(
+                row(captioned(self.kind), captioned(self.lines), None),
+                self.preview,
+                buttons,
+                margins=18,
+                spacing=12,
+            )
+        )
         for box in (self.kind, self.lines):
             box.setMinimumWidth(220)
             box.currentIndexChanged.connect(lambda: guarded(self._draw)())
@@ -61,6 +75,8 @@ class FigureDialog(QDialog):
             diagram.area.setParent(self)
             diagram.area.hide()
             return pictures.tree(diagram, self._sentence)
+        if kind == "discourse" and self._discourse:
+            return Picture(*self._discourse)
         return pictures.labelled(self._workspace, self._span, _WIDTHS[self.lines.currentData()][1])
 
     def _draw(self) -> None:
@@ -80,7 +96,12 @@ class FigureDialog(QDialog):
             self._session.said.emit(f"Saved the figure as {path}.")
             self.accept()
 
-        save_as(self, "Save the figure", beside_project(self._session, f"{self.kind.currentData()}{suffix}"), write)
+        save_as(
+            self,
+            "Save the figure",
+            beside_project(self._session, f"{self.kind.currentData()}{suffix}"),
+            write,
+        )
 
 
 def show(view: "ProjectView") -> None:

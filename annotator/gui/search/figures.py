@@ -9,7 +9,16 @@ from typing import NamedTuple
 import font_source_sans_pro
 import font_source_serif_pro
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBitmap, QFontMetricsF, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtGui import (
+    QBitmap,
+    QFontMetricsF,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QRegion,
+)
 
 from annotator.core.errors import AnnotatorError
 from annotator.formats.files import writing
@@ -31,7 +40,9 @@ class Picture(NamedTuple):
 class Figure:
     def __init__(self, picture: Picture, title: str) -> None:
         self._paint, self._title = picture.paint, title
-        self.box = QRectF(0, 0, picture.size.width(), picture.size.height()).adjusted(-_SLACK, -_SLACK, _SLACK, _SLACK)
+        self.box = QRectF(0, 0, picture.size.width(), picture.size.height()).adjusted(
+            -_SLACK, -_SLACK, _SLACK, _SLACK
+        )
         scale = min(1, _LONGEST_SIDE / max(self.box.width(), self.box.height()))
         # Only painting it tells where the ink ends.
         blank = self.image(scale).createMaskFromColor(0xFFFFFFFF)
@@ -48,7 +59,9 @@ class Figure:
             self._paint(painter)
 
     def image(self, ratio: float) -> QImage:
-        image = QImage(ceil(self.box.width() * ratio), ceil(self.box.height() * ratio), QImage.Format.Format_RGB32)
+        image = QImage(
+            ceil(self.box.width() * ratio), ceil(self.box.height() * ratio), QImage.Format.Format_RGB32
+        )
         image.fill(Qt.GlobalColor.white)
         image.setDevicePixelRatio(max(1, ratio))
         self._draw_on(image, min(1, ratio))
@@ -98,7 +111,9 @@ def _portable(svg: bytes, title: str) -> bytes:
         family, is_bold = text.get("font-family", "").strip("'\""), int(text.get("font-weight", "400")) > 500
         if family in _FAMILIES and text.text:
             faces.add((family, is_bold))
-            face = theme.font(round(float(text.get("font-size", "16"))), bold=is_bold, serif=family == theme.SERIF)
+            face = theme.font(
+                round(float(text.get("font-size", "16"))), bold=is_bold, serif=family == theme.SERIF
+            )
             text.text = text.text.rstrip()
             text.set("textLength", f"{QFontMetricsF(face).horizontalAdvance(text.text):.2f}")
             text.set("lengthAdjust", "spacingAndGlyphs")

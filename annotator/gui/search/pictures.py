@@ -24,7 +24,9 @@ class _Layout(PassageLayout):
     def place(self, marks: Sequence[Mark]) -> None:
         """Without what only helps while annotating: other layers' underlines, and rejections."""
         shown = (mark for mark in marks if mark.text and mark.item.status != "rejected")
-        super().place([mark for mark in shown if not self.only or self.only in (mark.item.id, mark.item.parent)])
+        super().place(
+            [mark for mark in shown if not self.only or self.only in (mark.item.id, mark.item.parent)]
+        )
 
 
 def labelled(workspace: AnnotateWorkspace, span: Span, width: int | None) -> Picture:
@@ -37,7 +39,8 @@ def labelled(workspace: AnnotateWorkspace, span: Span, width: int | None) -> Pic
     canvas.decorate(sheet.passage_at(span[0]), layout)
     emphasis = Emphasis("", predicate.id if predicate else "", (), None, (), ())
     return Picture(
-        QSizeF(longest, layout.height), lambda painter: paint_passage(painter, layout, 0, layout.height, emphasis)
+        QSizeF(longest, layout.height),
+        lambda painter: paint_passage(painter, layout, 0, layout.height, emphasis),
     )
 
 
