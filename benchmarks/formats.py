@@ -1,6 +1,6 @@
 """Times every export and import, beside JSON Lines, on a Dutch treebank with four layers.
 
-python benchmarks/formats.py CORPORA [--tokens N ...] [--only FORMAT ...]
+python benchmarks/formats.py CORPORA [--tokens N ...] [--only FORMAT ...] [--sentences N]
 """
 
 import argparse
@@ -25,17 +25,15 @@ from annotator.core.items import Item, new_id
 from annotator.formats import FORMATS, export_formats
 from annotator.jobs.garbage import collect_seldom
 
-SENTENCES_A_DOCUMENT = 66
 
-
-def treebank(corpora: Path, folder: Path) -> list[annotator.Document]:
+def treebank(corpora: Path, folder: Path, length: int) -> list[annotator.Document]:
     """Its trees and roles are given, so that no time goes to parsing. The other layers are made up."""
     source = lzma.decompress((corpora / "data/up-dutch/nl_alpino-up-train.conllup.xz").read_bytes()).decode()
     blocks = [
         "\n".join(line for line in block.splitlines() if not line.startswith(("# newdoc", "# global")))
-        for block in source.strip().split("\n\n")[: 40 * SENTENCES_A_DOCUMENT]
+        for block in source.strip().split("\n\n")[: max(2640, length)]
     ]
-    for at in range(0, len(blocks), SENTENCES_A_DOCUMENT):
+    for at in range(0, len(blocks), length):
         blocks[at] = f"# newdoc id = {at}\n{blocks[at]}"
     (path := folder / "source.conllup").write_text(
         f"{source.splitlines()[0]}\n" + "\n\n".join(blocks) + "\n\n"
@@ -139,12 +137,13 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--tokens", type=int, nargs="+", default=[10_000, 1_000_000])
     parser.add_argument("--only", nargs="+", default=[])
+    parser.add_argument("--sentences", type=int, default=66, help="in a document")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     collect_seldom()  # As the commands and the workers do.
     for tokens in arguments.tokens:
         with tempfile.TemporaryDirectory() as folder:
-            documents = list(corpus(treebank(arguments.corpora, Path(folder)), tokens))
+            documents = list(corpus(treebank(arguments.corpora, Path(folder), arguments.sentences), tokens))
             gc.freeze()
             print(f"\n| {tokens:,} tokens: CPU seconds, MB | Out | In |\n|---|---|---|", flush=True)
             measure(documents, Path(folder), arguments.only)

@@ -58,8 +58,8 @@ def test_a_page_is_read_as_a_browser_shows_it(text_of):
 
 def test_rich_text_joins_an_emoji_and_says_what_it_drops(text_of):
     with pytest.warns(InputWarning, match="footnotes were left out"):
-        text = text_of("a.rtf", r"{\rtf1 Hi \u-10179?\u-8704?{\footnote No.}\par a\cell b\cell\row}")
-    assert text == "Hi 😀\n\na\n\nb"
+        text = text_of("a.rtf", r"{\rtf1 Hi \u-10179?\u-8704?{\footnote No.}\par a\line z\cell b\cell\row}")
+    assert text == "Hi 😀\n\na\nz\n\nb"
 
 
 def test_paragraphs_of_a_pdf_run_on_over_pages(text_of, tmp_path, qapp):

@@ -71,6 +71,9 @@ def test_a_table_reads_the_same_however_it_was_saved(read, titles):
         ("t.csv", "nr,Why?\n1,It was too cold\n", ["It was too cold"]),
         ("t.csv", "sentence,remark\n1,It was too cold\n", ["It was too cold"]),
         ("t.csv", "who,kind,said\nAnn,text,It was too cold\n", ["It was too cold"]),
+        ("t.csv", "1,review,It was good.\n2,blog,It was not.\n", ["It was good.", "It was not."]),
+        ("t.csv", "Reviews\nwho,said\nAnn,It was good.\nBo,It was not.", ["It was good.", "It was not."]),
+        ("t.csv", "From May\nreview\nWell, yes.\nNo, never.", ["Well, yes.", "No, never."]),
         ("t.tsv", "pos\tIt was very good.\nneg\tIt was not.\n", ["It was very good.", "It was not."]),
         (
             "t.tsv",
@@ -90,6 +93,11 @@ def test_faults_in_a_table_are_named_with_their_line(read):
         read('id,text\n1,Fine.\n2,"Well\n3,No.\n')
     with pytest.warns(InputWarning, match="line 3: this row has nothing in the column 'text'"):
         assert len(read("id,text\n1,Fine.\n2,\n")) == 1
+
+
+def test_a_first_row_that_may_be_a_text_is_pointed_out(read):
+    with pytest.warns(InputWarning, match="line 1: 'Great food' was taken for a column's name"):
+        read("pos,Great food\nneg,It was not good\n")
 
 
 def test_an_unclear_column_is_never_guessed(read, command):

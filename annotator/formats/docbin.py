@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import msgspec
-from spacy.parts_of_speech import IDS
+from spacy.parts_of_speech import IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 

@@ -24,6 +24,8 @@ def notes_list(name: str, notes: Sequence[str]) -> QPlainTextEdit:
     """Any number of messages, to scroll through and to copy."""
     made = QPlainTextEdit("\n\n".join(notes), readOnly=True, tabChangesFocus=True)
     made.setAccessibleName(name)
+    made.setProperty("look", "card")
+    made.document().setDocumentMargin(10)
     return made
 
 
@@ -36,7 +38,7 @@ class ColumnDialog(QDialog):
         self.columns.addTopLevelItems(
             [QTreeWidgetItem([name, " ".join(cell.split())]) for name, cell in question.columns.items()]
         )
-        self.columns.setColumnWidth(0, 170)
+        self.columns.setColumnWidth(0, 230)
         self.columns.setCurrentIndex(self.columns.model().index(0, 0))
         self.columns.itemDoubleClicked.connect(self.accept)
         self.add = button("Add texts", self.accept, "primary")
@@ -71,7 +73,6 @@ class Adding:
         self._parent, self._session, self._show = parent, session, show
         self._problems: list[str] = []
         self._questions: list[Question] = []
-        self._asked: set[tuple[str, frozenset[str]]] = set()
         self._summaries: list[str] = []
 
     def add(self, paths: Sequence[Path], column: str | None = None) -> None:
@@ -97,9 +98,7 @@ class Adding:
         for problem in problems:
             if isinstance(problem, str):
                 self._problems.append(problem)
-            # A zip is read anew for each answer, and then raises its other questions again.
-            elif (key := (problem.path, frozenset(problem.columns))) not in self._asked:
-                self._asked.add(key)
+            else:
                 self._questions.append(problem)
         self._go_on()
 

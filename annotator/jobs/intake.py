@@ -60,10 +60,10 @@ def take_in(
     problems: list[str | Question] = []
 
     def on_error(error: AnnotatorError) -> None:
-        if isinstance(error, UnclearColumnError):
-            problems.append(Question(str(error.path), error.columns))
-        else:
+        if not isinstance(error, UnclearColumnError):
             problems.append(str(error))
+        elif column is None:  # An answer reads a whole zip again, whose other tables are accounted for.
+            problems.append(Question(str(error.path), error.columns))
 
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", UserWarning)

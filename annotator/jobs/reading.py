@@ -20,7 +20,6 @@ from annotator.formats.recognition import (
     sources,
     without_twins,
 )
-from annotator.formats.recognition import readable_suffixes as readable_suffixes
 from annotator.formats.tables import UnclearColumnError
 from annotator.store.database import is_project
 

@@ -170,6 +170,7 @@ def _is_break(above: _Line, below: _Line, step: float, width: float) -> bool:
 def _mended(text: str) -> str:
     """Ligatures are spelt out. A hyphen at the end of a line goes, unless the word has it elsewhere too."""
     text = re.sub("[\ufb00-\ufb06]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = text.replace("\u02bc", "’")  # Fonts give the two one glyph, and this one counts as a letter.
     compounds = set(re.findall(r"\b(?=(\w+-\w+))", text.lower())) if _BROKEN in text else set()
 
     def joined(match: re.Match[str]) -> str:

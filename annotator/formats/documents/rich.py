@@ -25,8 +25,9 @@ def read(path: Path, name: str) -> Iterator[Document]:
         raise damaged(path, "it is of another kind than its name says")
     if not source.endswith("}"):
         raise damaged(path, "its end is missing")
-    # The library would put bars between cells, and addresses after links.
+    # The library would put bars between cells and addresses after links, and end lines as paragraphs.
     source = re.sub(r"(?<!\\)\\(?:nest)?cell(?![a-z])", r"\\par", source)
+    source = re.sub(r"(?<!\\)\\line(?![a-z]) ?", r"{\\uc0\\u8232}", source)
     source = re.sub(r'HYPERLINK(?=\s+["\\])', "", source)
     try:
         text = rtf_to_text(source)  # type: ignore[no-untyped-call]
@@ -36,4 +37,4 @@ def read(path: Path, name: str) -> Iterator[Document]:
     for sign, caveat in _CAVEATS.items():
         if re.search(sign, source):
             warn(InputError.at(path, None, f"{caveat}. If that matters, save it as .docx and import that."))
-    yield document_of(path, name, text.split("\n"))
+    yield document_of(path, name, (each.replace("\u2028", "\n") for each in text.split("\n")))

@@ -13,7 +13,7 @@ from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.formats.files import LARGEST_FILE, read_text
 from annotator.formats.spreadsheets import as_typed
-from annotator.formats.tables.layout import MOST_ROWS, TOO_MANY_ROWS, Row, Table, names_texts
+from annotator.formats.tables.layout import MOST_ROWS, SURELY, TOO_MANY_ROWS, Row, Table, names_texts
 
 _SAMPLE = 200
 
@@ -41,9 +41,12 @@ def read(path: Path, name: str, column: str | None) -> Iterator[Document]:
 
 def _rows(path: Path, text: str, delimiter: str, *, quoted: bool = True) -> Iterator[Row]:
     """Those that are not empty."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=quoted
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+        skipinitialspace=quoted,
     )
     line = 1
     try:
@@ -81,21 +84,22 @@ def _delimiter(path: Path, text: str, column: str | None) -> str:
     candidates = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     start = text[:1_000_000]
 
-    def merit(delimiter: str) -> tuple[bool, float]:
+    def merit(delimiter: str) -> tuple[int, float]:
         rows: list[Row] = []
         with suppress(InputError):
             for row in islice(_rows(path, start, delimiter, quoted=delimiter != "\t"), _SAMPLE):
                 rows.append(row)  # Those before a fault still count.
-        if not rows:
-            return False, 0
+        sureness = {row.number: names_texts(row, column) for row in rows[:20]}
+        header = max(rows[:20], key=lambda row: (sureness[row.number], len(row.cells)), default=None)
+        if header is None or (sureness[header.number] == SURELY and len(header.cells) == 1):
+            return 0, 0
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        headers = [row for row in rows[:20] if names_texts(row, column)]
-        if headers and all(len(row.cells) == 1 for row in headers):
-            return False, 0
         # In prose a space follows each comma; in a table hardly any does.
         is_prose = delimiter in ",;" and start.count(delimiter) == start.count(f"{delimiter} ")
         share = max(widths.values(), default=0) / len(rows)
-        return bool(headers), 0 if is_prose or share < 0.5 else share + (delimiter == "\t")
+        return sureness[header.number] * (len(header.cells) > 1), 0 if is_prose or share < 0.5 else share + (
+            delimiter == "\t"
+        )
 
     merits = {delimiter: merit(delimiter) for delimiter in candidates}
     best = max(merits, key=lambda delimiter: merits[delimiter])

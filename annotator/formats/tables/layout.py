@@ -15,8 +15,10 @@ _SURE = ("text", "tekst")
 _LIKELY = (
     *("texts", "teksten", "sentence", "zin", "content", "inhoud", "body", "full text", "review"),
     *("review text", "recensie", "tweet", "message", "bericht", "paragraph", "alinea"),
+    *("sentences", "zinnen", "reviews", "recensies", "tweets"),
 )
 _LANGUAGE = ("lang", "language", "taal")
+SURELY = 2
 _TITLE_ROWS = 20
 MOST_COLUMNS = 1000
 MOST_ROWS = 1_000_000
@@ -36,9 +38,12 @@ def _key(cell: str) -> str:
     return " ".join(cell.lower().replace("_", " ").split())
 
 
-def names_texts(row: Row, column: str | None) -> bool:
-    wanted = {*_SURE, *_LIKELY, _key(column or "text")}
-    return any(len(cell) < 500 and _key(cell) in wanted for cell in row.cells)
+def names_texts(row: Row, column: str | None) -> int:
+    """How surely a row is a header that names the column of texts, from 0 to SURELY."""
+    keys = {_key(cell) for cell in row.cells if len(cell) < 500}
+    if not keys.isdisjoint(_SURE) or (column and not column.isdecimal() and _key(column) in keys):
+        return SURELY
+    return int(not keys.isdisjoint(_LIKELY) and _is_header(row))
 
 
 class Table:
@@ -89,6 +94,10 @@ class Table:
         lengths = {at: self._length(at) for at in range(len(self.names))}
         prose = [at for at, length in lengths.items() if length >= 3] if len(lengths) > 1 else [0]
         if len(prose) == 1 and not self.wanted:
+            title = self.names[prose[0]]
+            if self.header and " " in title and not title.startswith("column ") and not title.endswith("?"):
+                doubt = f"{title!r} was taken for a column's name. If it is a text, add a header above it."
+                warn(InputError.at(self.place, self.header.number, doubt))
             return prose[0]
         columns = {
             self.names[at]: "".join(self._cells(at, 50)[:1])[:200]
@@ -161,15 +170,20 @@ def _start(rows: list[Row], column: str | None) -> tuple[int, bool]:
     widest = max(row.filled for row in rows)
     first = next(at for at, row in enumerate(rows) if 2 * row.filled > widest)
     named = [at for at, row in enumerate(rows[:_TITLE_ROWS]) if names_texts(row, column)]
-    if above := [at for at in named if at <= first]:
-        return above[-1], True
+    sure = [at for at in named if names_texts(rows[at], column) == SURELY]
+    if widest == 1:
+        return (named[0], True) if named and named[0] < 3 else (0, False)
+    # A header may be mostly empty, but a word alone in the corner is a title.
+    sparse = [at for at in named if at < first and (rows[at].filled > 1 or not rows[at].cells[0].strip())]
+    if first in named or sparse:
+        return first if first in named else sparse[-1], True
     # A title may take several cells. But below a header, "text" is a value, such as a kind of message.
-    for at in named:
+    for at in sure:
         row, top = rows[at], rows[first]
         is_title = top.filled < row.filled or row.number - top.number > at - first or not _is_header(top)
-        if is_title and {*_SURE, _key(column or "text")} & set(map(_key, row.cells)) and _is_header(row):
+        if is_title and _is_header(row):
             return at, True
-    return first, widest > 1 and _is_header(rows[first])
+    return first, _is_header(rows[first])
 
 
 def _is_header(row: Row) -> bool:
