@@ -13,6 +13,14 @@ from annotator.formats.files import read_text
 from annotator.formats.markup import warn
 from annotator.formats.packages import damaged
 
+_RESPELLINGS = {
+    r"(?:nest)?cell(?![a-z])": r"\\par",
+    r"line(?![a-z]) ?": r"{\\uc0\\u8232}",
+    r"field(?=\{)": r"\\field ",
+    r"f(?=\d)": r"\n\\f",
+}
+"""The library puts bars between cells, ends lines as paragraphs and adds addresses to links. Its search
+for links and for fonts takes quadratic time in a file without line ends."""
 _CAVEATS = {
     r"\\footnote\b": "its footnotes were left out",
     r"\\deleted(?![a-z0])": "it has tracked changes, and deleted words came in with the rest",
@@ -25,10 +33,8 @@ def read(path: Path, name: str) -> Iterator[Document]:
         raise damaged(path, "it is of another kind than its name says")
     if not source.endswith("}"):
         raise damaged(path, "its end is missing")
-    # The library would put bars between cells and addresses after links, and end lines as paragraphs.
-    source = re.sub(r"(?<!\\)\\(?:nest)?cell(?![a-z])", r"\\par", source)
-    source = re.sub(r"(?<!\\)\\line(?![a-z]) ?", r"{\\uc0\\u8232}", source)
-    source = re.sub(r'HYPERLINK(?=\s+["\\])', "", source)
+    for pattern, replacement in _RESPELLINGS.items():
+        source = re.sub(rf"(?<!\\)\\{pattern}", replacement, source)
     try:
         text = rtf_to_text(source)  # type: ignore[no-untyped-call]
         text = text.encode("utf-16", "surrogatepass").decode("utf-16")  # RTF spells an emoji in two halves.

@@ -86,7 +86,9 @@ class Table:
     def _length(self, at: int) -> float:
         """The mean number of words in a cell."""
         cells = self._cells(at, 500)
-        return sum(len(re.findall(r"\S*[^\W\d_]\S*", cell[:500])) for cell in cells) / max(1, len(cells))
+        return sum(any(map(str.isalpha, word)) for cell in cells for word in cell[:500].split()) / max(
+            1, len(cells)
+        )
 
     def text_column(self) -> int:
         if (named := self.named_column()) is not None:
