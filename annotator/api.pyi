@@ -37,6 +37,16 @@ from .jobs.exporting import export as export
 from .jobs.exporting import write as write
 from .jobs.installing import setup as setup
 from .jobs.intake import import_documents as import_documents
+from .jobs.mending import clear_flags as clear_flags
+from .jobs.mending import document_text as document_text
+from .jobs.mending import join_sentences as join_sentences
+from .jobs.mending import list_flagged as list_flagged
+from .jobs.mending import list_mends as list_mends
+from .jobs.mending import mend_text as mend_text
+from .jobs.mending import merge_tokens as merge_tokens
+from .jobs.mending import restore_text as restore_text
+from .jobs.mending import split_sentence as split_sentence
+from .jobs.mending import split_token as split_token
 from .jobs.model_files import export_model as export_model
 from .jobs.model_files import import_model as import_model
 from .jobs.pair_experiments import run_pair_experiment as run_pair_experiment
