@@ -32,7 +32,7 @@ def _setting(name: str, kind: Any, help: str) -> Callable[[Callable[..., None]],
 
 @click.command()
 @project_argument
-@click.option("--layer", help=f"One of: {', '.join(builtin_layers())}.")
+@click.option("--layer", help=f"One of: {', '.join(builtin_layers())}; or one of the project's own.")
 @_setting("--protocol", click.Choice(list(PROTOCOLS), False), "What to find out.")
 @click.option(
     "--learner", "learners", type=click.Choice(list(LEARNERS), False), multiple=True, help="May be repeated."

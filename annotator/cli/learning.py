@@ -25,8 +25,8 @@ from annotator.cli.options import (
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
-from annotator.core.wording import percent
-from annotator.store.models import activate, active_model, trainings
+from annotator.core.wording import coefficient, percent
+from annotator.store.models import activate, active_model, has_starter, trainable, trainings, yardstick
 
 model_lang_option = click.option(
     "--lang", type=click.Choice(list(LANGUAGES), False), help="Only this language's model."
@@ -38,7 +38,7 @@ model_lang_option = click.option(
 @layer_option
 @model_lang_option
 def train(project: Path, layer: str, lang: str | None) -> None:
-    """Retrain a layer's models from the reviewed sentences."""
+    """Retrain a layer's models from the reviewed sentences or the judged texts."""
     with api.Project(project) as opened, progress_bar() as progress:
         reports = api.train(opened, layer, lang, progress)
     for training in reports:
@@ -79,6 +79,14 @@ def evaluate(
             [("metric", "precision", "recall", "F1"), *rows, ("conll", "", "", *_shares(scores.conll))]
         )
         return
+    if not isinstance(scores, api.Scores):
+        figures = [("texts", f"{scores.texts:,}"), ("too short to score", f"{scores.too_short:,}")]
+        if scores.mean_error is None:
+            figures.append(("accuracy", percent(scores.accuracy)))
+        else:
+            figures += [("Pearson's r", coefficient(scores.pearson)), ("mean error", f"{scores.mean_error:.1f}")]
+        print_table(figures)
+        return
     counts = [("all", scores.total), *scores.by_label.items()]
     rows = [
         (label, f"{each.gold:,}", *_shares(each.precision, each.recall, each.f1)) for label, each in counts
@@ -86,8 +94,8 @@ def evaluate(
     print_table([("label", "gold", "precision", "recall", "F1"), *rows])
 
 
-def _shares(*shares: float | None) -> list[str]:
-    return ["-" if share is None else percent(share) for share in shares]
+def _shares(*shares: float | None, layer: str = "") -> list[str]:
+    return ["-" if share is None else yardstick(layer).shown(share) for share in shares]
 
 
 @click.group()
@@ -100,9 +108,9 @@ def model() -> None:
 @one_layer_option
 @json_option
 def list_models(project: Path, layer: str | None, as_json: bool) -> None:
-    """List the retrainings, newest first, with their F1 on held-back work."""
+    """List the retrainings, newest first, with their scores on held-back work."""
     with api.Project(project) as opened:
-        history = trainings(opened, layer and opened.layer(layer).name)
+        history = trainings(opened, layer and trainable(opened, layer).name)
         in_use = {active_model(opened, each.layer, each.lang) for each in history}
     if as_json:
         click.echo(json.dumps({"models": [asdict(each) | {"in_use": each.id in in_use} for each in history]}))
@@ -110,13 +118,13 @@ def list_models(project: Path, layer: str | None, as_json: bool) -> None:
         rows = [
             (
                 *(each.id[:6], each.layer, each.lang, each.time[:16].replace("T", " "), each.origin),
-                *(f"{each.sentences:,}", *_shares(each.starter, each.before, each.after)),
+                *(f"{each.sentences:,}", *_shares(each.starter, each.before, each.after, layer=each.layer)),
                 "in use" if each.id in in_use else "",
             )
             for each in history
         ]
         print_table(
-            [("id", "layer", "lang", "UTC", "origin", "sentences", "starter", "before", "after", ""), *rows]
+            [("id", "layer", "lang", "UTC", "origin", "learnt", "starter", "before", "after", ""), *rows]
         )
     else:
         click.echo("Nothing has been retrained yet; the starter models are in use.")
@@ -130,12 +138,12 @@ def list_models(project: Path, layer: str | None, as_json: bool) -> None:
 def use_model(project: Path, name: str, layer: str | None, lang: str | None) -> None:
     """Go back to an earlier model, or to the starter model of --layer."""
     with api.Project(project) as opened:
-        layer = layer and opened.layer(layer).name
+        layer = layer and trainable(opened, layer).name
         named = [each for each in trainings(opened, layer, lang) if each.id.startswith(name)]
         if name == "starter" and layer:
             for code in [lang] if lang else LANGUAGES:
                 activate(opened, layer, code, "")
-            click.echo(f"The starter model is in use for {layer}.")
+            click.echo(f"{'The starter' if has_starter(layer) else 'No'} model is in use for {layer}.")
         elif len(named) == 1:
             activate(opened, named[0].layer, named[0].lang, named[0].id)
             click.echo(

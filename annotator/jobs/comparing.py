@@ -17,6 +17,7 @@ from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.formats.files import writing
 from annotator.formats.spreadsheets import as_spreadsheet
 from annotator.jobs.messages import Compare
+from annotator.store.assessments import PAIRS
 from annotator.store.database import is_project
 from annotator.store.models import active_model
 from annotator.store.project import Project
@@ -73,11 +74,12 @@ def measure_agreement(
 
 
 def _layer(project: Project, name: str, held: list[str]) -> Layer:
-    if name.lower() in builtin_layers():
+    if name.lower() in project.layers():
         return project.layer(name)
     if known := next((each for each in [name, *held] if each in held and each.lower() == name.lower()), None):
-        return derived_layers().get(known) or Layer(known, known.capitalize(), "span", "span")
-    choices = ", ".join(dict.fromkeys([*builtin_layers(), *held]))
+        noun = "pair" if known == PAIRS else "span"
+        return derived_layers().get(known) or Layer(known, known.capitalize(), "span", noun)
+    choices = ", ".join(dict.fromkeys([*project.layers(), *held]))
     raise AnnotatorError(f"{project.path} has no layer named {name!r}. Choose from: {choices}.")
 
 
@@ -109,7 +111,7 @@ def _stand_in(
     """Predicted afresh: the stored suggestions may be imported, or follow what people marked."""
     from annotator.jobs.predicting import predict
 
-    if layer.name not in builtin_layers():
+    if layer.name not in (project.layers() if model == PROJECT_MODEL else builtin_layers()):
         raise AnnotatorError(f"There is no model for {layer.name}. Compare people only.")
     languages = {each.entry.lang for each in parallels}
     if model == PROJECT_MODEL and not any(active_model(project, layer.name, lang) for lang in languages):

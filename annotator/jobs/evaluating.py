@@ -11,9 +11,11 @@ from annotator.core.relabelling import up_to_date
 from annotator.core.schema import get_layer
 from annotator.core.spans import bridged
 from annotator.jobs.predicting import predict
+from annotator.jobs.whole_training import TextScores, evaluate_texts
 from annotator.learning.chain_scores import ChainScores
 from annotator.learning.metrics import Scores
 from annotator.store.project import Project
+from annotator.store.verdicts import judged_layers
 
 
 def evaluate(
@@ -24,11 +26,13 @@ def evaluate(
     singletons: bool = False,
     jobs: int = 1,
     progress: Progress = silent,
-) -> Scores | ChainScores:
+) -> Scores | ChainScores | TextScores:
     """Score the starter model, or the project's, on the reviewed stretches of `gold`.
 
     Chains of one mention count only with `singletons`.
     """
+    if judged := judged_layers().get(layer.lower()):
+        return evaluate_texts(gold, judged, project, jobs, progress)
     schema = project.layer(layer) if project else get_layer(layer)
     name = schema.name
     documents = [document for document in gold if document.reviewed.get(name)]

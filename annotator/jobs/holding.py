@@ -21,20 +21,24 @@ _ENOUGH_DOCUMENTS = 20
 _TWIN, _LEARNT = "twin/", "learnt"
 
 
-def _digest(text: str) -> int:
+def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=7).digest())
 
 
 def _digests(course: Course, unit: Unit) -> Iterator[int]:
     """Of the words, so that copies fall on one side. In a chain, a sentence is only the same in its text."""
     text = unit.document.text
-    whole = _digest(text) if course.by_document else 0
+    whole = digest(text) if course.by_document else 0
     for each in unit.sentences:
-        yield whole ^ _digest(str(each.start) if course.by_document else text[each.start : each.end])
+        yield whole ^ digest(str(each.start) if course.by_document else text[each.start : each.end])
 
 
 def with_twin(course: Course, model: Model, twin: Model, learnt: Iterable[Unit]) -> Model:
-    digests = np.array(sorted({each for unit in learnt for each in _digests(course, unit)}), np.int64)
+    return twinned(model, twin, {each for unit in learnt for each in _digests(course, unit)})
+
+
+def twinned(model: Model, twin: Model, learnt: Collection[int]) -> Model:
+    digests = np.array(sorted(learnt), np.int64)
     arrays = {_TWIN + name: array for name, array in (twin.arrays | {_LEARNT: digests}).items()}
     return replace(model, settings=model.settings | {_TWIN: twin.settings}, arrays=model.arrays | arrays)
 
@@ -55,7 +59,7 @@ def hold_back(
     Whole documents are held back if there are enough, since sentences of one text resemble each other.
     """
     documents = {id(unit.document): unit.document for unit in units}
-    keys = {at: _digest(document.text) for at, document in documents.items()}
+    keys = {at: digest(document.text) for at, document in documents.items()}
     enough = HOLD_BACK_ONE_IN if course.by_document else _ENOUGH_DOCUMENTS
     wanted = size(units) // HOLD_BACK_ONE_IN
     cuts: dict[Unit, int] = {}

@@ -1,7 +1,8 @@
-"""Retraining a layer's model from reviewed sentences."""
+"""Retraining a layer's model from reviewed sentences, or from judged texts."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -17,6 +18,7 @@ from annotator.core.schema import Layer, builtin_layers
 from annotator.jobs.courses import Course, Unit, reviewed_units, score, size, tally
 from annotator.jobs.holding import hold_back, sample, twin_of, with_twin
 from annotator.jobs.reports import describe, verdicts_on
+from annotator.jobs.whole_training import TextCourse, gather_lessons
 from annotator.learning.calibration import Calibration
 from annotator.learning.model import Model
 from annotator.learning.reuse import reusing
@@ -28,6 +30,7 @@ from annotator.store.models import (
     model_file,
     save_details,
     save_model,
+    trainable,
 )
 from annotator.store.project import Project
 
@@ -43,6 +46,29 @@ class Retrained(NamedTuple):
     model: Model
 
 
+class _Material(NamedTuple):
+    """What there is to learn from in one language."""
+
+    size: int
+    refusal: str
+    retrain: Callable[[Model | None, Progress], tuple[Training, Details, Model]]
+    """Against the model in use."""
+
+
+def _material(project: Project, layer: Layer, lang: str | None, progress: Progress) -> dict[str, _Material]:
+    if layer.shape == "judgement":
+        courses = (TextCourse(layer, *each) for each in gather_lessons(project, layer, lang, progress).items())
+        return {each.lang: _Material(len(each.lessons), each.refusal(), each.retrain) for each in courses}
+
+    def retrained(code: str, units: list[Unit], in_use: Model | None, progress: Progress) -> Retrained:
+        return retrain(Course(layer, code), units, in_use, progress)
+
+    return {
+        code: _Material(size(units), _refusal(layer, code, units), partial(retrained, code, units))
+        for code, units in reviewed_units(project, layer, lang, progress).items()
+    }
+
+
 def train(
     project: Project, layer: str, lang: str | None = None, progress: Progress = silent
 ) -> list[Training]:
@@ -50,30 +76,31 @@ def train(
 
     The new model is put to use unless it scores below the model in use on held-back sentences.
     """
-    schema = project.layer(layer)
+    schema = trainable(project, layer)
     project.db.require_writable()
-    material = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))
-    refusals = {code: why for code, units in material.items() if (why := _refusal(schema, code, units))}
+    gathered = 0.8 if schema.shape == "judgement" else 0.2
+    material = _material(project, schema, lang, stage(progress, 0, gathered))
+    refusals = {code: each.refusal for code, each in material.items() if each.refusal}
     if len(refusals) == len(material):
         raise AnnotatorError(" ".join(refusals.values()))
     for code, why in refusals.items():
         warnings.warn(why, InputWarning, stacklevel=2)
         del material[code]
-    trainings, share = list[Training](), 0.8 / len(material)
-    for number, (code, units) in enumerate(material.items()):
-        part = stage(progress, 0.2 + number * share, 0.2 + (number + 1) * share)
-        training, details, model = _retrain_for(project, Course(schema, code), units, part)
+    trainings, share = list[Training](), (1 - gathered) / len(material)
+    for number, (code, each) in enumerate(material.items()):
+        part = stage(progress, gathered + number * share, gathered + (number + 1) * share)
+        training, details, model = _retrain_for(project, schema.name, code, each, part)
         trainings.append(save_model(project, training, details, model.to_bytes()))
     return trainings
 
 
 def train_unasked(project: Project, layer: str, lang: str, progress: Progress = silent) -> list[Training]:
     """As `train`, but it does nothing unless there is enough work for a score."""
-    schema = project.layer(layer)
-    units = reviewed_units(project, schema, lang, stage(progress, 0, 0.2))[lang]
-    if size(units) < FEWEST_UNASKED or _refusal(schema, lang, units):
+    schema = trainable(project, layer)
+    material = _material(project, schema, lang, stage(progress, 0, 0.2))[lang]
+    if material.size < FEWEST_UNASKED or material.refusal:
         return []
-    training, details, model = _retrain_for(project, Course(schema, lang), units, stage(progress, 0.2, 1))
+    training, details, model = _retrain_for(project, schema.name, lang, material, stage(progress, 0.2, 1))
     if not training.held_back:
         return []
     return [save_model(project, replace(training, origin="background"), details, model.to_bytes())]
@@ -97,13 +124,13 @@ def _refusal(layer: Layer, lang: str, units: Sequence[Unit]) -> str:
     )
 
 
-def _retrain_for(project: Project, course: Course, units: list[Unit], progress: Progress) -> Retrained:
-    rival = active_model(project, course.layer.name, course.lang)
+def _retrain_for(project: Project, layer: str, lang: str, material: _Material, progress: Progress) -> Retrained:
+    rival = active_model(project, layer, lang)
     try:
         in_use = Model.from_bytes(model_file(project, rival)) if rival else None
     except AnnotatorError:  # Retraining is the cure for a damaged model.
         in_use = None
-    training, details, model = retrain(course, units, in_use, progress)
+    training, details, model = material.retrain(in_use, progress)
     return Retrained(replace(training, rival=rival), details, model)
 
 
@@ -141,16 +168,23 @@ def retrain(
 
 
 def measure_curve(project: Project, layer: str, lang: str, model: str, progress: Progress = silent) -> None:
-    """Add to a model's report how F1 on held-back work grows with the share of the rest that is learnt."""
-    schema = project.layer(layer)
-    units = reviewed_units(project, schema, lang, stage(progress, 0, 0.1))[lang]
-    course = Course(schema, lang)
-    learnt, held = hold_back(course, units, twin_of(Model.from_bytes(model_file(project, model)))[1])
+    """Add to a model's report how its score on held-back work grows with the share of the rest learnt."""
+    schema, stored = trainable(project, layer), Model.from_bytes(model_file(project, model))
+    if schema.shape == "judgement":
+        course = TextCourse(schema, lang, gather_lessons(project, schema, lang, stage(progress, 0, 0.6))[lang])
+        curve, held = course.curve(stored, _CURVE, stage(progress, 0.6, 1))
+    else:
+        units = reviewed_units(project, schema, lang, stage(progress, 0, 0.1))[lang]
+        curve, held = _curve(Course(schema, lang), units, stored, progress)
+    save_details(project, model, replace(details_of(project, model), curve=curve, curve_held_back=held))
+
+
+def _curve(course: Course, units: Sequence[Unit], model: Model, progress: Progress) -> tuple[list[tuple[int, float]], int]:
+    learnt, held = hold_back(course, units, twin_of(model)[1])
     curve = []
     with threadpool_limits(1), reusing():
         for count in sorted({0, *(round(share * size(learnt)) for share in _CURVE)}):
             progress("Measuring the learning curve", 0.1 + 0.9 * count / (1 + size(learnt)))
             trial = course.adapt(sample(learnt, count)) if count else None
             curve.append((count, score(course.counts(held, trial)) or 0))
-    details = replace(details_of(project, model), curve=curve, curve_held_back=size(held))
-    save_details(project, model, details)
+    return curve, size(held)

@@ -1,6 +1,6 @@
 """The project's retrained models, as opaque files with their reports."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -9,23 +9,52 @@ from msgspec.structs import asdict, replace
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place
 from annotator.core.languages import LANGUAGES
-from annotator.core.wording import counted, percent
+from annotator.core.schema import Layer, builtin_layers
+from annotator.core.wording import coefficient, counted, percent
 from annotator.store import cache
 from annotator.store.project import Project
+from annotator.store.verdicts import judged_layers
 
 MODEL_SUFFIX = ".model"
 KEPT_FROM_THE_BACKGROUND = 12
 """For a layer and language. Older ones go, unless in use; what people asked for always stays."""
 
 
+class Yardstick(NamedTuple):
+    """How a layer's models are scored, and what they learn from."""
+
+    measure: str = "F1"
+    unit: str = "sentence"
+    is_share: bool = True
+
+    def shown(self, score: float | None) -> str:
+        return (percent if self.is_share else coefficient)(score)
+
+
+def yardstick(layer: str) -> Yardstick:
+    if not (judged := judged_layers().get(layer)):
+        return Yardstick()
+    return Yardstick("Accuracy", "text") if judged.labels else Yardstick("Pearson's r", "text", False)
+
+
+def has_starter(layer: str) -> bool:
+    """A layer of a project's own has none."""
+    return layer in builtin_layers() or layer in judged_layers()
+
+
+def trainable(project: Project, name: str) -> Layer:
+    return judged_layers().get(name.lower()) or project.layer(name)
+
+
 class Training(Struct, frozen=True):
-    """The report of one retraining. Scores are F1 on held-back work that none of the three has learnt."""
+    """The report of one retraining. Scores are on held-back work that none of the three has learnt."""
 
     id: str
     layer: str
     lang: str
     time: str
     sentences: int
+    """Or texts, like `held_back`, if that is the unit of its `yardstick`."""
     held_back: int = 0
     starter: float | None = None
     """None, like the other scores, if there were too few sentences to hold any back."""
@@ -43,7 +72,8 @@ class Training(Struct, frozen=True):
         return self.before is not None and self.after is not None and self.after < self.before
 
     def summary(self) -> str:
-        name, size = f"{LANGUAGES[self.lang]} {self.layer}", counted(self.sentences, "sentence")
+        by, verb = yardstick(self.layer), "Retrained" if has_starter(self.layer) or self.rival else "Trained"
+        name, size = f"{LANGUAGES[self.lang]} {self.layer}", counted(self.sentences, by.unit)
         if self.origin == "imported":
             return f"Imported a model of {name}, retrained on {size}. It is in use."
         outcome = (
@@ -54,11 +84,11 @@ class Training(Struct, frozen=True):
             else "Another model was chosen meanwhile, and stays in use."
         )
         if not self.held_back:
-            return f"Retrained {name} on {size}, too few to hold any back for a score. {outcome}"
-        return (
-            f"Retrained {name} on {size}. F1 on {self.held_back:,} held back: {percent(self.before)} before "
-            f"({'earlier' if self.rival else 'starter'} model), {percent(self.after)} after. {outcome}"
-        )
+            return f"{verb} {name} on {size}, too few to hold any back for a score. {outcome}"
+        scores = by.shown(self.after)
+        if verb == "Retrained":
+            scores = f"{by.shown(self.before)} before ({'earlier' if self.rival else 'starter'} model), {scores} after"
+        return f"{verb} {name} on {size}. {by.measure} on {self.held_back:,} held back: {scores}. {outcome}"
 
 
 class LabelScore(Struct, frozen=True, array_like=True):

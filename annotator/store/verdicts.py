@@ -7,10 +7,15 @@ from statistics import fmean
 
 from annotator.core.items import Item
 from annotator.core.people import GOLD
-from annotator.core.schema import derived_layers
+from annotator.core.schema import Layer, derived_layers
 from annotator.store.project import Project
 
 _NEARLY_ALL = 0.9
+
+
+def judged_layers() -> dict[str, Layer]:
+    """Those whose model judges whole texts, as `analysis/whole_texts.py` describes."""
+    return {name: layer for name, layer in derived_layers().items() if layer.shape == "judgement"}
 
 
 def score_of(item: Item | None) -> float | None:

@@ -29,6 +29,7 @@ class Placement(NamedTuple):
     document: str
     score: float
     batches: dict[str, float]
+    note: str
 
 
 class Shares(NamedTuple):
@@ -70,7 +71,7 @@ def gather(project: Project) -> Judgements:
                     "from 0 (easy) to 100 (hard): rescale them, and import them again."
                 )
             if person == GOLD or GOLD not in by_person:
-                placements.append(Placement(person, uid, score, batches_of(item)))
+                placements.append(Placement(person, uid, score, batches_of(item), item.note))
     return Judgements(placements, comparisons(project))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import Layer, builtin_layers
 from annotator.gui.widgets import Dropdown, Elided, button, column, configured, frame, label, row
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, ON_VECTORS, PROTOCOLS, Plan
@@ -109,6 +109,15 @@ class PlanForm(QWidget):
             (self.generations, plan.protocol == "search"),
         ):
             self._fields[field].setVisible(counts)
+
+    def list_layers(self, layers: dict[str, Layer]) -> None:
+        """A project's own ones come and go."""
+        chosen = self.layer.currentData()
+        with QSignalBlocker(self.layer):
+            self.layer.clear()
+            for name, layer in layers.items():
+                self.layer.addItem(layer.title, name)
+            self.layer.setCurrentIndex(max(0, self.layer.findData(chosen)))
 
     def choose_layer(self, name: str) -> None:
         self.layer.setCurrentIndex(self.layer.findData(name))

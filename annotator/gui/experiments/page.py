@@ -6,7 +6,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from annotator.core.schema import builtin_layers
 from annotator.core.wording import when
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.experiments.form import PlanForm
@@ -87,7 +86,8 @@ class ExperimentsPage(QFrame):
 
     def refresh(self, choose: int | None = None) -> None:
         project = self._session.project
-        if self._is_new and (worked := next(filter(project.annotators, builtin_layers()), None)):
+        self.form.list_layers(self._session.definitions)
+        if self._is_new and (worked := next(filter(project.annotators, self._session.definitions), None)):
             self.form.choose_layer(worked)
         self._is_new, known = False, {run.number: run for run in self.runs.rows}
         numbers, choose = run_numbers(project), choose or (self.shown.run.number if self.shown else None)

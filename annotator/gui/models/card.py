@@ -6,32 +6,34 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers
-from annotator.core.wording import counted, percent, when
+from annotator.core.wording import counted, when
 from annotator.gui.choosing import choose_file, choose_new_file
 from annotator.gui.session import Session
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import Elided, Meter, ask_to_confirm, button, column, label, row
 from annotator.gui.worker import Job
 from annotator.jobs import messages
-from annotator.store.models import MODEL_SUFFIX, Training, activate
+from annotator.store.assessments import PAIRS, SCALE
+from annotator.store.models import MODEL_SUFFIX, Training, activate, has_starter, yardstick
+from annotator.store.verdicts import judged_layers
 
 _ROUGH = 30
 
 
 def title(subject: Subject, session: Session) -> str:
-    layer = session.definitions.get(subject.layer)
+    layer = session.definitions.get(subject.layer) or judged_layers().get(subject.layer)
     return f"{layer.title if layer else subject.layer}, {LANGUAGES[subject.lang]}"
 
 
 def _account(last: Training) -> str:
+    by = yardstick(last.layer)
     if last.origin == "imported":
-        return f"Imported. It learnt from {counted(last.sentences, 'sentence')} of another project."
+        return f"Imported. It learnt from {counted(last.sentences, by.unit)} of another project."
     if not last.held_back:
-        return f"Learnt from {counted(last.sentences, 'sentence')}: too few to hold any back for a score."
-    held_back = counted(last.held_back, "held-back sentence")
+        return f"Learnt from {counted(last.sentences, by.unit)}: too few to hold any back for a score."
+    held_back = counted(last.held_back, f"held-back {by.unit}")
     return (
-        f"F1 before and after the latest retraining, on {held_back} of {last.sentences:,} reviewed."
+        f"{by.measure} before and after the latest retraining, on {held_back} of {last.sentences:,} reviewed."
         + (" It did worse, so it was not put to use." if last.is_worse else "")
         + (" So few give only a rough figure." if last.held_back < _ROUGH else "")
     )
@@ -73,10 +75,10 @@ class ModelCard(QFrame):
         used = self._used
         verb = "imported" if used and used.origin == "imported" else "retrained"
         self.title.setText(title(subject, self._session))
-        has_starter = subject.layer in builtin_layers()
-        untrained = "In use: the starter model" if has_starter else "No model yet, so nothing is suggested"
+        starts, by = has_starter(subject.layer), yardstick(subject.layer)
+        untrained = "In use: the starter model" if starts else "No model yet, so nothing is suggested"
         self.in_use.setText(f"In use: {verb} {when(used.time)}" if used else untrained)
-        self.starter.setText("Use the starter model" if has_starter else "Use no model")
+        self.starter.setText("Use the starter model" if starts else "Use no model")
         for widget, is_shown in (
             (self.retrain, not is_busy),
             (self.cancel, is_busy),
@@ -87,13 +89,16 @@ class ModelCard(QFrame):
             (self.score, bool(last and last.held_back and not is_busy)),
         ):
             widget.setVisible(is_shown)
-        self.score.setText(f"{percent(last.before)}  →  {percent(last.after)}" if last else "")
-        people = self._session.project.annotators(*subject)
+        self.score.setText(f"{by.shown(last.before)}  →  {by.shown(last.after)}" if last else "")
+        project = self._session.project
+        people = project.annotators(*subject)
+        if subject.layer == SCALE:
+            people = sorted({*people, *project.annotators(PAIRS, subject.lang)}, key=str.casefold)
         self.retrain.setEnabled(bool(people))
         ready = (
             f"Ready to learn from the work of {', '.join(people)}."
             if people
-            else f"Nothing is reviewed yet. Review some {LANGUAGES[subject.lang]} sentences, then retrain."
+            else f"Nothing is reviewed yet. Review some {LANGUAGES[subject.lang]} {by.unit}s, then retrain."
         )
         self.remark.setText(self._trainer.remarks.get(subject) or (_account(last) if last else ready))
 

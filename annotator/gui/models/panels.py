@@ -17,22 +17,22 @@ from PySide6.QtWidgets import (
 
 from annotator.analysis.agreement.display import LARGEST_MAP
 from annotator.analysis.agreement.report import UNMARKED, Cell
-from annotator.core.wording import counted, percent, when
+from annotator.core.wording import counted, when
 from annotator.gui.agreement.heat_map import HeatMap
 from annotator.gui.cases import CaseList, Lead
 from annotator.gui.plots import Axis, LineChart, Series
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import DATA, RIGHT, Elided, button, column, frame, label, row, table, tip
-from annotator.store.models import Band, Details, Question, Training
+from annotator.store.models import Band, Details, Question, Training, Yardstick, yardstick
 
 _FEWEST_IN_A_BAND = 25
 _SHADE = DATA + 1
 _ORIGINS = {"asked": "", "background": "Background", "imported": "Imported"}
 
 
-def _share(value: float | None) -> str:
-    return "–" if value is None else percent(value)
+def _share(value: float | None, layer: str = "") -> str:
+    return "–" if value is None else yardstick(layer).shown(value)
 
 
 class _Shaded(QStyledItemDelegate):
@@ -81,8 +81,7 @@ class History(QWidget):
         )
         self.table.setMinimumHeight(104)
         self.use = button("Use the selected model", lambda: self.wanted.emit(self.selected), "quiet")
-        legend = Elided("muted")
-        legend.setText("F1 on held-back work: of the starter model, the one then in use, and the new one.")
+        self._legend = legend = Elided("muted")
         self.setLayout(column(self.table, row(legend, self.use, grow=legend), spacing=2))
         self.table.itemSelectionChanged.connect(self._choose)
 
@@ -98,12 +97,15 @@ class History(QWidget):
     def show_history(self, history: Sequence[Training], active: str, selected: str) -> None:
         self._active = active
         self.table.clear()
+        by = yardstick(history[0].layer)
+        self.table.headerItem().setText(1, f"{by.unit.title()}s")
+        self._legend.setText(f"{by.measure} on held-back work: of the starter model, the one then in use, and the new one.")
         for each in history:
             state = "In use" if each.id == active else "Worse" if each.is_worse else ""
             entry = _add_row(
                 *(self.table, each.id, " · ".join(filter(None, (when(each.time), _ORIGINS[each.origin])))),
                 *(f"{each.sentences:,}", f"{each.held_back:,}" if each.held_back else "–"),
-                *map(_share, (each.starter, each.before, each.after)),
+                *(_share(score, each.layer) for score in (each.starter, each.before, each.after)),
                 state,
             )
             entry.setFont(5, font(14, bold=True))
@@ -187,10 +189,11 @@ def show_confusions(matrix: HeatMap, question: Question | None) -> None:
         matrix.show_grid(names, {(cell.first, cell.second): cell for cell in cells})
 
 
-def show_curve(chart: LineChart, details: Details, when_empty: str) -> None:
+def show_curve(chart: LineChart, details: Details, by: Yardstick, when_empty: str) -> None:
     curve = details.curve
     level = [(size, curve[0][1]) for size, _ in curve[:1] + curve[-1:]]
-    chart.up = Axis(f"F1 on {counted(details.curve_held_back, 'held-back sentence')}", is_share=True)
+    chart.up = Axis(f"{by.measure} on {counted(details.curve_held_back, f'held-back {by.unit}')}", by.is_share)
+    chart.across = Axis(f"{by.unit.title()}s learnt")
     chart.show_series([Series("Retrained", curve), Series("Starter", level, "grey", True)], when_empty)
 
 

@@ -11,10 +11,11 @@ from annotator.gui.session import Session
 from annotator.gui.trainer import Trainer
 from annotator.gui.widgets import Meter, button, column, configured, frame, guarded, label, row
 from annotator.jobs import messages
-from annotator.store.models import Details, Training, details_of
+from annotator.store.models import Details, Training, details_of, yardstick
+from annotator.store.verdicts import judged_layers
 
-_NO_SCORE = "Nothing was held back for this model. Review more sentences, and retrain."
-_UNMEASURED = "The learning curve shows how F1 grows with the number of sentences learnt."
+_NO_SCORE = "Nothing was held back for this model. Review more, and retrain."
+_UNMEASURED = "The learning curve shows how the score grows with the amount learnt."
 _FOREIGN = "This model was imported. Retrain to score it on this project's work."
 
 
@@ -88,7 +89,11 @@ class ReportView(QTabWidget):
         self.which.setVisible(self.currentIndex() > 0)
         self.question.setVisible(self.currentIndex() in (1, 2) and self.question.count() > 1)
         for index in range(1, self.count()):
-            self.setTabEnabled(index, bool(self._details.questions))
+            self.setTabEnabled(index, bool(self._details.questions) and (index < 3 or not self._is_judged()))
+
+    def _is_judged(self) -> bool:
+        """Such a model has no calibrated confidences, and its cases open on the layer that is shown."""
+        return self.training is not None and self.training.layer in judged_layers()
 
     def _show_question(self) -> None:
         questions = self._details.questions
@@ -96,7 +101,7 @@ class ReportView(QTabWidget):
         self.labels.show_question(question)
         show_confusions(self.matrix, question)
         for errors in (self.by_label, self.confusions):
-            errors.show_question(self.training.layer if self.training else "", question)
+            errors.show_question(self.training.layer if self.training and not self._is_judged() else "", question)
 
     def _show_curve(self) -> None:
         """It takes several retrainings, so only the latest model's is measured unasked."""
@@ -110,6 +115,7 @@ class ReportView(QTabWidget):
         show_curve(
             self.curve,
             self._details,
+            yardstick(training.layer),
             self._failures.get(training.id, _UNMEASURED if lacks else self._excuse()),
         )
         self._busy.setVisible(is_busy)

@@ -7,8 +7,7 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget
 
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import builtin_layers
-from annotator.core.wording import counted, percent
+from annotator.core.wording import counted
 from annotator.gui.experiments import ExperimentsPage
 from annotator.gui.models.card import ModelCard, title
 from annotator.gui.models.report import ReportView
@@ -17,16 +16,18 @@ from annotator.gui.session import Session
 from annotator.gui.theme import font
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import CENTRE, RIGHT, column, configured, frame, guarded, label, row, tip
-from annotator.store.models import Training, active_model, trainings
+from annotator.store.models import Training, active_model, has_starter, trainings, yardstick
+from annotator.store.verdicts import judged_layers
 
 _METHOD = (
-    "Retraining adapts the starter model to the sentences that people have reviewed, while you go on "
-    "annotating. A fifth of them is held back, and the new model takes over only if it does no worse on "
-    "those than the model in use.\n\nIts history, learning curve and errors will show here."
+    "Retraining fits a model to what people have reviewed or judged, while you go on "
+    "annotating. A fifth of that is held back, and the new model takes over only if it does no worse on "
+    "it than the model in use.\n\nIts history, learning curve and errors will show here."
 )
 
 
 class _Row(NamedTuple):
+    subject: Subject
     title: str
     state: str
     score: str
@@ -89,7 +90,7 @@ class ModelsPage(QFrame):
             signal.connect(lambda: guarded(self.refresh)() if self.isVisible() else None)
 
     def _subjects(self) -> list[Subject]:
-        return [Subject(layer, lang) for layer in self._session.definitions for lang in LANGUAGES]
+        return [Subject(layer, lang) for layer in (*self._session.definitions, *judged_layers()) for lang in LANGUAGES]
 
     def showEvent(self, event: QShowEvent) -> None:
         guarded(self.refresh)()
@@ -105,11 +106,12 @@ class ModelsPage(QFrame):
     def _row(self, subject: Subject, used: Training | None) -> _Row:
         name = title(subject, self._session)
         if subject in self._trainer.jobs:
-            return _Row(name, "Retraining…", "")
+            return _Row(subject, name, "Retraining…", "")
         if not used:
-            return _Row(name, "Starter model" if subject.layer in builtin_layers() else "No model yet", "")
-        state = f"{'Imported, ' if used.origin == 'imported' else ''}{counted(used.sentences, 'sentence')}"
-        return _Row(name, f"{state} learnt", percent(used.after) if used.held_back else "")
+            return _Row(subject, name, "Starter model" if has_starter(subject.layer) else "No model yet", "")
+        by = yardstick(subject.layer)
+        state = f"{'Imported, ' if used.origin == 'imported' else ''}{counted(used.sentences, by.unit)}"
+        return _Row(subject, name, f"{state} learnt", by.shown(used.after) if used.held_back else "")
 
     def refresh(self) -> None:
         self._all = self._subjects()

@@ -1,8 +1,8 @@
 """The symbolic instances of reviewed work, as arrays."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import compress, islice
+from typing import Any
 
 import numpy as np
 
@@ -11,20 +11,23 @@ from annotator.core.items import Place
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import Layer
 from annotator.core.vectors import Vector
-from annotator.layers import load_predictor, load_resolver
+from annotator.layers import load_learner
 from annotator.learning.symbols import Alphabet
 
 Work = Example | Excerpt
 _SENTENCES_AT_ONCE, _ROWS_AT_ONCE, _LOTS = 200, 5000, 2**30
-_predictor, _resolver = cache(load_predictor), cache(load_resolver)
+_LEARNERS: dict[tuple[str, str, str], Any] = {}
+"""By a layer's name and shape and the language, since a starter model takes a while to load."""
 
 
 class Describer:
     """Turns work on one layer, in one language, into instances."""
 
     def __init__(self, layer: Layer, lang: str) -> None:
-        self._key, self.alphabet = (layer.name, lang), Alphabet()
-        self.names = (_resolver if layer.shape == "chain" else _predictor)(*self._key).feature_names
+        if (key := (layer.name, layer.shape, lang)) not in _LEARNERS:
+            _LEARNERS[key] = load_learner(layer, lang)
+        self._learner, self.alphabet = _LEARNERS[key], Alphabet()
+        self.names: Sequence[str] = self._learner.feature_names
 
     def vectors(self, works: Sequence[Work], progress: Progress = silent) -> Iterator[tuple[int, Vector]]:
         """Each with the number of the work that it is from."""
@@ -33,11 +36,11 @@ class Describer:
             for number, work in enumerate(works[first : first + _SENTENCES_AT_ONCE], first):
                 progress("Describing the instances", number / len(works))
                 if isinstance(work, Excerpt):
-                    yield from ((number, vector) for vector in _resolver(*self._key).vectors(work))
+                    yield from ((number, vector) for vector in self._learner.vectors(work))
                 else:
                     examples[id(work.sentence)] = number, work
             if examples:
-                for vector in _predictor(*self._key).vectors([work for _, work in examples.values()]):
+                for vector in self._learner.vectors([work for _, work in examples.values()]):
                     yield examples[id(vector.sentence)][0], vector
 
 

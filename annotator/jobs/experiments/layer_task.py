@@ -26,7 +26,7 @@ from annotator.jobs.experiments.inputs import (
     with_layers,
 )
 from annotator.jobs.experiments.instances import Describer, Instances
-from annotator.layers import load_predictor
+from annotator.layers import load_learner
 from annotator.learning.experiments.plans import ON_VECTORS, LearnerName, Plan, Value
 from annotator.learning.experiments.significance import f_measure
 from annotator.learning.experiments.splits import STRETCHES, has_enough_documents
@@ -172,7 +172,7 @@ class LayerTask:
         """Their places are given, not their rolesets."""
         marks = [[replace(item, label="") for item in unit.items if not item.parent] for unit in units]
         prompts = [with_items(unit.work, own) for unit, own in zip(units, marks, strict=True)]
-        predictor = load_predictor(self._layer.name, self._plan.lang, model)
+        predictor = load_learner(self._layer, self._plan.lang, model)
         found = []
         for own, items in zip(
             marks, predictor.suggest([each for each in prompts if isinstance(each, Example)]), strict=True
