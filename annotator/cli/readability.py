@@ -102,8 +102,7 @@ def judgements(project: Path, output: Path | None, as_json: bool) -> None:
 
     with Project(project) as opened, progress_bar() as progress:
         if output:
-            export_judgements(opened, output, progress)
-            report_written(output, [])
+            report_written(output, export_judgements(opened, output, progress))
             return
         found = assess_readability(opened, progress)
     if as_json:

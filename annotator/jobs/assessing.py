@@ -8,6 +8,7 @@ from annotator.analysis.readability.reports import Assessment, Assessor, JudgedT
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
+from annotator.core.wording import counted
 from annotator.formats.files import writing
 from annotator.formats.spreadsheets import as_spreadsheet
 from annotator.jobs.comparing import measure_agreement
@@ -60,8 +61,8 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
     return Assessment(texts, assessors, {each: answers[each] + answers[-each] for each in ANSWERS}, agreement)
 
 
-def export_judgements(project: Project, path: Location, progress: Progress = silent) -> int:
-    """A CSV row for each judged text. Returns how many there are."""
+def export_judgements(project: Project, path: Location, progress: Progress = silent) -> list[str]:
+    """A CSV row for each judged text. Returns what the user should know about the file."""
     file, texts = destination(path), assess_readability(project, progress).texts
     if not texts:
         raise AnnotatorError(f"{project.path} has no judgements of readability. Place or compare some texts first.")
@@ -73,4 +74,4 @@ def export_judgements(project: Project, path: Location, progress: Progress = sil
     )
     with writing(file) as stream:
         stream.write(as_spreadsheet(["id", *columns, "notes"], rows))
-    return len(texts)
+    return [f"It holds {counted(len(texts), 'judged text')}."]

@@ -17,8 +17,8 @@ from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.formats.files import writing
 from annotator.formats.spreadsheets import as_spreadsheet
 from annotator.jobs.messages import Compare
+from annotator.jobs.reading import destination
 from annotator.store.assessments import PAIRS
-from annotator.store.database import is_project
 from annotator.store.models import active_model
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
@@ -133,8 +133,7 @@ def _stand_in(
 def check_report_path(path: Path) -> None:
     if path.suffix.lower() not in _REPORTS:
         raise AnnotatorError(f"{path}: the report is a page or a table. End its name in .html or .csv.")
-    if path.is_file() and is_project(path):
-        raise AnnotatorError(f"{path} is a project. Give the report another name.")
+    destination(path)
 
 
 def write_agreement(project: Project, report: Agreement, path: str | PathLike[str]) -> None:

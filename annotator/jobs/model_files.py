@@ -1,27 +1,29 @@
 """A retrained model as a file of its own, to pass on to another project."""
 
 import hashlib
+from importlib.resources import files
 from pathlib import Path
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 
+from annotator.analysis.whole_texts import load_learner
 from annotator.core.documents import Document, Example, Excerpt
 from annotator.core.errors import AnnotatorError, InputError, MissingPipelineError
 from annotator.core.items import new_id, now
 from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import Layer
 from annotator.core.version import VERSION
 from annotator.formats.files import read_bytes, writing
 from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
 from annotator.jobs.reading import Location, destination
-from annotator.layers import starter_file
 from annotator.learning.model import Model
-from annotator.store.models import Details, Training, active_model, model_file, save_model, trainings
+from annotator.store.models import Details, Training, active_model, has_starter, model_file, save_model, trainable, trainings
 from annotator.store.project import Project
+from annotator.store.verdicts import judged_layers
 
 _ORIGIN = "origin"
 _PROBES = {
@@ -40,14 +42,16 @@ class _Origin(Struct):
 
 
 def _starter(layer: str, lang: str) -> str:
-    return hashlib.sha256(starter_file(layer, lang)).hexdigest()
+    file = files("annotator") / "resources" / "models" / f"{layer}-{lang}.npz"
+    is_there = has_starter(layer) and lang in LANGUAGES and file.is_file()
+    return hashlib.sha256(file.read_bytes() if is_there else b"").hexdigest()
 
 
 def export_model(
     project: Project, path: Location, layer: str, lang: str | None = None, progress: Progress = silent
 ) -> Training:
     """Write the retrained model in use. `lang` is needed if both languages have one."""
-    layer, target = project.layer(layer).name, destination(path)
+    layer, target = trainable(project, layer).name, destination(path)
     used = [
         each for each in trainings(project, layer, lang) if each.id == active_model(project, layer, each.lang)
     ]
@@ -83,10 +87,10 @@ def import_model(project: Project, path: Location, progress: Progress = silent) 
             "Export it again, or choose another file."
         ) from error
     layer, lang = origin.layer, origin.lang
-    schema = project.layers().get(layer)
+    schema = (project.layers() | judged_layers()).get(layer)
     if schema is None and origin.starter == _starter(layer, lang):
         raise refusal(f"this model is for a layer {layer[:40]!r}, which the project lacks. Define it first.")
-    if schema and layer not in builtin_layers() and model.settings.get("shape", schema.shape) != schema.shape:
+    if schema and not has_starter(layer) and model.settings.get("shape", schema.shape) != schema.shape:
         raise refusal(f"this model is for another kind of layer than the project's {layer!r}. Retrain here.")
     if schema is None or lang not in LANGUAGES or origin.starter != _starter(layer, lang):
         raise refusal(
@@ -94,21 +98,26 @@ def import_model(project: Project, path: Location, progress: Progress = silent) 
             f"{origin.version[:20]}; this is {VERSION}. Import the reviewed texts instead, and retrain."
         )
     progress("Trying the model", 0)
-    if not _works(model, Course(schema, lang)):
+    if not _works(model, schema, lang):
         raise refusal("the model is damaged: it makes no suggestions. Export it again.")
     training = Training(new_id(), layer, lang, now(), origin.sentences, origin="imported")
     return save_model(project, training, Details(), body)
 
 
-def _works(model: Model, course: Course) -> bool:
+def _works(model: Model, layer: Layer, lang: str) -> bool:
     from annotator.syntax.parser import parse
 
-    text = _PROBES[course.lang]
-    (sentences,) = parse([(text, 0)], course.lang)
-    work = Excerpt(sentences, []) if course.by_document else Example(sentences[0], [])
+    text = _PROBES[lang]
+    (sentences,) = parse([(text, 0)], lang)
+    document = Document(id="", text=text, lang=lang)
+    work = Excerpt(sentences, []) if layer.is_whole else Example(sentences[0], [])
     try:
         for each in (model, twin_of(model)[0]):
-            course.suggest([Unit(Document(id="", text=text), work)], each)
+            if layer.shape == "judgement":
+                learner = load_learner(layer.name, lang, each)
+                learner.judge([learner.describe(document, sentences, {name: [] for name in layer.derived_from})])
+            else:
+                Course(layer, lang).suggest([Unit(document, work)], each)
         return all(np.isfinite(array).all() for array in model.arrays.values())
     except MissingPipelineError:
         raise

@@ -57,7 +57,7 @@ def measure_readability(
     """With `project`'s models, if it has any. Roles and coreference that a document has are taken as given."""
     deriver, given = Deriver(project), [checked(each, number) for number, each in enumerate(documents, 1)]
     size = sum(len(each.text) for each in given)
-    for text, result in analysed(given, deriver.sources, project, progress=progress, size=size, keeps_sentences=True):
+    for text, result in analysed(given, deriver.sources, project, progress=progress, size=size):
         own = {name: with_status(text.layers[name], "accepted", "suggested") for name in deriver.sources if text.layers.get(name)}
         yield _measured(deriver, "", replace(text, sentences=result.sentences, layers=result.suggestions | own), True)
 

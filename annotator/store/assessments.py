@@ -49,21 +49,23 @@ def batches_of(item: Item | None) -> dict[str, float]:
         return {UNBATCHED: score}
 
 
-def _items(project: Project, layer: str, person: str | None, holding: str = "") -> list[Found]:
-    """In one query, since the window asks. `holding` is a piece of JSON that narrows it cheaply."""
+def _items(project: Project, layer: str, person: str | None, uid: str | None = None) -> list[Found]:
+    """In one query, since the window asks."""
+    documents = "SELECT ?3" if uid else "SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL"
     rows = project.db.query(
-        """SELECT document, annotator, body FROM records INDEXED BY records_by_place WHERE kind = 'item'
-        AND document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)
-        AND layer = ? AND +annotator = coalesce(?, annotator) AND instr(body, ?)""",
-        *(layer, project.only or person, holding or "{"),
+        f"""SELECT document, annotator, body FROM records INDEXED BY records_by_place WHERE kind = 'item'
+        AND document IN ({documents}) AND layer = ?1 AND +annotator = coalesce(?2, annotator)
+        AND body IS NOT NULL""",
+        *(layer, project.only or person, *([uid] if uid else [])),
     )
-    return [Found(uid, layer, who, project.decode(body, Item)) for uid, who, body in rows]
+    return [Found(document, layer, who, project.decode(body, Item)) for document, who, body in rows]
 
 
-def open_batch(project: Project, person: str) -> dict[str, Item]:
-    """By uid, the texts that are on the person's scale now."""
-    found = _items(project, SCALE, person, holding='["",')
-    return {each.document: each.item for each in found if OPEN in batches_of(each.item)}
+def own_placements(project: Project, person: str, uid: str | None = None) -> dict[str, Item]:
+    """By uid. Among scores from a file, the whole text's is the longest."""
+    found = (each for each in _items(project, SCALE, person, uid) if each.item.status == "accepted")
+    ordered = sorted(found, key=lambda each: (each.item.end - each.item.start, each.item.decided))
+    return {each.document: each.item for each in ordered if batches_of(each.item)}
 
 
 def comparisons(project: Project, person: str | None = None) -> list[Comparison]:
@@ -120,7 +122,8 @@ def place_text(
 def submit_batch(project: Project, person: str) -> int:
     """Clear the person's scale for the next texts. Returns how many were on it."""
     batch, changes = new_id()[:8], []
-    for uid, item in (placed := open_batch(project, person)).items():
+    placed = {uid: item for uid, item in own_placements(project, person).items() if OPEN in batches_of(item)}
+    for uid, item in placed.items():
         if entry := project.entry(uid):
             closed = _with_batches(item, {name or batch: score for name, score in batches_of(item).items()})
             changes += _changes(Sheet(project, entry, person), SCALE, closed)

@@ -16,19 +16,19 @@ from annotator.learning.memory_options import LARGEST_K, MemoryOptions, Metric, 
 _USUAL = Plan("")
 
 
-def _choice(name: str, titles: Mapping[str, str]) -> QComboBox:
+def choice_field(name: str, titles: Mapping[str, str]) -> QComboBox:
     made = configured(Dropdown(), accessibleName=name)
     for value, title in titles.items():
         made.addItem(title, value)
     return made
 
 
-def _number(name: str, least: int, most: int, value: int) -> QSpinBox:
+def number_field(name: str, least: int, most: int, value: int) -> QSpinBox:
     made = configured(QSpinBox(), accessibleName=name, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons)
     return configured(made, minimum=least, maximum=most, value=value, keyboardTracking=False, fixedWidth=68)
 
 
-def _captioned(field: QWidget) -> QWidget:
+def captioned(field: QWidget) -> QWidget:
     field.setFixedHeight(32)  # Spin boxes and drop-downs differ by nature.
     return frame(column(label(field.accessibleName(), "caption"), field, spacing=2))
 
@@ -38,13 +38,13 @@ class MemoryForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.k = _number("k", 1, LARGEST_K, _USUAL.memory.k)
+        self.k = number_field("k", 1, LARGEST_K, _USUAL.memory.k)
         self.k.setFixedWidth(44)
         self._boxes = self.distance, self.weighting, self.voting = [
-            _choice(name, {each: each.replace("-", " ").replace("mvdm", "MVDM") for each in get_args(kind)})
+            choice_field(name, {each: each.replace("-", " ").replace("mvdm", "MVDM") for each in get_args(kind)})
             for name, kind in (("Metric", Metric), ("Feature weights", Weighting), ("Votes", Voting))
         ]
-        self.setLayout(row(*map(_captioned, (self.k, *self._boxes))))
+        self.setLayout(row(*map(captioned, (self.k, *self._boxes))))
         self.k.valueChanged.connect(self.changed)
         for box in self._boxes:
             box.activated.connect(self.changed)
@@ -56,22 +56,22 @@ class MemoryForm(QWidget):
 class PlanForm(QWidget):
     def __init__(self, *buttons: QWidget) -> None:
         super().__init__()
-        self.protocol = _choice("Experiment", {name: about.title for name, about in PROTOCOLS.items()})
-        self.layer = _choice("Layer", {name: layer.title for name, layer in builtin_layers().items()})
-        self.lang = _choice("Language", {"": "Most reviewed language", **LANGUAGES})
+        self.protocol = choice_field("Experiment", {name: about.title for name, about in PROTOCOLS.items()})
+        self.layer = choice_field("Layer", {name: layer.title for name, layer in builtin_layers().items()})
+        self.lang = choice_field("Language", {"": "Most reviewed language", **LANGUAGES})
         self.learners = {name: QCheckBox(title) for name, title in LEARNERS.items()}
         self.question = Elided("muted")
-        self.folds = _number("Folds", 2, plans.MOST_FOLDS, _USUAL.folds)
-        self.seed = _number("Seed", 0, plans.LARGEST_SEED, _USUAL.seed)
-        self.instances = _number("Instances", 100, 2**31 - 1, _USUAL.instances)
-        self.population = _number("Population", 4, plans.MOST_SEARCHED, _USUAL.population)
-        self.generations = _number("Generations", 1, plans.MOST_SEARCHED, _USUAL.generations)
+        self.folds = number_field("Folds", 2, plans.MOST_FOLDS, _USUAL.folds)
+        self.seed = number_field("Seed", 0, plans.LARGEST_SEED, _USUAL.seed)
+        self.instances = number_field("Instances", 100, 2**31 - 1, _USUAL.instances)
+        self.population = number_field("Population", 4, plans.MOST_SEARCHED, _USUAL.population)
+        self.generations = number_field("Generations", 1, plans.MOST_SEARCHED, _USUAL.generations)
         self.penalty = configured(QDoubleSpinBox(decimals=3, minimum=0.001, maximum=1e6), fixedWidth=68)
         configured(self.penalty, accessibleName="Penalty", buttonSymbols=self.folds.buttonSymbols())
         self.penalty.setValue(_USUAL.penalty)
         self.memory, self.each_feature = MemoryForm(), QCheckBox("Single features, not groups")
         numbers = (self.folds, self.seed, self.population, self.generations, self.instances, self.penalty)
-        self._fields = {field: _captioned(field) for field in numbers}
+        self._fields = {field: captioned(field) for field in numbers}
         self.more = configured(button("Settings", look="quiet"), checkable=True)
         self._settings = frame(row(*self._fields.values(), self.memory, None))
         self._settings.hide()

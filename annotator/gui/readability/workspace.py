@@ -1,0 +1,158 @@
+"""The Readability workspace: a text's score, the project's table, both assessment tools, and their results."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from annotator.analysis.readability.frequencies import ListKind, list_file
+from annotator.core.languages import LANGUAGES
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.choosing import choose_file
+from annotator.gui.feed import Feed
+from annotator.gui.readability.base import Handlers, Inquiry, Part, call, save_as
+from annotator.gui.readability.pairs_page import PairsPage
+from annotator.gui.readability.prose import Prose
+from annotator.gui.readability.results import ExperimentsPage, JudgementsPage
+from annotator.gui.readability.scale_page import ScalePage
+from annotator.gui.readability.table_page import TablePage
+from annotator.gui.readability.text_page import TextPage
+from annotator.gui.session import Session
+from annotator.gui.tabs import show_tab
+from annotator.gui.trainer import Trainer
+from annotator.gui.widgets import Dropdown, ask_to_choose, column, configured, frame, guarded, row
+from annotator.gui.worker import Job
+from annotator.gui.workspaces import Workspace
+
+PAGES = ("text", "table", "scale", "pairs", "judgements", "experiments")
+_WHEN_BLIND = ("scale", "pairs")
+_SMALLER = {"text": 0, "scale": 1, "pairs": 2}
+"""Than the type in Annotate."""
+
+
+class Page(Workspace):
+    def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
+        super().__init__(session, feed, actions, annotate)
+        self.inquiry, self._stack = Inquiry(), QStackedWidget()
+        self.pages: dict[str, Part] = {}
+        self._makers: dict[str, Callable[[], Part]] = {
+            "text": partial(TextPage, session, actions, self.inquiry),
+            "table": partial(TablePage, session, actions, self.inquiry, self._open),
+            "scale": partial(ScalePage, session, actions),
+            "pairs": partial(PairsPage, session, actions),
+            "judgements": partial(JudgementsPage, session, actions, self.inquiry, self._open),
+            "experiments": partial(ExperimentsPage, session, actions),
+        }
+        tab_focus = Qt.FocusPolicy.TabFocus
+        self.tabs = configured(QTabBar(drawBase=False, usesScrollButtons=False), accessibleName="Page", focusPolicy=tab_focus)
+        for name in PAGES:
+            self.tabs.addTab(name.title())
+        self.tabs.addActions(actions.in_the_text)
+        self.documents = configured(Dropdown(), accessibleName="Document", focusPolicy=tab_focus, fixedWidth=280)
+        header = row(self.tabs, 14, self.documents, None, self.inquiry, margins=(8, 0, 12, 0))
+        self.setLayout(column(configured(frame(header, "paperbar"), fixedHeight=40), self._stack, spacing=0, grow=self._stack))
+        self.tabs.currentChanged.connect(lambda: guarded(self._show_page)())
+        self.documents.activated.connect(lambda number: guarded(self._open)(list(session.entries)[number]))
+        session.documents_changed.connect(self._list_documents)
+        for signal in (session.sheet_changed, session.reloaded):
+            signal.connect(self._follow_session)
+        Trainer.of(session).changed.connect(lambda: self.page.catch_up())
+        self._list_documents()
+        self._show_page()
+
+    @property
+    def name(self) -> str:
+        return PAGES[self.tabs.currentIndex()]
+
+    @property
+    def page(self) -> Part:
+        return self.pages[self.name]
+
+    def _switch_to(self, name: str) -> None:
+        self.tabs.setCurrentIndex(PAGES.index(name))
+        self.setFocus()
+
+    def _open(self, uid: str) -> None:
+        self.session.show(uid)
+        self._switch_to("text")
+
+    def _show_page(self) -> None:
+        self.session.leaving.emit()
+        if self.name not in self.pages:
+            self.pages[self.name] = self._makers[self.name]()
+            self._stack.addWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        self.documents.setVisible(self.name == "text")
+        self.setFocusProxy(self.page)
+        if not self.tabs.hasFocus():
+            self.setFocus()
+        self._follow_zoom()
+        self.handlers_changed.emit()
+
+    def _list_documents(self) -> None:
+        self.documents.clear()
+        self.documents.addItems([" ".join(entry.name.split()) for entry in self.session.entries.values()])
+        self._follow_session()
+
+    def _follow_session(self) -> None:
+        session = self.session
+        if session.sheet and session.sheet.entry.uid in session.entries:
+            self.documents.setCurrentIndex(list(session.entries).index(session.sheet.entry.uid))
+        if session.is_blind and self.name not in _WHEN_BLIND:
+            self.inquiry.forget()
+            self.tabs.setCurrentIndex(PAGES.index(_WHEN_BLIND[0]))
+        for index, name in enumerate(PAGES):
+            show_tab(self.tabs, index, name in _WHEN_BLIND or not session.is_blind)
+
+    def _follow_zoom(self, zoom: Callable[[], object] = lambda: None) -> None:
+        zoom()
+        for prose in self.page.findChildren(Prose):
+            prose.set_look(self.annotate.canvas.metrics.size - _SMALLER[self.name], False)
+
+    def _export(self, format: str) -> None:
+        ending, person = f"readability.{'csv' if format == 'csv' else 'data'}", self.session.annotator
+        save_as(self, self.session, "Export the table", ending, "readability:export_readability", format=format, annotator=person)
+
+    def _choose_list(self) -> None:
+        session = self.session
+        lang = session.sheet.entry.lang if session.sheet else "en"
+
+        def install(kind: ListKind, path: Path | None) -> None:
+            def done(summary: str) -> None:
+                session.said.emit(summary)
+                self.page.catch_up()
+
+            request = call(session, "readability:install_list", path=path and str(path), lang=lang, kind=kind)
+            Job(self, "Installing the list", request, str, done)
+
+        kinds: dict[ListKind, str] = {"frequencies": "frequencies", "easy": "easy words"}
+        offers: Handlers = {}
+        for kind, title in kinds.items():
+            offers[f"Install {title}…"] = partial(choose_file, self, f"A list of {title}", "Lists (*.txt *.csv *.tsv)", partial(install, kind))
+            if list_file(lang, kind).is_file():
+                offers[f"Remove your {title}"] = partial(install, kind, None)
+        ask_to_choose(
+            self,
+            f"Your own {LANGUAGES[lang]} lists serve the formulas and features in every project. Frequencies have "
+            "a word and its count on each line; easy words, for the Dale-Chall formula, only a word.",
+            offers,
+        )
+
+    def handlers(self) -> Handlers:
+        session, shared = self.session, self.annotate.handlers()
+        sighted: Handlers = {
+            "readability_csv": partial(self._export, "csv"),
+            "readability_timbl": partial(self._export, "timbl"),
+            "word_lists": self._choose_list,
+        }
+        return {
+            **{f"readability_{name}": partial(self._switch_to, name) for name in (_WHEN_BLIND if session.is_blind else PAGES)},
+            **{name: partial(self._follow_zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
+            "next_document": partial(session.show_neighbour, 1),
+            "previous_document": partial(session.show_neighbour, -1),
+            **({} if session.is_blind else sighted),
+            **self.page.handlers(),
+        }
