@@ -84,7 +84,10 @@ def evaluate(
         if scores.mean_error is None:
             figures.append(("accuracy", percent(scores.accuracy)))
         else:
-            figures += [("Pearson's r", coefficient(scores.pearson)), ("mean error", f"{scores.mean_error:.1f}")]
+            figures += [
+                ("Pearson's r", coefficient(scores.pearson)),
+                ("mean error", f"{scores.mean_error:.1f}"),
+            ]
         print_table(figures)
         return
     counts = [("all", scores.total), *scores.by_label.items()]

@@ -49,7 +49,11 @@ def score(inputs: tuple[Path, ...], lang: str | None, project: Path | None, as_j
     if as_json:
         from annotator.analysis.readability.tables import verdict
 
-        click.echo(msgspec.json.encode({"texts": [msgspec.to_builtins(each) | {"verdict": verdict(each)} for each in texts]}))
+        click.echo(
+            msgspec.json.encode(
+                {"texts": [msgspec.to_builtins(each) | {"verdict": verdict(each)} for each in texts]}
+            )
+        )
         return
     for document, text in zip(documents, texts, strict=True):
         _print_text(text, document.text)
@@ -63,7 +67,9 @@ def _print_text(found: "Readability", text: str) -> None:
     for driver in found.drivers[:_DRIVERS]:
         click.echo(f"  {driver.points:+5.1f}  {driver.title}: {driver.reading}")
     if found.formulas:
-        click.echo("  " + "; ".join(f"{TITLES[name][0]} {value:.1f}" for name, value in found.formulas.items()))
+        click.echo(
+            "  " + "; ".join(f"{TITLES[name][0]} {value:.1f}" for name, value in found.formulas.items())
+        )
     for (start, end), own in found.hardest(_SENTENCES) if len(found.sentences) > 1 else ():
         words = " ".join(text[start:end].split())
         click.echo(f"  {own:5.0f}  “{words[:_QUOTED]}{'…' * (len(words) > _QUOTED)}”")
@@ -108,9 +114,14 @@ def judgements(project: Path, output: Path | None, as_json: bool) -> None:
     if as_json:
         click.echo(msgspec.json.encode(found))
     elif found.texts:
-        rows = [[each.name, f"{each.score:.1f}", f"{each.placements:,}", f"{each.comparisons:,}"] for each in found.texts[:_LISTED]]
+        rows = [
+            [each.name, f"{each.score:.1f}", f"{each.placements:,}", f"{each.comparisons:,}"]
+            for each in found.texts[:_LISTED]
+        ]
         click.echo(f"Judged texts: {len(found.texts):,}.")
-        _print_tables([Table("The hardest", ["Text", "Score", "Placed", "Pairs"], rows), *assessment_tables(found)])
+        _print_tables(
+            [Table("The hardest", ["Text", "Score", "Placed", "Pairs"], rows), *assessment_tables(found)]
+        )
     else:
         click.echo("No text is judged yet. Place or compare some in the Readability workspace.")
 
@@ -118,9 +129,19 @@ def judgements(project: Path, output: Path | None, as_json: bool) -> None:
 @readability.command()
 @project_argument
 @click.option("--task", type=click.Choice(["binary", "five-way"], False), help="By default, binary.")
-@click.option("--split", type=click.Choice(["text", "pair"], False), help="By default, text. Splitting by pair flatters.")
-@click.option("--search", type=click.Choice(["none", "groups", "features"], False), help="Add a genetic search over these.")
-@click.option("--automatic", "is_automatic", is_flag=True, help="Leave out corrections of roles and coreference.")
+@click.option(
+    "--split",
+    type=click.Choice(["text", "pair"], False),
+    help="By default, text. Splitting by pair flatters.",
+)
+@click.option(
+    "--search",
+    type=click.Choice(["none", "groups", "features"], False),
+    help="Add a genetic search over these.",
+)
+@click.option(
+    "--automatic", "is_automatic", is_flag=True, help="Leave out corrections of roles and coreference."
+)
 @click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="By default, the most judged.")
 @click.option("--folds", type=int, help="By default, 5.")
 @click.option("--seed", type=int, help="Of the splits, the intervals and the search.")

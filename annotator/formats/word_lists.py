@@ -42,7 +42,9 @@ def read_words(path: Path) -> list[str]:
     """The first column."""
     words = [cells[0] for _, cells in _rows(path) if any(map(str.isalpha, cells[0]))]
     if len(words) < _FEWEST:
-        raise InputError.at(path, None, f"it has fewer than {_FEWEST} words. Give a list with a word on each line.")
+        raise InputError.at(
+            path, None, f"it has fewer than {_FEWEST} words. Give a list with a word on each line."
+        )
     return words
 
 
@@ -53,7 +55,8 @@ def _columns(rows: list[list[str]]) -> tuple[int, int] | None:
     numeric = {
         at: values
         for at in range(len(rows[1]))
-        if 2 * len(values := [each for cells in body if (each := _number(cells[at], are_counts=True))]) > len(body)
+        if 2 * len(values := [each for cells in body if (each := _number(cells[at], are_counts=True))])
+        > len(body)
     }
     worded = [at for at in range(len(rows[1])) if at not in numeric]
     uncounted = [at for at, values in numeric.items() if values != [*range(1, len(values) + 1)]]  # Not ranks.
@@ -69,12 +72,16 @@ def read_frequencies(path: Path) -> dict[str, float]:
     rows = _rows(path)
     if len(rows) < _FEWEST or not (columns := _columns([cells for _, cells in rows[:200]])):
         raise InputError.at(
-            path, None, f"this is no list of {_FEWEST} or more words with their counts. Give a word and a count on each line."
+            path,
+            None,
+            f"this is no list of {_FEWEST} or more words with their counts. Give a word and a count on each line.",
         )
     word, count = columns
     given = [cells[count] for _, cells in rows if len(cells) > count and cells[count][:1].isdigit()]
     # 1.234 is a count with a separator only in a list where rare words have plain whole numbers.
-    are_counts = any(map(str.isdigit, given)) and all(each.isdigit() or _THOUSANDS.fullmatch(each) for each in given)
+    are_counts = any(map(str.isdigit, given)) and all(
+        each.isdigit() or _THOUSANDS.fullmatch(each) for each in given
+    )
     found = defaultdict[str, float](float)
     for at, cells in rows:
         if len(cells) > max(columns) and (number := _number(cells[count], are_counts=are_counts)) is not None:

@@ -42,7 +42,15 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
     for each in placements:
         notes[each.document] += [f"{each.person}: {each.note}"] if each.note else []
     texts = [
-        JudgedText(uid, names[uid], score, placed[uid], compared[uid], *own_shares.get(uid, (None, None, None)), notes[uid])
+        JudgedText(
+            uid,
+            names[uid],
+            score,
+            placed[uid],
+            compared[uid],
+            *own_shares.get(uid, (None, None, None)),
+            notes[uid],
+        )
         for uid, score in sorted(consensus(judgements).items(), key=lambda each: -each[1])
     ]
     assessors = []
@@ -54,9 +62,14 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
         "alpha_scale": _alpha(project, SCALE, {each.person for each in placements}),
         "alpha_pairs": _alpha(project, PAIRS, {each.person for each in comparisons}),
     }
-    tools = [shares(pooled_pairs(Judgements(*each))) if comparisons else {} for each in ((placements, []), ([], comparisons))]
+    tools = [
+        shares(pooled_pairs(Judgements(*each))) if comparisons else {}
+        for each in ((placements, []), ([], comparisons))
+    ]
     for side in ("easier", "harder"):
-        agreement[f"r_{side}"] = _alike(*({uid: getattr(own, side) for uid, own in tool.items()} for tool in tools))[1]
+        agreement[f"r_{side}"] = _alike(
+            *({uid: getattr(own, side) for uid, own in tool.items()} for tool in tools)
+        )[1]
     answers = Counter(pairs.values())
     return Assessment(texts, assessors, {each: answers[each] + answers[-each] for each in ANSWERS}, agreement)
 
@@ -65,11 +78,17 @@ def export_judgements(project: Project, path: Location, progress: Progress = sil
     """A CSV row for each judged text. Returns what the user should know about the file."""
     file, texts = destination(path), assess_readability(project, progress).texts
     if not texts:
-        raise AnnotatorError(f"{project.path} has no judgements of readability. Place or compare some texts first.")
+        raise AnnotatorError(
+            f"{project.path} has no judgements of readability. Place or compare some texts first."
+        )
     ids = {entry.uid: entry.id for entry in project.entries()}
     columns = ("name", "score", "placements", "comparisons", "easier", "equal", "harder")
     rows = (
-        {"id": ids[text.uid], **{name: getattr(text, name) for name in columns}, "notes": "\n".join(text.notes)}
+        {
+            "id": ids[text.uid],
+            **{name: getattr(text, name) for name in columns},
+            "notes": "\n".join(text.notes),
+        }
         for text in texts
     )
     with writing(file) as stream:

@@ -21,7 +21,16 @@ from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
 from annotator.jobs.reading import Location, destination
 from annotator.learning.model import Model
-from annotator.store.models import Details, Training, active_model, has_starter, model_file, save_model, trainable, trainings
+from annotator.store.models import (
+    Details,
+    Training,
+    active_model,
+    has_starter,
+    model_file,
+    save_model,
+    trainable,
+    trainings,
+)
 from annotator.store.project import Project
 from annotator.store.verdicts import judged_layers
 
@@ -115,7 +124,9 @@ def _works(model: Model, layer: Layer, lang: str) -> bool:
         for each in (model, twin_of(model)[0]):
             if layer.shape == "judgement":
                 learner = load_learner(layer.name, lang, each)
-                learner.judge([learner.describe(document, sentences, {name: [] for name in layer.derived_from})])
+                learner.judge(
+                    [learner.describe(document, sentences, {name: [] for name in layer.derived_from})]
+                )
             else:
                 Course(layer, lang).suggest([Unit(document, work)], each)
         return all(np.isfinite(array).all() for array in model.arrays.values())

@@ -70,7 +70,9 @@ class _PairTask:
         else:
             present = np.unique(families[np.concatenate([self.left[among], self.right[among]])])
             homes = np.zeros(families.max() + 1, np.intp)
-            homes[np.random.default_rng(self._plan.seed).permutation(present)] = np.arange(len(present)) % count
+            homes[np.random.default_rng(self._plan.seed).permutation(present)] = (
+                np.arange(len(present)) % count
+            )
             lefts, rights = homes[families[self.left[among]]], homes[families[self.right[among]]]
         for fold in range(count):
             train, test = among[(lefts != fold) & (rights != fold)], among[(lefts == fold) & (rights == fold)]
@@ -127,7 +129,10 @@ def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = s
         raise AnnotatorError(f"A setting of the experiment is not possible: {error}.") from error
     progress("Gathering judgements", 0)
     pairs = pooled_pairs(gather(project))
-    plan, judged = replace(plan, lang=_language(project, pairs, plan.lang)), {uid for pair in pairs for uid in pair}
+    plan, judged = (
+        replace(plan, lang=_language(project, pairs, plan.lang)),
+        {uid for pair in pairs for uid in pair},
+    )
     entries = [entry for entry in project.entries() if entry.uid in judged and entry.lang == plan.lang]
     # A model owns no corrections, so under its name the layers are as predicted.
     whose, layers = PROJECT_MODEL if plan.is_automatic else "", derived_layers()[SCALE].derived_from
@@ -137,7 +142,11 @@ def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = s
             numbers[entry.uid] = len(rows)
             rows.append(profile.features(user_reference(plan.lang)))
             digests.append(digest(text.text))
-    usable = [(numbers[left], numbers[right], answer) for (left, right), answer in pairs.items() if left in numbers and right in numbers]
+    usable = [
+        (numbers[left], numbers[right], answer)
+        for (left, right), answer in pairs.items()
+        if left in numbers and right in numbers
+    ]
     task = _PairTask(np.array(rows), np.array(usable, np.intp).reshape(-1, 3), plan)
     families = np.unique(digests, return_inverse=True)[1]  # Copies of a text stay together.
     is_enough = len(rows) >= _FEWEST_TEXTS and len(task.everything)
@@ -152,7 +161,9 @@ def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = s
     return _conduct(task, plan, folds, families, stage(progress, 0.3, 1))
 
 
-def _searched(task: _PairTask, plan: PairPlan, folds: Sequence[Fold], progress: Progress) -> tuple[Setup, Search]:
+def _searched(
+    task: _PairTask, plan: PairPlan, folds: Sequence[Fold], progress: Progress
+) -> tuple[Setup, Search]:
     def fitness(setup: Setup) -> float:
         rows = [task.attempt(setup, *fold) for fold in folds]
         return float(np.concatenate(rows)[:, 0].mean()) if rows else 0.0
@@ -161,7 +172,9 @@ def _searched(task: _PairTask, plan: PairPlan, folds: Sequence[Fold], progress: 
     return evolve(task, _SVM, settings, fitness, progress)
 
 
-def _conduct(task: _PairTask, plan: PairPlan, folds: Sequence[Fold], families: Indices, progress: Progress) -> PairFindings:
+def _conduct(
+    task: _PairTask, plan: PairPlan, folds: Sequence[Fold], families: Indices, progress: Progress
+) -> PairFindings:
     share, search = 1 if plan.search == "none" else 0.2, None
     results: dict[str, list[Counts]] = {name: [] for name in ("Majority class", *_SETUPS)}
     for number, fold in enumerate(folds):
@@ -176,12 +189,18 @@ def _conduct(task: _PairTask, plan: PairPlan, folds: Sequence[Fold], families: I
         search = search or found
     tested = np.concatenate([test for _, test in folds])
     groups = np.unique(np.minimum(task.left[tested], task.right[tested]), return_inverse=True)[1]
-    estimates = {name: Estimate(np.concatenate(rows), groups, task.measure, plan.seed) for name, rows in results.items()}
+    estimates = {
+        name: Estimate(np.concatenate(rows), groups, task.measure, plan.seed)
+        for name, rows in results.items()
+    }
     _, base, *rivals = estimates
     gains = [estimates[name].against(estimates[base], base) for name in rivals]
     corrected = zip(rivals, gains, holm([gain.p for gain in gains]), strict=True)
     differences = {name: replace(gain, p=p) for name, gain, p in corrected}
-    outcomes = [PairOutcome(name, each.score, each.low, each.high, differences.get(name)) for name, each in estimates.items()]
+    outcomes = [
+        PairOutcome(name, each.score, each.low, each.high, differences.get(name))
+        for name, each in estimates.items()
+    ]
     notes = [
         f"{len(folds)} folds of texts. Both texts of every test pair are new to the learner."
         if plan.split == "text"
@@ -189,7 +208,11 @@ def _conduct(task: _PairTask, plan: PairPlan, folds: Sequence[Fold], families: I
         "The intervals draw pairs in groups by one of their texts, so they are somewhat too narrow.",
     ]
     if any(len(train) == _MOST_LEARNT for train, _ in folds):
-        notes.append(f"A fold learns from a sample of {_MOST_LEARNT:,} pairs and tests at most {_MOST_TESTED:,}.")
+        notes.append(
+            f"A fold learns from a sample of {_MOST_LEARNT:,} pairs and tests at most {_MOST_TESTED:,}."
+        )
     if search:
-        notes.append("Each fold has a search of its own within its training pairs. The first fold's is shown.")
+        notes.append(
+            "Each fold has a search of its own within its training pairs. The first fold's is shown."
+        )
     return PairFindings(plan, len(families), len(tested), outcomes, search, notes)

@@ -47,7 +47,9 @@ def _measured(deriver: Deriver, uid: str, text: Document, explains: bool) -> Rea
     found.features = dict(zip(FEATURES, profile.features(reference), strict=True))
     if explains:
         found.drivers, scores = learner.drivers(description), learner.sentence_scores(counts, found.score)
-        found.sentences = [(each.span, round(own, 1)) for each, own in zip(profile.sentences, scores, strict=True)]
+        found.sentences = [
+            (each.span, round(own, 1)) for each, own in zip(profile.sentences, scores, strict=True)
+        ]
     return found
 
 
@@ -58,8 +60,14 @@ def measure_readability(
     deriver, given = Deriver(project), [checked(each, number) for number, each in enumerate(documents, 1)]
     size = sum(len(each.text) for each in given)
     for text, result in analysed(given, deriver.sources, project, progress=progress, size=size):
-        own = {name: with_status(text.layers[name], "accepted", "suggested") for name in deriver.sources if text.layers.get(name)}
-        yield _measured(deriver, "", replace(text, sentences=result.sentences, layers=result.suggestions | own), True)
+        own = {
+            name: with_status(text.layers[name], "accepted", "suggested")
+            for name in deriver.sources
+            if text.layers.get(name)
+        }
+        yield _measured(
+            deriver, "", replace(text, sentences=result.sentences, layers=result.suggestions | own), True
+        )
 
 
 def project_readability(
@@ -79,7 +87,11 @@ def project_readability(
 
 
 def export_readability(
-    project: Project, path: Location, format: TableFormat = "csv", annotator: str = "", progress: Progress = silent
+    project: Project,
+    path: Location,
+    format: TableFormat = "csv",
+    annotator: str = "",
+    progress: Progress = silent,
 ) -> list[str]:
     """A row for each text. Returns what the user should know about the file."""
     if format not in get_args(TableFormat):
@@ -97,7 +109,11 @@ def export_readability(
         for row in rows
     )
     with writing(file) as stream:
-        stream.write(as_spreadsheet(["id", "name", "lang", "words", "score", "judged", "remark", *formulas, *FEATURES], cells))
+        stream.write(
+            as_spreadsheet(
+                ["id", "name", "lang", "words", "score", "judged", "remark", *formulas, *FEATURES], cells
+            )
+        )
     return []
 
 
@@ -113,26 +129,40 @@ def _write_instances(file: Path, rows: Sequence[Readability], judged: dict[str, 
         "command": shlex.join(["timbl", "-F", "Tabbed", "-m", "N", "-f", file.name, "-t", "leave_one_out"]),
         "features": list(FEATURES),
         "class": f"The band of {source}.",
-        "rows": [{"row": at, "document": row.id, "score": classes[row.uid]} for at, row in enumerate(kept, 1)],
+        "rows": [
+            {"row": at, "document": row.id, "score": classes[row.uid]} for at, row in enumerate(kept, 1)
+        ],
     }
     with writing(file) as instances, writing(side_file(file)) as side:
         side.write(msgspec.json.encode(about) + b"\n")
         for row in kept:
             label = band(classes[row.uid]).lower().replace(" ", "-")
-            instances.write("\t".join([*(f"{value:.6f}" for value in row.features.values()), f"{label}\n"]).encode())
+            instances.write(
+                "\t".join([*(f"{value:.6f}" for value in row.features.values()), f"{label}\n"]).encode()
+            )
     left = [f"Left out: {counted(len(rows) - len(kept), 'text')}, not judged or {TOO_SHORT}."]
-    return [f"The class is the band of {source}. {side_file(file).name} names the features and rows.", *left[: len(kept) < len(rows)]]
+    return [
+        f"The class is the band of {source}. {side_file(file).name} names the features and rows.",
+        *left[: len(kept) < len(rows)],
+    ]
 
 
 def install_word_list(path: Location | None, lang: str, kind: ListKind = "frequencies") -> str:
     """Use a list for the formulas and features, in every project. None goes back to the built-in one."""
     if lang not in LANGUAGES or kind not in get_args(ListKind):
         raise AnnotatorError("A word list is of 'frequencies' or of 'easy' words, for 'en' or 'nl'.")
-    target, name = list_file(lang, kind), f"{LANGUAGES[lang]} {'easy words' if kind == 'easy' else 'word frequencies'}"
+    target, name = (
+        list_file(lang, kind),
+        f"{LANGUAGES[lang]} {'easy words' if kind == 'easy' else 'word frequencies'}",
+    )
     if path is None:
         target.unlink(missing_ok=True)
         return f"The built-in {name} are in use."
-    listed = dict.fromkeys(word_lists.read_words(Path(path)), 1.0) if kind == "easy" else word_lists.read_frequencies(Path(path))
+    listed = (
+        dict.fromkeys(word_lists.read_words(Path(path)), 1.0)
+        if kind == "easy"
+        else word_lists.read_frequencies(Path(path))
+    )
     shares, total = defaultdict[str, float](float), sum(listed.values())
     for word, count in listed.items():
         shares[spelling(word)] += count / total
@@ -143,6 +173,8 @@ def install_word_list(path: Location | None, lang: str, kind: ListKind = "freque
     return f"Installed {len(shares):,} {name}. The formulas and features use them; the score does not."
 
 
-def install_list(project: Project, path: str | None, lang: str, kind: ListKind, progress: Progress = silent) -> str:
+def install_list(
+    project: Project, path: str | None, lang: str, kind: ListKind, progress: Progress = silent
+) -> str:
     """As a job of the window."""
     return install_word_list(path, lang, kind)

@@ -29,18 +29,20 @@ def describe(layer: Layer, held: Sequence[Unit], suggested: Suggested, by_starte
     verdicts, of_starter = verdicts_on(layer, held, suggested), verdicts_on(layer, held, by_starter)
     earlier, questions = _cells(of_starter), []
     for title, cells in _cells(verdicts).items():
-        confusions = [
-            Confusion(*cell, len(cases), cases[: _MOST_AGREEMENTS if cell[0] == cell[1] else _MOST_CASES])
-            for cell, cases in sorted(cells.items(), key=lambda entry: -len(entry[1]))
-        ]
-        labels = (
-            _by_metric(held, suggested, by_starter)
-            if layer.shape == "chain"
-            else _by_label(cells, earlier[title])
-        )
-        questions.append(Question(title, labels, confusions))
+        question = labelled_question(title, cells, earlier[title])
+        if layer.shape == "chain":
+            question = Question(title, _by_metric(held, suggested, by_starter), question.confusions)
+        questions.append(question)
     questions.sort(key=lambda own: (own.title in OPTIONAL, -sum(each.count for each in own.confusions)))
     return Details(questions, _bands(verdicts), _bands(of_starter))
+
+
+def labelled_question(title: str, cells: _Cells, by_starter: _Cells) -> Question:
+    confusions = [
+        Confusion(*cell, len(cases), cases[: _MOST_AGREEMENTS if cell[0] == cell[1] else _MOST_CASES])
+        for cell, cases in sorted(cells.items(), key=lambda entry: -len(entry[1]))
+    ]
+    return Question(title, _by_label(cells, by_starter), confusions)
 
 
 def _bands(verdicts: Sequence[tuple[Unit, Verdict]]) -> list[Band]:

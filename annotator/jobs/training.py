@@ -57,7 +57,9 @@ class _Material(NamedTuple):
 
 def _material(project: Project, layer: Layer, lang: str | None, progress: Progress) -> dict[str, _Material]:
     if layer.shape == "judgement":
-        courses = (TextCourse(layer, *each) for each in gather_lessons(project, layer, lang, progress).items())
+        courses = (
+            TextCourse(layer, *each) for each in gather_lessons(project, layer, lang, progress).items()
+        )
         return {each.lang: _Material(len(each.lessons), each.refusal(), each.retrain) for each in courses}
 
     def retrained(code: str, units: list[Unit], in_use: Model | None, progress: Progress) -> Retrained:
@@ -124,7 +126,9 @@ def _refusal(layer: Layer, lang: str, units: Sequence[Unit]) -> str:
     )
 
 
-def _retrain_for(project: Project, layer: str, lang: str, material: _Material, progress: Progress) -> Retrained:
+def _retrain_for(
+    project: Project, layer: str, lang: str, material: _Material, progress: Progress
+) -> Retrained:
     rival = active_model(project, layer, lang)
     try:
         in_use = Model.from_bytes(model_file(project, rival)) if rival else None
@@ -171,7 +175,9 @@ def measure_curve(project: Project, layer: str, lang: str, model: str, progress:
     """Add to a model's report how its score on held-back work grows with the share of the rest learnt."""
     schema, stored = trainable(project, layer), Model.from_bytes(model_file(project, model))
     if schema.shape == "judgement":
-        course = TextCourse(schema, lang, gather_lessons(project, schema, lang, stage(progress, 0, 0.6))[lang])
+        course = TextCourse(
+            schema, lang, gather_lessons(project, schema, lang, stage(progress, 0, 0.6))[lang]
+        )
         curve, held = course.curve(stored, _CURVE, stage(progress, 0.6, 1))
     else:
         units = reviewed_units(project, schema, lang, stage(progress, 0, 0.1))[lang]
@@ -179,7 +185,9 @@ def measure_curve(project: Project, layer: str, lang: str, model: str, progress:
     save_details(project, model, replace(details_of(project, model), curve=curve, curve_held_back=held))
 
 
-def _curve(course: Course, units: Sequence[Unit], model: Model, progress: Progress) -> tuple[list[tuple[int, float]], int]:
+def _curve(
+    course: Course, units: Sequence[Unit], model: Model, progress: Progress
+) -> tuple[list[tuple[int, float]], int]:
     learnt, held = hold_back(course, units, twin_of(model)[1])
     curve = []
     with threadpool_limits(1), reusing():

@@ -52,31 +52,51 @@ class TextScores(Struct, frozen=True):
         return asdict(self)
 
 
-def _compared(layer: Layer, wanted: Sequence[Item], offered: Sequence[Item], too_short: int = 0) -> TextScores:
+def _compared(
+    layer: Layer, wanted: Sequence[Item], offered: Sequence[Item], too_short: int = 0
+) -> TextScores:
     if not wanted:
         return TextScores(0, too_short)
     if layer.labels:
-        right = [layer.canonical(one.label) == other.label for one, other in zip(wanted, offered, strict=True)]
+        right = [
+            layer.canonical(one.label) == other.label for one, other in zip(wanted, offered, strict=True)
+        ]
         return TextScores(len(right), too_short, fmean(right))
     gold, ours = ([score_of(item) or 0.0 for item in side] for side in (wanted, offered))
-    return TextScores(len(gold), too_short, None, correlation(gold, ours), float(abs(np.subtract(gold, ours)).mean()))
+    return TextScores(
+        len(gold), too_short, None, correlation(gold, ours), float(abs(np.subtract(gold, ours)).mean())
+    )
 
 
-def evaluate_texts(gold: Iterable[Document], layer: Layer, project: Project | None, jobs: int, progress: Progress) -> TextScores:
-    judged = [(each, verdict) for each in gold if (verdict := verdict_among(each.layers.get(layer.name, ()), each.text, layer.name))]
+def evaluate_texts(
+    gold: Iterable[Document], layer: Layer, project: Project | None, jobs: int, progress: Progress
+) -> TextScores:
+    judged = [
+        (each, verdict)
+        for each in gold
+        if (verdict := verdict_among(each.layers.get(layer.name, ()), each.text, layer.name))
+    ]
     if not judged:
-        raise AnnotatorError(f"The input holds no {layer.name} of whole texts to score against. Give files with gold annotations.")
-    predicted = predict([each for each, _ in judged], [layer.name], project=project, jobs=jobs, progress=progress)
+        raise AnnotatorError(
+            f"The input holds no {layer.name} of whole texts to score against. Give files with gold annotations."
+        )
+    predicted = predict(
+        [each for each, _ in judged], [layer.name], project=project, jobs=jobs, progress=progress
+    )
     pairs = [
         (verdict, ours)
         for (_, verdict), each in zip(judged, predicted, strict=True)
         for ours in each.layers[layer.name][:1]
         if ours.label or score_of(ours) is not None
     ]
-    return _compared(layer, [one for one, _ in pairs], [other for _, other in pairs], len(judged) - len(pairs))
+    return _compared(
+        layer, [one for one, _ in pairs], [other for _, other in pairs], len(judged) - len(pairs)
+    )
 
 
-def gather_lessons(project: Project, layer: Layer, lang: str | None, progress: Progress = silent) -> dict[str, list[Lesson]]:
+def gather_lessons(
+    project: Project, layer: Layer, lang: str | None, progress: Progress = silent
+) -> dict[str, list[Lesson]]:
     """By language. To have none is an error."""
     progress("Gathering judgements", 0)
     learners = {code: load_learner(layer.name, code) for code in ([lang] if lang else LANGUAGES)}
@@ -85,7 +105,9 @@ def gather_lessons(project: Project, layer: Layer, lang: str | None, progress: P
     found: dict[str, list[Lesson]] = defaultdict(list)
     for entry, text in standing_texts(project, entries, layer.derived_from, "", progress):
         if (description := learners[entry.lang].describe(text, text.sentences, text.layers)) is not None:
-            found[entry.lang].append(Lesson(entry.uid, digest(text.text), len(text.text), description, verdicts[entry.uid]))
+            found[entry.lang].append(
+                Lesson(entry.uid, digest(text.text), len(text.text), description, verdicts[entry.uid])
+            )
     if not found:
         language = f"{LANGUAGES[lang]} " if lang else ""
         raise AnnotatorError(
@@ -108,7 +130,9 @@ class TextCourse:
         return f"{low}–{low + _BAND}"
 
     def _varies(self, lessons: Sequence[Lesson]) -> bool:
-        return len({each.verdict.label if self.layer.labels else score_of(each.verdict) for each in lessons}) > 1
+        return (
+            len({each.verdict.label if self.layer.labels else score_of(each.verdict) for each in lessons}) > 1
+        )
 
     def refusal(self) -> str:
         if self._varies(self.lessons):
@@ -132,7 +156,9 @@ class TextCourse:
         return load_learner(self.layer.name, self.lang).adapt(descriptions, verdicts, name, progress)
 
     def _judge(self, lessons: Sequence[Lesson], adaptation: Model | None) -> list[Item]:
-        return load_learner(self.layer.name, self.lang, adaptation).judge([each.description for each in lessons])
+        return load_learner(self.layer.name, self.lang, adaptation).judge(
+            [each.description for each in lessons]
+        )
 
     def _score(self, lessons: Sequence[Lesson], offered: Sequence[Item]) -> float | None:
         scores = _compared(self.layer, [each.verdict for each in lessons], offered)
@@ -159,14 +185,18 @@ class TextCourse:
             offers = [self._judge(held, each) for each in (None, rival, twin)]
             model = self._adapt(self.lessons, name, stage(progress, 0.5, 1))
         starter, before, after = (self._score(held, each) for each in offers)
-        question = labelled_question(self.layer.title, self._cells(held, offers[2]), self._cells(held, offers[0]))
+        question = labelled_question(
+            self.layer.title, self._cells(held, offers[2]), self._cells(held, offers[0])
+        )
         return (
             replace(training, held_back=len(held), starter=starter, before=before, after=after),
             Details([question]),
             twinned(model, twin, {each.digest for each in learnt}),
         )
 
-    def curve(self, model: Model, shares: Sequence[float], progress: Progress) -> tuple[list[tuple[int, float]], int]:
+    def curve(
+        self, model: Model, shares: Sequence[float], progress: Progress
+    ) -> tuple[list[tuple[int, float]], int]:
         """The score by the number of texts learnt, and how many it was measured on."""
         learnt, held = self._split(twin_of(model)[1])
         learnt.sort(key=lambda lesson: lesson.digest)

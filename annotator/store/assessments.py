@@ -83,7 +83,7 @@ def comparisons(project: Project, person: str | None = None) -> list[Comparison]
 def _changes(sheet: Sheet, layer: str, item: Item, *, deletes: bool = False) -> list[Change]:
     entry, reviews = sheet.entry, Reviews(sheet, layer)
     (reviews.unmark if deletes else reviews.mark)((0, len(sheet.text)))
-    body = None if deletes else replace(item, decided=now())
+    body = None if deletes else replace(item, decided=now(), mended=False)
     return [*reviews.changes, Change(item.id, "item", entry.uid, body, layer, item.start, entry.revision)]
 
 

@@ -81,7 +81,7 @@ class Profile:
     def formulas(self, reference: Reference) -> dict[str, float]:
         total, size, easy = self.total, self.size, reference.easy
         unfamiliar = sum(
-            not (word.spelling in easy or word.lemma in easy or word.upos in ("PROPN", "NUM"))
+            not (word.spelling in easy or word.lemma in easy or word.upos == "NUM")
             for words in self.words
             for word in words
         )

@@ -19,7 +19,11 @@ def figure(value: float | None) -> str:
     """With about three digits that matter."""
     if value is None:
         return "–"
-    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.{1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"
+    return (
+        f"{value:,.0f}"
+        if abs(value) >= 100 or value == int(value)
+        else f"{value:.{1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"
+    )
 
 
 def verdict(text: Readability) -> str:
@@ -31,13 +35,27 @@ def verdict(text: Readability) -> str:
 
 def assessment_tables(found: Assessment) -> list[Table]:
     people = [
-        [each.name, f"{each.placements:,}", f"{each.comparisons:,}", f"{each.shared:,}", coefficient(each.correlation)]
+        [
+            each.name,
+            f"{each.placements:,}",
+            f"{each.comparisons:,}",
+            f"{each.shared:,}",
+            coefficient(each.correlation),
+        ]
         for each in found.assessors
     ]
     return [
-        Table("Agreement", ["Measure", "Value"], [[AGREEMENT_TITLES[name], coefficient(value)] for name, value in found.agreement.items()]),
+        Table(
+            "Agreement",
+            ["Measure", "Value"],
+            [[AGREEMENT_TITLES[name], coefficient(value)] for name, value in found.agreement.items()],
+        ),
         Table("People", ["Name", "Placed", "Pairs", "Shared", "r with the rest"], people),
-        Table("Pairs, in both directions", ["Answer", "Pairs"], [[ANSWERS[each], f"{count:,}"] for each, count in found.pairs.items()]),
+        Table(
+            "Pairs, in both directions",
+            ["Answer", "Pairs"],
+            [[ANSWERS[each], f"{count:,}"] for each, count in found.pairs.items()],
+        ),
     ]
 
 
@@ -61,8 +79,16 @@ def experiment_tables(found: PairFindings) -> list[Table]:
     ]
     tables = [Table("Accuracy", ["Setup", "Accuracy", "95% interval", "Gain over neither", "p"], rows)]
     if search := found.search:
-        options = [[name, f"{value:g}" if isinstance(value, float) else str(value)] for name, value in search.options.items()]
-        switches = [[name, "on" if name in search.chosen else "off", percent(share)] for name, share in search.shares.items()]
+        options = [
+            [name, f"{value:g}" if isinstance(value, float) else str(value)]
+            for name, value in search.options.items()
+        ]
+        switches = [
+            [name, "on" if name in search.chosen else "off", percent(share)]
+            for name, share in search.shares.items()
+        ]
         tables.append(Table("Hyperparameters that the search chose", ["Name", "Value"], options))
-        tables.append(Table("Features that the search chose", ["Name", "In the fittest", "On among the best"], switches))
+        tables.append(
+            Table("Features that the search chose", ["Name", "In the fittest", "On among the best"], switches)
+        )
     return tables

@@ -41,7 +41,9 @@ class MemoryForm(QWidget):
         self.k = number_field("k", 1, LARGEST_K, _USUAL.memory.k)
         self.k.setFixedWidth(44)
         self._boxes = self.distance, self.weighting, self.voting = [
-            choice_field(name, {each: each.replace("-", " ").replace("mvdm", "MVDM") for each in get_args(kind)})
+            choice_field(
+                name, {each: each.replace("-", " ").replace("mvdm", "MVDM") for each in get_args(kind)}
+            )
             for name, kind in (("Metric", Metric), ("Feature weights", Weighting), ("Votes", Voting))
         ]
         self.setLayout(row(*map(captioned, (self.k, *self._boxes))))

@@ -99,7 +99,9 @@ class History(QWidget):
         self.table.clear()
         by = yardstick(history[0].layer)
         self.table.headerItem().setText(1, f"{by.unit.title()}s")
-        self._legend.setText(f"{by.measure} on held-back work: of the starter model, the one then in use, and the new one.")
+        self._legend.setText(
+            f"{by.measure} on held-back work: of the starter model, the one then in use, and the new one."
+        )
         for each in history:
             state = "In use" if each.id == active else "Worse" if each.is_worse else ""
             entry = _add_row(
@@ -192,7 +194,9 @@ def show_confusions(matrix: HeatMap, question: Question | None) -> None:
 def show_curve(chart: LineChart, details: Details, by: Yardstick, when_empty: str) -> None:
     curve = details.curve
     level = [(size, curve[0][1]) for size, _ in curve[:1] + curve[-1:]]
-    chart.up = Axis(f"{by.measure} on {counted(details.curve_held_back, f'held-back {by.unit}')}", by.is_share)
+    chart.up = Axis(
+        f"{by.measure} on {counted(details.curve_held_back, f'held-back {by.unit}')}", by.is_share
+    )
     chart.across = Axis(f"{by.unit.title()}s learnt")
     chart.show_series([Series("Retrained", curve), Series("Starter", level, "grey", True)], when_empty)
 

@@ -101,7 +101,9 @@ class ReportView(QTabWidget):
         self.labels.show_question(question)
         show_confusions(self.matrix, question)
         for errors in (self.by_label, self.confusions):
-            errors.show_question(self.training.layer if self.training and not self._is_judged() else "", question)
+            errors.show_question(
+                self.training.layer if self.training and not self._is_judged() else "", question
+            )
 
     def _show_curve(self) -> None:
         """It takes several retrainings, so only the latest model's is measured unasked."""

@@ -90,7 +90,11 @@ class ModelsPage(QFrame):
             signal.connect(lambda: guarded(self.refresh)() if self.isVisible() else None)
 
     def _subjects(self) -> list[Subject]:
-        return [Subject(layer, lang) for layer in (*self._session.definitions, *judged_layers()) for lang in LANGUAGES]
+        return [
+            Subject(layer, lang)
+            for layer in (*self._session.definitions, *judged_layers())
+            for lang in LANGUAGES
+        ]
 
     def showEvent(self, event: QShowEvent) -> None:
         guarded(self.refresh)()

@@ -25,12 +25,20 @@ def call(session: Session, function: str, **arguments: object) -> messages.Call:
     return messages.Call(str(session.project.path.absolute()), function, arguments)
 
 
-def save_as(parent: QWidget, session: Session, title: str, ending: str, function: str, **arguments: object) -> None:
+def save_as(
+    parent: QWidget, session: Session, title: str, ending: str, function: str, **arguments: object
+) -> None:
     """Ask where, and have a job write there. It answers with notes for the user."""
 
     def write(path: Path) -> None:
         request = call(session, function, path=str(path), **arguments)
-        Job(parent, title, request, list[str], lambda notes: session.said.emit(" ".join([f"Wrote {path}.", *notes])))
+        Job(
+            parent,
+            title,
+            request,
+            list[str],
+            lambda notes: session.said.emit(" ".join([f"Wrote {path}.", *notes])),
+        )
 
     def chosen(path: Path) -> None:
         if path.exists():
@@ -51,7 +59,9 @@ class Inquiry(QWidget):
         self.cancel = button("Cancel", lambda: self.stop("Cancelled."), "quiet")
         self.again = button("Try again", self._start, "quiet")
         self.setLayout(row(self.meter, self.cancel, self.again, spacing=4))
-        self._question: tuple[messages.Call, Any, Callable[[Any], object], Callable[[str], object]] | None = None
+        self._question: tuple[messages.Call, Any, Callable[[Any], object], Callable[[str], object]] | None = (
+            None
+        )
         self._started = 0.0
         self._rest("")
 
@@ -59,7 +69,13 @@ class Inquiry(QWidget):
     def is_idle(self) -> bool:
         return not self.worker.is_busy
 
-    def ask(self, request: messages.Call, kind: Any, on_done: Callable[[Any], object], on_failed: Callable[[str], object]) -> None:
+    def ask(
+        self,
+        request: messages.Call,
+        kind: Any,
+        on_done: Callable[[Any], object],
+        on_failed: Callable[[str], object],
+    ) -> None:
         self._question = request, kind, on_done, on_failed
         if self.worker.is_busy and monotonic() - self._started > _WORTH_WAITING:
             self.worker.stop()

@@ -64,14 +64,23 @@ class Grid(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._model, self._given = _Model(), list[Any]()
-        configured(self, accessibleName=name, model=self._model, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        configured(
+            self,
+            accessibleName=name,
+            model=self._model,
+            showGrid=False,
+            wordWrap=False,
+            tabKeyNavigation=False,
+        )
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(30)
-        header = configured(self.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True, highlightSections=False)
+        header = configured(
+            self.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True, highlightSections=False
+        )
         header.setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self._arrange)
 
@@ -94,17 +103,28 @@ class Grid(QTableView):
     def sort_by_current(self) -> None:
         """As a click on the heading of the cell in focus."""
         header, number, order = self.horizontalHeader(), max(0, self.currentIndex().column()), Qt.SortOrder
-        is_down = header.sortIndicatorSection() == number and header.sortIndicatorOrder() == order.DescendingOrder
+        is_down = (
+            header.sortIndicatorSection() == number and header.sortIndicatorOrder() == order.DescendingOrder
+        )
         header.setSortIndicator(number, order.AscendingOrder if is_down else order.DescendingOrder)
 
     def _arrange(self, *_: object, columns: Sequence[Column] | None = None) -> None:
         model, header, rows = self._model, self.horizontalHeader(), self._given
-        chosen, across, scrolled = self.chosen, max(0, self.currentIndex().column()), self.verticalScrollBar().value()
+        chosen, across, scrolled = (
+            self.chosen,
+            max(0, self.currentIndex().column()),
+            self.verticalScrollBar().value(),
+        )
         columns = model.columns if columns is None else columns
         if 0 <= (number := header.sortIndicatorSection()) < len(columns):
-            value, is_down = columns[number].value, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            value, is_down = (
+                columns[number].value,
+                header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+            )
             known: list[Any] = [(own, row) for row in rows if (own := value(row)) is not None]
-            known.sort(key=lambda each: each[0].casefold() if isinstance(each[0], str) else each[0], reverse=is_down)
+            known.sort(
+                key=lambda each: each[0].casefold() if isinstance(each[0], str) else each[0], reverse=is_down
+            )
             rows = [row for _, row in known] + [row for row in rows if value(row) is None]
         model.beginResetModel()
         model.columns, model.rows = columns, rows

@@ -34,18 +34,46 @@ class PairsPage(Part):
         self._clock.timeout.connect(lambda: self._wait(self._left - 1))
         self.left, self.right = Prose("The left text", 17), Prose("The right text", 17)
         self.answers = {
-            easier: configured(button(f"{key}   {title}", partial(self._answer, easier)), fixedHeight=38, styleSheet="text-align: left")
+            easier: configured(
+                button(f"{key}   {title}", partial(self._answer, easier)),
+                fixedHeight=38,
+                styleSheet="text-align: left",
+            )
             for key, (easier, title) in enumerate(ANSWERS.items(), 1)
         }
-        self.question = configured(label("Which text is easier to read?", "strong", wrap=True), alignment=CENTRE)
-        self.remark, self.done = (configured(label(look="muted", wrap=True), alignment=CENTRE) for _ in range(2))
+        self.question = configured(
+            label("Which text is easier to read?", "strong", wrap=True), alignment=CENTRE
+        )
+        self.remark, self.done = (
+            configured(label(look="muted", wrap=True), alignment=CENTRE) for _ in range(2)
+        )
         self.remark.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.remark.setFixedHeight(76)
-        self.skip, self.pause = button("Skip this pair", self._draw, "quiet"), number_field("Seconds to read before answering", 0, 120, 0)
+        self.skip, self.pause = (
+            button("Skip this pair", self._draw, "quiet"),
+            number_field("Seconds to read before answering", 0, 120, 0),
+        )
         self.pause.setFixedWidth(44)
         pause = row(None, label("Pause", "muted"), self.pause, label("s", "muted"), None, spacing=6)
-        middle = column(None, self.question, 6, *self.answers.values(), self.skip, self.remark, None, self.done, pause, margins=(14, 14, 14, 12), spacing=6)
-        layout = row(self.left, configured(frame(middle), fixedWidth=224, autoFillBackground=True), self.right, spacing=0)
+        middle = column(
+            None,
+            self.question,
+            6,
+            *self.answers.values(),
+            self.skip,
+            self.remark,
+            None,
+            self.done,
+            pause,
+            margins=(14, 14, 14, 12),
+            spacing=6,
+        )
+        layout = row(
+            self.left,
+            configured(frame(middle), fixedWidth=224, autoFillBackground=True),
+            self.right,
+            spacing=0,
+        )
         for side in (self.left, self.right):
             layout.setStretchFactor(side, 1)
         self.setLayout(layout)
@@ -63,7 +91,11 @@ class PairsPage(Part):
         with QSignalBlocker(self.pause):
             self.pause.setValue(_USUAL_PAUSE if (pause := project.recall(_PAUSE, int)) is None else pause)
         answered = {frozenset((each.left, each.right)) for each in comparisons(project, session.annotator)}
-        undone = [self._sides[each] for each in self._answered - answered if each in self._sides and each <= session.entries.keys()]
+        undone = [
+            self._sides[each]
+            for each in self._answered - answered
+            if each in self._sides and each <= session.entries.keys()
+        ]
         is_same_person, self._state, self._answered = state[0] == self._state[0], state, answered
         if is_same_person and len(undone) == 1:
             self._show((session.entries[undone[0][0]], session.entries[undone[0][1]]), 0)
@@ -79,8 +111,15 @@ class PairsPage(Part):
         by_language = defaultdict(list)
         for entry in self.session.entries.values():
             by_language[entry.lang].append(entry)
-        groups, present = [each for each in by_language.values() if len(each) > 1], [each.uid for each in self.pair or ()]
-        drawn = (random.sample(group, 2) for group in random.choices(groups, [*map(len, groups)], k=_TRIES)) if groups else iter(())
+        groups, present = (
+            [each for each in by_language.values() if len(each) > 1],
+            [each.uid for each in self.pair or ()],
+        )
+        drawn = (
+            (random.sample(group, 2) for group in random.choices(groups, [*map(len, groups)], k=_TRIES))
+            if groups
+            else iter(())
+        )
         remaining = (random.sample(pair, 2) for group in groups for pair in combinations(group, 2))
         for left, right in (pair for pairs in (drawn, remaining) for pair in pairs):
             if self._is_open(left, right) and not (left.uid in present and right.uid in present):
@@ -103,7 +142,9 @@ class PairsPage(Part):
         for each in self.answers.values():
             each.setEnabled(bool(self.pair) and not seconds)
         self._clock.start() if seconds else self._clock.stop()
-        none_left = "You have compared every pair." if self._answered else "Add at least two texts in one language."
+        none_left = (
+            "You have compared every pair." if self._answered else "Add at least two texts in one language."
+        )
         self.remark.setText(f"Read both first: {seconds}" if seconds else "" if self.pair else none_left)
 
     def _answer(self, easier: int) -> None:
@@ -112,7 +153,10 @@ class PairsPage(Part):
             left, right = self.pair
             compare_texts(session.project, left, right, session.annotator, easier)
             self._answered.add(key := frozenset((left.uid, right.uid)))
-            self._sides[key], self._state = (left.uid, right.uid), (session.annotator, session.project.history.edition())
+            self._sides[key], self._state = (
+                (left.uid, right.uid),
+                (session.annotator, session.project.history.edition()),
+            )
             self._draw()
             session.decided.emit()
 

@@ -23,7 +23,9 @@ def paint_bands(painter: QPainter, box: QRectF) -> None:
     width = box.width() / len(BANDS)
     for number, tint in enumerate(_TINTS):
         painter.setBrush(colour(*tint))
-        painter.drawRoundedRect(QRectF(box.left() + number * width + 1, box.top(), width - 2, box.height()), 3, 3)
+        painter.drawRoundedRect(
+            QRectF(box.left() + number * width + 1, box.top(), width - 2, box.height()), 3, 3
+        )
 
 
 class Gauge(QWidget):
@@ -55,13 +57,21 @@ class Drivers(RowList[Driver]):
 
     def paint_row(self, painter: QPainter, box: QRectF, row: Driver) -> None:
         hue, middle = "orange" if row.points > 0 else "blue", box.right() - 50 - _BAR
-        write(painter, QRectF(box.left() + 16, box.top() + 3, middle - _BAR - 20, 20), row.title, font(14), "ink")
+        write(
+            painter,
+            QRectF(box.left() + 16, box.top() + 3, middle - _BAR - 20, 20),
+            row.title,
+            font(14),
+            "ink",
+        )
         write(painter, box.adjusted(16, 22, -10, -3), row.reading, font(12), "muted")
         length = _BAR * row.points / max(abs(self.rows[0].points), 3)
         painter.fillRect(QRectF(middle, box.top() + 9, length, 9).normalized(), colour(hue, 190))
         painter.fillRect(QRectF(middle, box.top() + 6, 1, 15), colour("muted"))
         points = f"{row.points:+.1f}".replace("-", "−") if round(row.points, 1) else "0.0"
-        write(painter, QRectF(box.right() - 50, box.top() + 3, 40, 20), points, font(13, bold=True), hue, RIGHT)
+        write(
+            painter, QRectF(box.right() - 50, box.top() + 3, 40, 20), points, font(13, bold=True), hue, RIGHT
+        )
 
 
 class Quoted(NamedTuple):
@@ -78,5 +88,12 @@ class Sentences(RowList[Quoted]):
         return f"{row.score:.0f}: {row.words}"
 
     def paint_row(self, painter: QPainter, box: QRectF, row: Quoted) -> None:
-        write(painter, QRectF(box.left() + 10, box.top(), 30, box.height()), f"{row.score:.0f}", font(13, bold=True), "orange", CENTRE)
+        write(
+            painter,
+            QRectF(box.left() + 10, box.top(), 30, box.height()),
+            f"{row.score:.0f}",
+            font(13, bold=True),
+            "orange",
+            CENTRE,
+        )
         write(painter, box.adjusted(46, 0, -10, 0), row.words, font(14, serif=True), "ink")

@@ -93,10 +93,21 @@ class Prose(Pages):
             # The figure says what the colour does, for those who cannot tell it.
             if free := next((box for box in boxes if box.top() not in taken), None):
                 taken.add(free.top())
-                write(painter, QRectF(-44, free.top(), 32, free.height()), f"{score:.0f}", font(12, bold=True), "orange", RIGHT)
+                write(
+                    painter,
+                    QRectF(-44, free.top(), 32, free.height()),
+                    f"{score:.0f}",
+                    font(12, bold=True),
+                    "orange",
+                    RIGHT,
+                )
         painter.setPen(QPen(colour("accent"), 2))
-        for box in layout.boxes(self.focus) if self.focus and self.focus[0] < end and start < self.focus[1] else ():
+        for box in (
+            layout.boxes(self.focus) if self.focus and self.focus[0] < end and start < self.focus[1] else ()
+        ):
             painter.drawLine(box.bottomLeft(), box.bottomRight())
         painter.setPen(colour("ink"))
         for line in layout.lines:
-            line.shaped.draw(painter, QPointF(0, line.text_top))
+            line.shaped.draw(
+                painter, QPointF(0, round(line.text_top + layout.metrics.size * 1.02) - line.shaped.ascent())
+            )

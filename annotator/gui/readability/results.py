@@ -9,7 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from annotator.analysis.readability.reports import Assessment, PairFindings, PairPlan
-from annotator.analysis.readability.tables import Table, assessment_tables, experiment_tables, experiment_title
+from annotator.analysis.readability.tables import (
+    Table,
+    assessment_tables,
+    experiment_tables,
+    experiment_title,
+)
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
@@ -26,11 +31,21 @@ from annotator.store.assessments import SCALE
 
 _COLUMNS = (
     Column("Text", attrgetter("name"), str, 190),
-    Column("Score", attrgetter("score"), "{:.0f}".format, hint="What fits all judgements best, from 0 (easy) to 100"),
+    Column(
+        "Score",
+        attrgetter("score"),
+        "{:.0f}".format,
+        hint="What fits all judgements best, from 0 (easy) to 100",
+    ),
     Column("Placed", attrgetter("placements"), hint="By so many people"),
     Column("Pairs", attrgetter("comparisons"), hint="Compared so many times"),
     *(
-        Column(side.title(), attrgetter(side), "{:.0%}".format, hint=f"The share of its pairs in which it is {side}")
+        Column(
+            side.title(),
+            attrgetter(side),
+            "{:.0%}".format,
+            hint=f"The share of its pairs in which it is {side}",
+        )
         for side in ("easier", "harder")
     ),
     Column("   Comments", lambda text: " · ".join(text.notes), "   {}".format, 160),
@@ -56,14 +71,31 @@ def _fill(area: QScrollArea, above: list[QWidget], tables: list[Table], notes: l
 
 
 class JudgementsPage(Part):
-    def __init__(self, session: Session, commands: Actions, inquiry: Inquiry, opens: Callable[[str], None]) -> None:
+    def __init__(
+        self, session: Session, commands: Actions, inquiry: Inquiry, opens: Callable[[str], None]
+    ) -> None:
         super().__init__(session, commands)
         self._inquiry, self._opens, self._trainer = inquiry, opens, Trainer.of(session)
         self.found: Assessment | None = None
         self._edition: object = None
-        self.grid, self.summary, self._area = Grid("Judged texts"), Elided("muted"), configured(_area(), fixedWidth=440)
+        self.grid, self.summary, self._area = (
+            Grid("Judged texts"),
+            Elided("muted"),
+            configured(_area(), fixedWidth=440),
+        )
         self.grid.horizontalHeader().setStretchLastSection(True)
-        self.export = button("Export CSV…", partial(save_as, self, session, "Export the judged scores", "judgements.csv", "assessing:export_judgements"), "quiet")
+        self.export = button(
+            "Export CSV…",
+            partial(
+                save_as,
+                self,
+                session,
+                "Export the judged scores",
+                "judgements.csv",
+                "assessing:export_judgements",
+            ),
+            "quiet",
+        )
         self.retrain = button("Retrain the score", self._retrain, "primary")
         heading = row(self.summary, self.export, self.retrain, spacing=6, grow=self.summary)
         body = row(self.grid, self._area, spacing=20, grow=self.grid)
@@ -82,7 +114,9 @@ class JudgementsPage(Part):
         self.found, self._edition, texts = found, edition, found.texts if found else []
         self.grid.show_rows(_COLUMNS if texts else (), texts)
         people = ", ".join(each.name for each in found.assessors) if found else ""
-        self.summary.setText(f"{counted(len(texts), 'text')} judged by {people}." if texts else _UNJUDGED if found else "")
+        self.summary.setText(
+            f"{counted(len(texts), 'text')} judged by {people}." if texts else _UNJUDGED if found else ""
+        )
         notes = ["Agreement takes two people on the same texts; the last two figures take both tools."]
         _fill(self._area, [], assessment_tables(found) if found and texts else [], notes if texts else [])
         self.export.setEnabled(bool(texts))
@@ -119,15 +153,25 @@ class ExperimentsPage(Part):
         self.choices = {
             "task": choice_field("Task", {"binary": "Binary", "five-way": "Five-way"}),
             "split": choice_field("Split", {"text": "By text", "pair": "By pair (flatters)"}),
-            "search": choice_field("Genetic search", {"none": "None", "groups": "Over groups", "features": "Over single features"}),
+            "search": choice_field(
+                "Genetic search",
+                {"none": "None", "groups": "Over groups", "features": "Over single features"},
+            ),
             "lang": choice_field("Language", {"": "Most judged", **LANGUAGES}),
         }
-        self.folds, self.seed = number_field("Folds", 2, MOST_FOLDS, usual.folds), number_field("Seed", 0, LARGEST_SEED, usual.seed)
+        self.folds, self.seed = (
+            number_field("Folds", 2, MOST_FOLDS, usual.folds),
+            number_field("Seed", 0, LARGEST_SEED, usual.seed),
+        )
         self.automatic, self.start = QCheckBox("Layers as predicted"), button("Run", self._run, "primary")
         self.automatic.setToolTip("Leave out people's corrections of coreference and roles.")
         fields = map(captioned, (*self.choices.values(), self.folds, self.seed))
         rest = column(None, row(self.automatic, 6, self.start, self.inquiry))
-        self.setLayout(column(row(*fields, 4, rest, None), self._area, margins=(18, 12, 12, 0), spacing=16, grow=self._area))
+        self.setLayout(
+            column(
+                row(*fields, 4, rest, None), self._area, margins=(18, 12, 12, 0), spacing=16, grow=self._area
+            )
+        )
         self.take_keys(self.start, self._area)
 
     def refresh(self) -> None:
@@ -142,8 +186,17 @@ class ExperimentsPage(Part):
 
     def _run(self) -> None:
         plan = {name: field.currentData() for name, field in self.choices.items()}
-        plan |= {"folds": self.folds.value(), "seed": self.seed.value(), "is_automatic": self.automatic.isChecked()}
-        self.inquiry.ask(call(self.session, "pair_experiments:run_pair_experiment", plan=plan), PairFindings, self._keep, self._say)
+        plan |= {
+            "folds": self.folds.value(),
+            "seed": self.seed.value(),
+            "is_automatic": self.automatic.isChecked(),
+        }
+        self.inquiry.ask(
+            call(self.session, "pair_experiments:run_pair_experiment", plan=plan),
+            PairFindings,
+            self._keep,
+            self._say,
+        )
 
     def _keep(self, found: PairFindings) -> None:
         self._show(found)

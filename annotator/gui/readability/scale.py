@@ -28,7 +28,12 @@ class Scale(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        configured(self, accessibleName="Scale from 0, easy, to 100, difficult", fixedHeight=132, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        configured(
+            self,
+            accessibleName="Scale from 0, easy, to 100, difficult",
+            fixedHeight=132,
+            focusPolicy=Qt.FocusPolicy.StrongFocus,
+        )
         self.chips: dict[str, Chip] = {}
         self._current, self._number = "", 0
         self._dragged: int | None = None
@@ -37,7 +42,9 @@ class Scale(QWidget):
 
     def show_chips(self, chips: Mapping[str, Chip], current: str, number: int) -> None:
         self.chips, self._current, self._number = dict(chips), current, number
-        self.setAccessibleDescription("; ".join(f"text {each.number} at {each.score:g}" for each in chips.values()))
+        self.setAccessibleDescription(
+            "; ".join(f"text {each.number} at {each.score:g}" for each in chips.values())
+        )
         self.update()
 
     def x_of(self, score: float) -> float:
@@ -48,10 +55,14 @@ class Scale(QWidget):
 
     def boxes(self) -> dict[str, tuple[Chip, QRectF]]:
         """Chips that would touch are stacked, more tightly if there are many."""
-        chips = self.chips | ({} if self._dragged is None else {self._current: Chip(self._number, self._dragged)})
+        chips = self.chips | (
+            {} if self._dragged is None else {self._current: Chip(self._number, self._dragged)}
+        )
         ends, levels = list[float](), {}
         for uid, chip in sorted(chips.items(), key=lambda each: each[1][::-1]):
-            width = max(_CHIP + 4, QFontMetricsF(font(12, bold=True)).horizontalAdvance(str(chip.number)) + 12)
+            width = max(
+                _CHIP + 4, QFontMetricsF(font(12, bold=True)).horizontalAdvance(str(chip.number)) + 12
+            )
             left = self.x_of(chip.score) - width / 2
             level = next((at for at, end in enumerate(ends) if end + 2 <= left), len(ends))
             ends[level : level + 1] = [left + width]
@@ -60,7 +71,9 @@ class Scale(QWidget):
         pitch = min(_CHIP + 3, (lowest - 2) / max(1, len(ends) - 1))
         return {
             uid: (chip, QRectF(left, lowest - level * pitch, width, _CHIP))
-            for uid, (chip, level, left, width) in sorted(levels.items(), key=lambda each: each[0] == self._current)
+            for uid, (chip, level, left, width) in sorted(
+                levels.items(), key=lambda each: each[0] == self._current
+            )
         }
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -101,17 +114,45 @@ class Scale(QWidget):
             write(painter, under, "0 easy", font(12, bold=True), "muted")
             write(painter, under, "difficult 100", font(12, bold=True), "muted", RIGHT)
             for score in (20, 40, 60, 80):
-                write(painter, QRectF(self.x_of(score) - 20, under.top(), 40, 18), str(score), font(12), "muted", CENTRE)
+                write(
+                    painter,
+                    QRectF(self.x_of(score) - 20, under.top(), 40, 18),
+                    str(score),
+                    font(12),
+                    "muted",
+                    CENTRE,
+                )
             boxes = self.boxes()
             if not boxes:
                 hint = "Read the text, then click where it belongs, or press the arrow keys."
-                write(painter, QRectF(0, 0, self.width(), bar.top()), hint if self._current else "", font(14), "muted", CENTRE)
+                write(
+                    painter,
+                    QRectF(0, 0, self.width(), bar.top()),
+                    hint if self._current else "",
+                    font(14),
+                    "muted",
+                    CENTRE,
+                )
             painter.setPen(colour("muted"))
             for _, box in boxes.values():
                 painter.drawLine(QLineF(box.center().x(), box.bottom(), box.center().x(), bar.top()))
             for uid, (chip, box) in boxes.items():
                 is_current = uid == self._current
-                painter.setPen(QPen(colour("ink" if is_current and self.hasFocus() else "accent" if is_current else "muted"), 1))
+                painter.setPen(
+                    QPen(
+                        colour(
+                            "ink" if is_current and self.hasFocus() else "accent" if is_current else "muted"
+                        ),
+                        1,
+                    )
+                )
                 painter.setBrush(colour("accent" if is_current else "raised"))
                 painter.drawRoundedRect(box, 6, 6)
-                write(painter, box, str(chip.number), font(12, bold=True), "paper" if is_current else "ink", CENTRE)
+                write(
+                    painter,
+                    box,
+                    str(chip.number),
+                    font(12, bold=True),
+                    "paper" if is_current else "ink",
+                    CENTRE,
+                )

@@ -21,7 +21,12 @@ _LEADING = (
     Column("Text", attrgetter("name"), str, 250),
     Column("Words", attrgetter("words")),
     Column("Score", attrgetter("score"), "{:.0f}".format, hint="From 0 (easy) to 100 (hard)"),
-    Column("   Level", lambda row: row.score if row.score is not None else -1, lambda score: f"   {band(score) if score >= 0 else TOO_SHORT.capitalize()}", 140),
+    Column(
+        "   Level",
+        lambda row: row.score if row.score is not None else -1,
+        lambda score: f"   {band(score) if score >= 0 else TOO_SHORT.capitalize()}",
+        140,
+    ),
 )
 
 
@@ -31,7 +36,9 @@ def _of(part: str, name: str, row: Readability) -> float | None:
 
 
 class TablePage(Part):
-    def __init__(self, session: Session, commands: Actions, inquiry: Inquiry, opens: Callable[[str], None]) -> None:
+    def __init__(
+        self, session: Session, commands: Actions, inquiry: Inquiry, opens: Callable[[str], None]
+    ) -> None:
         super().__init__(session, commands)
         self._inquiry, self._opens = inquiry, opens
         self._rows: dict[str, Readability] = {}
@@ -40,7 +47,9 @@ class TablePage(Part):
         self._state: object = None
         self._edition: object = None
         self.grid, self.summary = Grid("Readability of all texts"), Elided("muted")
-        self.group = choice_field("Columns", {"": "Formulas", **GROUP_TITLES, "all": f"All {len(FEATURES)} features"})
+        self.group = choice_field(
+            "Columns", {"": "Formulas", **GROUP_TITLES, "all": f"All {len(FEATURES)} features"}
+        )
         exports = (
             button("Word lists…", commands["word_lists"].trigger, "quiet"),
             button("Export CSV…", commands["readability_csv"].trigger, "quiet"),
@@ -63,7 +72,9 @@ class TablePage(Part):
         self._fill()
         if due := [uid for uid in session.entries if uid not in self._fresh]:
             request = call(session, "readability:project_readability", uids=due, annotator=session.annotator)
-            self._inquiry.ask(request, list[Readability], partial(self._answered, state, edition), self.summary.setText)
+            self._inquiry.ask(
+                request, list[Readability], partial(self._answered, state, edition), self.summary.setText
+            )
 
     def _note_decision(self) -> None:
         """It is in the text that is shown, so the other rows stand. Any other change outdates them all."""
@@ -85,10 +96,20 @@ class TablePage(Part):
         rows = [self._rows[uid] for uid in self.session.entries if uid in self._rows]
         if group := self.group.currentData():
             titles = GROUPS.get(group, FEATURES)
-            more = [Column(title, partial(_of, "features", name), hint=name) for name, title in titles.items()]
+            more = [
+                Column(title, partial(_of, "features", name), hint=name) for name, title in titles.items()
+            ]
         else:
-            present = {name for each in {row.lang: row for row in rows if row.formulas}.values() for name in each.formulas}
-            more = [Column(title, partial(_of, "formulas", name), "{:.1f}".format, hint=hint) for name, (title, hint) in TITLES.items() if name in present]
+            present = {
+                name
+                for each in {row.lang: row for row in rows if row.formulas}.values()
+                for name in each.formulas
+            }
+            more = [
+                Column(title, partial(_of, "formulas", name), "{:.1f}".format, hint=hint)
+                for name, (title, hint) in TITLES.items()
+                if name in present
+            ]
         is_mixed = len({row.lang for row in rows}) > 1
         language = [Column("Language", lambda row: LANGUAGES[row.lang], str, 84)] if is_mixed else []
         self.grid.show_rows([_LEADING[0], *language, *_LEADING[1:], *more], rows)
@@ -96,7 +117,9 @@ class TablePage(Part):
         self.summary.setText(
             f"{counted(total, 'text')}. {key('accept')} opens one; {key('sort_column')} or a click on a heading sorts."
             if rows and len(rows) == total
-            else f"Measuring {counted(total - len(rows), 'text')}…" if total else "Add texts to compare them here."
+            else f"Measuring {counted(total - len(rows), 'text')}…"
+            if total
+            else "Add texts to compare them here."
         )
 
     def _open(self) -> None:

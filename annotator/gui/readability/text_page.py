@@ -7,7 +7,14 @@ from math import ceil
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem
 
-from annotator.analysis.readability.catalogue import ENOUGH_WORDS, FEWEST_WORDS, GROUP_TITLES, GROUPS, TOO_SHORT, band
+from annotator.analysis.readability.catalogue import (
+    ENOUGH_WORDS,
+    FEWEST_WORDS,
+    GROUP_TITLES,
+    GROUPS,
+    TOO_SHORT,
+    band,
+)
 from annotator.analysis.readability.formulas import TITLES
 from annotator.analysis.readability.reports import Readability
 from annotator.analysis.readability.tables import figure
@@ -53,7 +60,11 @@ class TextPage(Part):
         self.drivers, self.sentences = Drivers(), Sentences()
         self.formulas, self.features = _figures("Formulas"), _figures("Features")
         self.score, self.band = label(look="title"), Elided("strong")
-        self.basis, self.remark, self.status = Elided("muted"), label(look="muted", wrap=True), Elided("muted")
+        self.basis, self.remark, self.status = (
+            Elided("muted"),
+            label(look="muted", wrap=True),
+            Elided("muted"),
+        )
         self.tabs = configured(QTabWidget(documentMode=True), accessibleName="About the score")
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setUsesScrollButtons(False)
@@ -62,8 +73,16 @@ class TextPage(Part):
         for view in (self.formulas, self.features):
             self.tabs.addTab(frame(column(view, margins=(10, 4, 2, 0))), view.accessibleName())
         names = column(None, self.band, self.basis, None, spacing=0)
-        head = column(row(self.score, names, spacing=14, grow=names), self.gauge, self.remark, margins=(16, 8, 16, 6), spacing=2)
-        side = configured(frame(column(head, self.tabs, None, spacing=0), "side"), fixedWidth=392, autoFillBackground=True)
+        head = column(
+            row(self.score, names, spacing=14, grow=names),
+            self.gauge,
+            self.remark,
+            margins=(16, 8, 16, 6),
+            spacing=2,
+        )
+        side = configured(
+            frame(column(head, self.tabs, None, spacing=0), "side"), fixedWidth=392, autoFillBackground=True
+        )
         side.layout().setStretchFactor(self.tabs, 100)  # type: ignore[union-attr]
         reading = column(self.prose, row(self.status, margins=(18, 4, 18, 5)), spacing=0, grow=self.prose)
         self.setLayout(row(reading, side, spacing=0, grow=reading))
@@ -78,12 +97,22 @@ class TextPage(Part):
         session, sheet = self.session, self.session.sheet
         if (shown := (sheet.entry.uid, sheet.entry.revision) if sheet else ()) != self._shown:
             self._shown, self.prose.focus = shown, None
-            self.prose.set_text(sheet.text if sheet else "", sheet.passages if sheet and sheet.text.strip() else [])
+            self.prose.set_text(
+                sheet.text if sheet else "", sheet.passages if sheet and sheet.text.strip() else []
+            )
             self._show(None, "" if sheet else "Add a text to see how hard it is to read.")
         state = shown, session.annotator, session.project.history.edition(), models_and_lists(session)
         if sheet and (state != self._asked_for or not self._inquiry.is_idle):
-            request = call(session, "readability:project_readability", uids=[sheet.entry.uid], annotator=session.annotator, explains=True)
-            self._inquiry.ask(request, list[Readability], partial(self._answered, shown, state), partial(self._show, None))
+            request = call(
+                session,
+                "readability:project_readability",
+                uids=[sheet.entry.uid],
+                annotator=session.annotator,
+                explains=True,
+            )
+            self._inquiry.ask(
+                request, list[Readability], partial(self._answered, shown, state), partial(self._show, None)
+            )
 
     def _answered(self, shown: object, state: object, found: list[Readability]) -> None:
         if found and shown == self._shown:
@@ -95,13 +124,23 @@ class TextPage(Part):
         self.gauge.score = score
         self.gauge.update()
         self.score.setText("–" if score is None else f"{score:.0f}")
-        self.band.setText(band(score) if score is not None else TOO_SHORT.capitalize() if found else "No score" if problem else "Measuring…")
+        self.band.setText(
+            band(score)
+            if score is not None
+            else TOO_SHORT.capitalize()
+            if found
+            else "No score"
+            if problem
+            else "Measuring…"
+        )
         self.basis.setText(counted(found.words, "word") if found else "")
         self.tabs.setVisible(score is not None)
         self.remark.setText(f"A score takes at least {FEWEST_WORDS} words." if found else problem)
         if found and score is not None:
             kind = "retrained" if "retrained" in found.model else "starter"
-            self.basis.setText(f"{counted(found.words, 'word')} · {counted(len(found.sentences), 'sentence')} · {kind} model")
+            self.basis.setText(
+                f"{counted(found.words, 'word')} · {counted(len(found.sentences), 'sentence')} · {kind} model"
+            )
             rough = " For so short a text, the score is rough." if found.words < ENOUGH_WORDS else ""
             self.remark.setText(f"A typical text scores {found.centre:.0f}; the drivers add to that.{rough}")
         self.drivers.set_rows(found.drivers if found else [])
@@ -114,7 +153,10 @@ class TextPage(Part):
         self.prose.shade(hardest)
         self._hardest, text = [span for span, _ in hardest], sheet.text if sheet else ""
         self.sentences.set_rows(
-            [Quoted(span, own, " ".join(text[span[0] : min(span[1], span[0] + _QUOTED)].split())) for span, own in hardest[:_MOST_LISTED]]
+            [
+                Quoted(span, own, " ".join(text[span[0] : min(span[1], span[0] + _QUOTED)].split()))
+                for span, own in hardest[:_MOST_LISTED]
+            ]
         )
         self._say()
 
@@ -127,7 +169,12 @@ class TextPage(Part):
         for group, titles in GROUPS.items() if found and found.features else ():
             _add(self.features, GROUP_TITLES[group], "", group).setFont(0, font(14, bold=True))
             for name, title in titles.items():
-                _add(self.features, f"   {title}", figure(found.features[name] if found else None), f"{title} ({name})")
+                _add(
+                    self.features,
+                    f"   {title}",
+                    figure(found.features[name] if found else None),
+                    f"{title} ({name})",
+                )
         self.features.verticalScrollBar().setValue(scrolled)
 
     def _number(self, position: int) -> int:
@@ -141,7 +188,11 @@ class TextPage(Part):
             score = self.found.sentences[number][1]
             said = f"Sentence {number + 1:,} scores {score:.0f}, {band(score).lower()}. {key('accept')} opens it in Annotate, to correct its roles or chains."
         else:
-            said = f"The hardest quarter of the sentences is shaded. {key('next_hardest')} goes through them." if self._hardest else ""
+            said = (
+                f"The hardest quarter of the sentences is shaded. {key('next_hardest')} goes through them."
+                if self._hardest
+                else ""
+            )
         self.status.setText(said)
         self.prose.setAccessibleDescription(said)
 

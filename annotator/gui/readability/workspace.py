@@ -47,13 +47,24 @@ class Page(Workspace):
             "experiments": partial(ExperimentsPage, session, actions),
         }
         tab_focus = Qt.FocusPolicy.TabFocus
-        self.tabs = configured(QTabBar(drawBase=False, usesScrollButtons=False), accessibleName="Page", focusPolicy=tab_focus)
+        self.tabs = configured(
+            QTabBar(drawBase=False, usesScrollButtons=False), accessibleName="Page", focusPolicy=tab_focus
+        )
         for name in PAGES:
             self.tabs.addTab(name.title())
         self.tabs.addActions(actions.in_the_text)
-        self.documents = configured(Dropdown(), accessibleName="Document", focusPolicy=tab_focus, fixedWidth=280)
+        self.documents = configured(
+            Dropdown(), accessibleName="Document", focusPolicy=tab_focus, fixedWidth=280
+        )
         header = row(self.tabs, 14, self.documents, None, self.inquiry, margins=(8, 0, 12, 0))
-        self.setLayout(column(configured(frame(header, "paperbar"), fixedHeight=40), self._stack, spacing=0, grow=self._stack))
+        self.setLayout(
+            column(
+                configured(frame(header, "paperbar"), fixedHeight=40),
+                self._stack,
+                spacing=0,
+                grow=self._stack,
+            )
+        )
         self.tabs.currentChanged.connect(lambda: guarded(self._show_page)())
         self.documents.activated.connect(lambda number: guarded(self._open)(list(session.entries)[number]))
         session.documents_changed.connect(self._list_documents)
@@ -114,7 +125,15 @@ class Page(Workspace):
 
     def _export(self, format: str) -> None:
         ending, person = f"readability.{'csv' if format == 'csv' else 'data'}", self.session.annotator
-        save_as(self, self.session, "Export the table", ending, "readability:export_readability", format=format, annotator=person)
+        save_as(
+            self,
+            self.session,
+            "Export the table",
+            ending,
+            "readability:export_readability",
+            format=format,
+            annotator=person,
+        )
 
     def _choose_list(self) -> None:
         session = self.session
@@ -131,7 +150,9 @@ class Page(Workspace):
         kinds: dict[ListKind, str] = {"frequencies": "frequencies", "easy": "easy words"}
         offers: Handlers = {}
         for kind, title in kinds.items():
-            offers[f"Install {title}…"] = partial(choose_file, self, f"A list of {title}", "Lists (*.txt *.csv *.tsv)", partial(install, kind))
+            offers[f"Install {title}…"] = partial(
+                choose_file, self, f"A list of {title}", "Lists (*.txt *.csv *.tsv)", partial(install, kind)
+            )
             if list_file(lang, kind).is_file():
                 offers[f"Remove your {title}"] = partial(install, kind, None)
         ask_to_choose(
@@ -149,8 +170,15 @@ class Page(Workspace):
             "word_lists": self._choose_list,
         }
         return {
-            **{f"readability_{name}": partial(self._switch_to, name) for name in (_WHEN_BLIND if session.is_blind else PAGES)},
-            **{name: partial(self._follow_zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
+            **{
+                f"readability_{name}": partial(self._switch_to, name)
+                for name in (_WHEN_BLIND if session.is_blind else PAGES)
+            },
+            **{
+                name: partial(self._follow_zoom, zoom)
+                for name, zoom in shared.items()
+                if name.startswith("zoom_")
+            },
             "next_document": partial(session.show_neighbour, 1),
             "previous_document": partial(session.show_neighbour, -1),
             **({} if session.is_blind else sighted),
