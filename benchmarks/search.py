@@ -84,11 +84,14 @@ def build(corpora: Path, path: Path, tokens: int, count: int) -> None:
         annotator.import_documents(project, documents, "you")
 
 
+def report(name: str, wall: float, cpu: float) -> None:
+    print(f"{name:44} {wall:8.0f} ms, CPU {cpu:6.0f}", flush=True)
+
+
 def timed(name: str, work: Callable[[], object]) -> None:
     began, cpu = time.perf_counter(), time.process_time()
     work()
-    wall, cpu = 1000 * (time.perf_counter() - began), 1000 * (time.process_time() - cpu)
-    print(f"{name:44} {wall:8.0f} ms, CPU {cpu:6.0f}")
+    report(name, 1000 * (time.perf_counter() - began), 1000 * (time.process_time() - cpu))
 
 
 def time_api(path: Path, xpath: bool) -> None:
@@ -142,35 +145,44 @@ def time_window(path: Path) -> None:
         while not condition():
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def first_page(query: Query) -> float:
+    def clocks() -> tuple[float, float]:
+        """Milliseconds on the wall, and of CPU in the window and, on Linux, its worker."""
+        process = page.desk.worker.process
+        schedule = Path(f"/proc/{process.processId() if process else 0}/schedstat")
+        in_worker = int(schedule.read_text().split()[0]) / 1e6 if schedule.exists() else 0
+        return 1000 * time.perf_counter(), 1000 * time.process_time() + in_worker
+
+    def since(began: tuple[float, float]) -> tuple[float, ...]:
+        return tuple(now - then for now, then in zip(clocks(), began, strict=True))
+
+    def first_page(query: Query) -> tuple[float, ...]:
         """From Enter until a screenful of hits, or all there are, has been painted."""
         shown.form.show_query(Query())
-        began = time.perf_counter()
+        QApplication.processEvents()
+        began = clocks()
         shown.form.show_query(query)
         until(lambda: shown.table.count >= 30 or not shown.is_searching)
-        shown.table.viewport().repaint()
-        seconds = time.perf_counter() - began
+        QApplication.processEvents()
+        taken = since(began)
         assert shown.table.hit_at(0)
         until(lambda: not shown.is_searching)
-        return 1000 * seconds
+        return taken
 
-    began = time.perf_counter()
+    QApplication.processEvents()
+    began = 1000 * time.perf_counter(), 1000 * time.process_time()
     page = view.show_workspace("search")
     shown = page.concordance
-    until(lambda: "begin" not in page.desk)
-    print(f"window: ready to search after {time.perf_counter() - began:.2f} s")
-    print(f"window, before the index is read: common word {first_page(QUERIES['common word']):.0f} ms")
+    until(lambda: "warm" in page.desk)
+    report("window: ready to search", *since(began))
+    report("window, at once: common word", *first_page(QUERIES["common word"]))
     until(lambda: "warm" not in page.desk)
-    print(f"window: index read after {time.perf_counter() - began:.2f} s")
+    report("window: whole index read", *since(began))
     for name, query in QUERIES.items():
         times = [first_page(query) for _ in range(5)]
-        print(
-            f"window, first page: {name:22} median {statistics.median(times):5.0f} ms, "
-            f"best {min(times):5.0f}, worst {max(times):5.0f}"
-        )
+        report(f"window, first page: {name}", *map(statistics.median, zip(*times, strict=True)))
     sheet = view.session.sheet
     decisions.accept(sheet, sheet.layer("signs"), sheet.items("signs", 0)[0], label="CLN")
-    print(f"window, first page after a decision: rare label {first_page(QUERIES['rare label']):.0f} ms")
+    report("window, just after a decision: rare label", *first_page(QUERIES["rare label"]))
     view.session.undo()
     status = Path(f"/proc/{page.desk.worker.process.processId()}/status")
     print(
