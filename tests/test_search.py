@@ -13,6 +13,7 @@ from annotator import AnnotatorError, ChangePlan, Document, Edit, Item, Query
 from annotator.analysis.search import finding
 from annotator.core.definitions import new_layer
 from annotator.core.items import suggest
+from annotator.jobs import mending
 from annotator.store import cache, decisions
 from annotator.store.defining import save_layer
 from annotator.store.sheet import Sheet
@@ -368,3 +369,20 @@ def test_the_commands(filled, command, tmp_path):
     assert "signs per sentence" in command("overview", filled.path, "--no-parse")
     command("overview", filled.path, "--no-parse", "-o", "figures.csv")
     assert "news,label,signs,SSEV,3" in (tmp_path / "figures.csv").read_text("utf-8-sig")
+
+
+def test_results_follow_mended_text_and_tokens(filled):
+    assert (found(filled, word="kind"), found(filled, lemma="bellen")) == (["kind"], ["belde"])
+    text = sheet_of(filled, "news").text
+    mending.mend_text(filled, "news", 4, 8, "kleuter", "ann")
+    assert (found(filled, word="kind"), found(filled, word="kleuter")) == ([], ["kleuter"])
+    assert (found(filled, role="Arg0"), found(filled, label="CEV")) == (["Het kleuter", "Zij"], ["en"])
+    assert found(filled, "start", lemma="bellen") == [text.index("belde") + 3]
+    plan = ChangePlan(annotator.search(filled, Query(word="dat")), "ann", Edit("annotate", "SSEV", "signs"))
+    plan.apply()
+    assert found(filled, label="SSEV") == ["die", "omdat", "dat"]
+    mending.split_token(filled, "news", text.index("omdat") + 3 + 2, "ann")
+    assert found(filled, word="om") == ["om"]
+    for _ in range(3):
+        filled.history.undo("ann")
+    assert (found(filled, word="om|kleuter"), found(filled, role="Arg0")) == ([], ["Het kind", "Zij"])

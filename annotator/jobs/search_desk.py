@@ -22,7 +22,7 @@ from annotator.store.project import Project
 
 T = TypeVar("T")
 Ranges = list[tuple[int, int]]
-_SLICE, _IDLE_SLICE = 0.08, 0.01
+_SLICE, _IDLE_SLICE = 0.08, 0.025
 _MOST_COUNTS, _MOST_STEPS = 300, 2_000
 
 
@@ -63,8 +63,6 @@ def begin(project: Project, viewer: str, progress: Progress) -> Choices:
     """The workspace has come into view."""
     index = _index(project, viewer)
     index.refresh()
-    index.check_tokens()
-    index.check_notes()
     _DESK.warmed = 0
     sources = index.sources.values()
     people = {name for source in sources for layer in index.layers for name in index.workers(source, layer)}
@@ -81,7 +79,6 @@ def warm(project: Project, viewer: str, progress: Progress) -> bool:
     while _DESK.warmed < len(blocks) * len(kinds) and time.perf_counter() < end:
         kind, number = divmod(_DESK.warmed, len(blocks))
         if layer := kinds[kind]:
-            index.check_notes()
             index.notes(blocks[number], layer, index.project.only)
             index.stamps(blocks[number], layer)
         elif blocks[number].lowered:

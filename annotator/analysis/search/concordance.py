@@ -130,8 +130,6 @@ class Concordance(Sequence[Hit]):
             if query.genre
             else index.blocks
         )
-        if query.finds_items or query.state:
-            index.check_notes()
         self._suggesting = self._layers_with_suggestions()
         self._done = 0
 

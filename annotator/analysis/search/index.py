@@ -1,7 +1,6 @@
 """What search has read of a project. It lives in memory only, so no decision has to keep it up to date.
 
-Instead, each search first compares fingerprints of what the file holds, and drops the blocks that differ.
-Every change of a record changes its lineage, and a parse or suggestions that are made again get a new row.
+Instead, each search first asks where the file has changed, and drops those blocks.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,24 +8,13 @@ from itertools import chain
 
 from annotator.analysis.search.blocks import BITS, Block, Notes, Source, Tokens, as_notes
 from annotator.analysis.search.notes import Note, read_notes
+from annotator.analysis.search.watching import Spot, Watcher
 from annotator.core.people import GOLD
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, bridged
 from annotator.store import cache
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
-
-Prints = dict[tuple[str, str, int, int, int], int]
-"""By document, layer, revision, and the first and last bucket of positions."""
-_ROWS = 8192
-"""To a query, since nobody can write while one runs."""
-_RECORDS = f"""SELECT document, layer, revision, position >> {BITS} AS first,
-    CASE kind WHEN 'review' THEN coalesce(json_extract(body, '$[1]'), 0) >> {BITS} ELSE 0 END AS last,
-    group_concat(lineage) FROM records NOT INDEXED WHERE rowid BETWEEN ? AND ? AND kind IN ({{}})
-    GROUP BY 1, 2, 3, 4, 5"""
-_PARSES = f"SELECT document, '', 1, passage >> {BITS}, 0, group_concat(rowid) FROM parses GROUP BY 1, 4"
-_SUGGESTIONS = f"""SELECT document, layer, 1, passage >> {BITS}, 0, group_concat(rowid || stamp)
-    FROM suggestions GROUP BY 1, 2, 4"""
 
 
 class Index:
@@ -35,28 +23,34 @@ class Index:
         self.sources: dict[str, Source] = {}
         self.blocks: list[Block] = []
         self.layers: dict[str, Layer] = {}
-        self._file: object = None
         self.edition: object = None
+        """Differs whenever the records may."""
+        self._watcher = Watcher(project.db)
+        self._file: object = None
         self._terms: object = None
-        self._prints: dict[str, Prints] = {}
-        self._unchecked: set[str] = set()
-        """Which fingerprints have yet to be compared. That waits until something depends on them."""
         self._verbs: dict[str, object] = {}
         self._sheets: dict[tuple[str, str], Sheet] = {}
         self._suggested: set[tuple[str, str]] = set()
+        """The documents and layers that have, or had, any suggestions."""
 
     def refresh(self) -> None:
         db = self.project.db
-        if (
-            file := (db.outside_changes(), db.value("SELECT total_changes()"), self.project.only)
-        ) == self._file:
+        file = db.outside_changes(), db.value("SELECT total_changes()"), self.project.only
+        if file == self._file:
             return
-        self._unchecked |= {"parses", "suggestions"}
+        try:
+            self._catch_up()
+        except BaseException:  # What the watcher has told is not told again.
+            self.sources, self.edition, self._watcher = {}, None, Watcher(db)
+            raise
+        self._file = file
+
+    def _catch_up(self) -> None:
+        db, watcher = self.project.db, self._watcher
         self._sheets.clear()
         edition = db.query("SELECT count(*), max(time), group_concat(iif(undone, id, NULL)) FROM commands")
-        if edition != self.edition:
-            self._unchecked |= {"trees", "items"}
-            self._list_documents()
+        spots = watcher.in_records() if edition != self.edition else []
+        has_other_documents = edition != self.edition and self._list_documents()
         # Labels and blindness colour everything that is shown of a layer.
         terms = (
             db.query("SELECT id, lineage FROM records WHERE kind = 'scheme'"),
@@ -66,73 +60,55 @@ class Index:
         if terms != self._terms:
             self.layers = self.project.layers()
             for source in self.sources.values():
-                source.workers = None
-                self._drop_notes(source, source.blocks, list(self.layers))
-        self._file, self.edition, self._terms = file, edition, terms
+                self._drop_notes(source, source.blocks, self.layers)
+        for spot in {*spots, *watcher.in_cache("parses"), *watcher.in_cache("suggestions")}:
+            self._drop(spot)
+        decided = {spot.layer for spot in spots if spot.kind == "item"}
+        for name, layer in self.layers.items():
+            if layer.shape == "predicate" and (has_other_documents or name in decided):
+                self._follow_verbs(name)
+        self.edition, self._terms = edition, terms
 
-    def _list_documents(self) -> None:
+    def _list_documents(self) -> bool:
+        """Returns whether they have changed."""
         lineages = dict(self.project.db.query("SELECT id, lineage FROM records WHERE kind = 'document'"))
-        sources = {}
+        earlier, self.sources = self.sources, {}
         for entry in self.project.entries():
-            known, lineage = self.sources.get(entry.uid), lineages.get(entry.uid, "")
-            is_same = known and (known.entry, known.lineage) == (entry, lineage)
-            sources[entry.uid] = (
-                known if known and is_same else Source(entry, lineage, *self.project.text(entry))
-            )
-        self.sources = sources
-        self.blocks = [block for source in sources.values() for block in source.blocks]
+            known, lineage = earlier.get(entry.uid), lineages.get(entry.uid, "")
+            if not known or (known.entry, known.lineage) != (entry, lineage):
+                known = Source(entry, lineage, *self.project.text(entry))
+            self.sources[entry.uid] = known
+        self.blocks = [block for source in self.sources.values() for block in source.blocks]
+        return self.sources != earlier
 
-    def _changed(self, name: str, query: str) -> Iterator[tuple[Source, list[Block], str]]:
-        """The blocks, each with a layer, in which something has changed since this was last asked."""
-        if name not in self._unchecked:
+    def _drop(self, spot: Spot) -> None:
+        if spot.kind == "suggestions":
+            self._suggested.add((spot.document, spot.layer))
+        if not (source := self.sources.get(spot.document)):
             return
-        db, prints = self.project.db, Prints()
-        if "?" in query:
-            firsts = range(0, (db.value("SELECT max(rowid) FROM records") or 0) + 1, _ROWS)
-            rows = chain.from_iterable(db.query(query, first, first + _ROWS - 1) for first in firsts)
-        else:
-            rows = chain(db.query(query))
-        for row in rows:
-            prints[row[:5]] = hash((prints.get(row[:5]), row[5]))
-        earlier, self._prints[name] = self._prints.get(name, prints), prints
-        self._unchecked.remove(name)
-        for uid, layer, revision, first, last in {key for key, _ in earlier.items() ^ prints.items()}:
-            if (source := self.sources.get(uid)) and source.blocks:
-                # In a mended text, stored positions no longer say where things are.
-                is_placed = first >= 0 and revision == source.entry.revision == 1
-                stretch = source.between(first << BITS, (max(first, last) + 1 << BITS) - 1)
-                yield source, stretch if is_placed else source.blocks, layer
-
-    def check_tokens(self) -> None:
-        for _, blocks, _ in chain(
-            self._changed("trees", _RECORDS.format("'tree'")), self._changed("parses", _PARSES)
-        ):
+        blocks, layer = source.blocks, self.layers.get(spot.layer)
+        # In a mended text, stored positions no longer say where things are.
+        is_placed = blocks and spot.first >= 0 and spot.revision == source.entry.revision == 1
+        if is_placed and not (layer and (layer.is_whole or layer.shape == "link")):
+            blocks = source.between(spot.first << BITS, ((max(spot.first, spot.last) + 1) << BITS) - 1)
+        if spot.kind in ("tree", "parses"):
             for block in blocks:
                 block.tokens = block.trees = None
+        if spot.kind != "parses":
+            self._drop_notes(source, blocks, [spot.layer] if spot.layer else self.layers)
 
-    def check_notes(self) -> None:
-        if "suggestions" not in self._unchecked:
-            return
-        has_decided = "items" in self._unchecked
-        for source, blocks, layer in chain(
-            self._changed("items", _RECORDS.format("'item', 'review'")),
-            self._changed("suggestions", _SUGGESTIONS),
-        ):
-            source.workers = None
-            schema = self.layers.get(layer)
-            is_local = schema and not schema.is_whole and schema.shape != "link"
-            self._drop_notes(source, blocks if is_local else source.blocks, [layer])
-        self._suggested = {key[:2] for key in self._prints["suggestions"]}
-        for name, layer in self.layers.items() if has_decided else ():
-            if layer.shape == "predicate":  # What is suggested for a Dutch verb follows the team's choices.
-                uses = self.project.verb_uses(name, "nl")
-                verbs = {lemma: [label for label, _ in each.most_common()] for lemma, each in uses.items()}
-                if self._verbs.setdefault(name, verbs) != verbs:
-                    self._verbs[name] = verbs
-                    for source in self.sources.values():
-                        self._drop_notes(source, source.blocks if source.entry.lang == "nl" else [], [name])
+    def _follow_verbs(self, layer: str) -> None:
+        """What is suggested for a Dutch verb follows the team's choices in all documents."""
+        uses = self.project.verb_uses(layer, "nl")
+        verbs = {lemma: [label for label, _ in each.most_common()] for lemma, each in uses.items()}
+        if self._verbs.get(layer) != verbs:
+            self._verbs[layer] = verbs
+            for source in self.sources.values():
+                if source.entry.lang == "nl":
+                    self._drop_notes(source, source.blocks, [layer])
 
-    def _drop_notes(self, source: Source, blocks: Iterable[Block], layers: list[str]) -> None:
+    def _drop_notes(self, source: Source, blocks: list[Block], layers: Iterable[str]) -> None:
+        source.workers = None
         for layer in layers:
             source.reviewed.pop(layer, None)
             for block in blocks:
@@ -149,8 +125,6 @@ class Index:
         return self._sheets[key]
 
     def tokens(self, block: Block) -> Tokens:
-        if "parses" in self._unchecked:
-            self.check_tokens()
         if block.tokens is None:
             block.tokens = Tokens(self.sheet(block.source), block.passages)
         return block.tokens
@@ -186,7 +160,7 @@ class Index:
         return known[person]
 
     def notes(self, block: Block, layer: str, person: str | None) -> Notes:
-        """One person's decisions with the suggestions open to them, or everyone's; after `check_notes`."""
+        """One person's decisions with the suggestions open to them, or everyone's."""
         known = block.notes.setdefault(layer, {})
         if person not in known:
             source, schema = block.source, self.layers[layer]

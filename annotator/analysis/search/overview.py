@@ -72,7 +72,6 @@ class Survey:
 
     def __init__(self, index: Index, layer: str, annotator: str = "", *, suggestions: bool = False) -> None:
         index.refresh()
-        index.check_notes()
         only = index.project.only
         if only and annotator not in ("", only):
             raise AnnotatorError(f"{only} works blind, so other people's work stays hidden.")

@@ -90,7 +90,6 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
                     )
 
     def find(block: Block) -> list[Fragments]:
-        index.tokens(block)  # Drops the trees if they are out of date.
         if block.trees is None:
             block.trees = _Forest(zlib.compress(msgspec.json.encode(list(built(block))), 1))
         forest: _Forest = block.trees
