@@ -11,7 +11,8 @@ from annotator.core.version import VERSION
 
 ROOT = Path(SPECPATH).parent
 GATHERED = ROOT / "build" / "gathered"
-HAVE_HOOKS = {"PySide6", "numpy", "scipy", "sklearn", "lxml"}
+# Left out, or known to PyInstaller already.
+NO_DATA = {"rattler", "PySide6", "numpy", "scipy", "sklearn", "lxml"}
 # These find their parts by name while they run.
 LOAD_BY_NAME = ("annotator", "spacy", "spacy_legacy", "spacy_loggers", "thinc", "srsly", "blis", "chardet")
 LANGUAGES = ("en", "nl")
@@ -42,7 +43,7 @@ def is_wanted_file(entry):
 
 data = [
     entry
-    for package in sorted({*packages, *LOAD_BY_NAME} - HAVE_HOOKS)
+    for package in sorted({*packages, *LOAD_BY_NAME} - NO_DATA)
     for entry in collect_data_files(package)
 ]
 analysis = Analysis(
@@ -57,7 +58,8 @@ analysis = Analysis(
         *(name for package in LOAD_BY_NAME for name in collect_submodules(package, is_wanted_module)),
         *("cymem.cymem", "murmurhash.mrmr", "preshed.maps", "preshed.counter"),
     ],
-    excludes=["dask", "distributed", "hypothesis", "mypy", "pytest", "tkinter", "torch", "transformers"],
+    # rattler fetches the pipelines, which are inside; Pillow only makes the icon.
+    excludes=["rattler", "PIL", "dask", "distributed", "hypothesis", "mypy", "pytest", "tkinter", "torch"],
 )
 analysis.datas = [entry for entry in analysis.datas if is_wanted_file(entry)]
 icon = str(GATHERED / "annotator.png")
