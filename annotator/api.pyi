@@ -8,6 +8,7 @@ from .analysis.search.concordance import Concordance as Concordance
 from .analysis.search.overview import Overview as Overview
 from .analysis.search.query import Hit as Hit
 from .analysis.search.query import Query as Query
+from .analysis.sentiment.results import Sentiment as Sentiment
 from .core.definitions import new_layer as new_layer
 from .core.documents import Document as Document
 from .core.errors import AnnotatorError as AnnotatorError
@@ -20,6 +21,7 @@ from .formats.frames import install_frames as install_frames
 from .formats.layer_files import read_layer as read_layer
 from .formats.layer_files import write_layer as write_layer
 from .formats.lexicons import install_lexicon as install_lexicon
+from .formats.wordnets import install_wordnet as install_wordnet
 from .jobs.adjudicating import take_agreed as take_agreed
 from .jobs.assessing import assess_readability as assess_readability
 from .jobs.bulk import predict_to_file as predict_to_file
@@ -63,6 +65,10 @@ from .jobs.searching import overview as overview
 from .jobs.searching import search as search
 from .jobs.searching import write_hits as write_hits
 from .jobs.searching import write_overview as write_overview
+from .jobs.sentiment import build_lexicon as build_lexicon
+from .jobs.sentiment import measure_sentiment as measure_sentiment
+from .jobs.sentiment import rank_by_polarity as rank_by_polarity
+from .jobs.sentiment import rate_sentiment as rate_sentiment
 from .jobs.teamwork import Division as Division
 from .jobs.teamwork import hand_out as hand_out
 from .jobs.teamwork import merge as merge
