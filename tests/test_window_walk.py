@@ -3,8 +3,10 @@
 import random
 
 import pytest
+from layer_samples import TEXT, corpus
 from PySide6.QtCore import QPoint
 
+import annotator
 from annotator.core.schema import builtin_layers
 from annotator.store.sheet import Sheet
 
@@ -26,7 +28,7 @@ def work(sheet):
             sorted((item.fragments, item.label, item.status) for item in sheet.all_items(layer)),
             sheet.reviewed(layer),
         )
-        for layer in builtin_layers()
+        for layer in sheet.layers()
     ]
 
 
@@ -38,15 +40,33 @@ def stored(user):
 def test_what_is_shown_is_stored_and_undoing_everything_ends_at_the_start(user, seed):
     user.window.settings.annotator = "coordinator"
     user.open(*TEXTS, layer=list(builtin_layers())[seed])
+    walk(user, seed, KEYS.split(), 250)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_same_holds_on_a_layer_of_ones_own(user, seed):
+    user.window.settings.annotator = "coordinator"
+    user.open(
+        f"{TEXT} Emma liked it.\n\n{TEXT}",
+        *corpus(("relation", "document", "chain", "predicate")[seed % 4])[:12],
+        layer="own",
+    )
+    annotator.train(user.session.project, "own")
+    user.session.reload()
+    keys = [key for key in KEYS.split() if key != "Ctrl+L" and not (len(key) == 1 and key.isalpha())]
+    walk(user, seed, [*keys, *"12>>>"], 150)
+
+
+def walk(user, seed, keys, steps):
     user.become("first")
     user.settle()
     start, chance = stored(user), random.Random(seed)
-    for _ in range(250):
+    for _ in range(steps):
         user.canvas.setFocus()
         one, other = (QPoint(chance.randrange(40, 700), chance.randrange(10, 240)) for _ in range(2))
         kind = chance.random()
         if kind < 0.85:
-            user.press(chance.choice(KEYS.split()))
+            user.press(chance.choice(keys))
         else:
             user.drag(one, one if kind < 0.95 else other)
         for dialog in user.dialogs():
@@ -56,6 +76,8 @@ def test_what_is_shown_is_stored_and_undoing_everything_ends_at_the_start(user, 
         sheet = user.session.sheet
         assert work(sheet) == work(Sheet(sheet.project, sheet.entry, "first"))
     assert stored(user) != start
+    annotator.export(user.session.project, user.folder / "out.jsonl")
+    assert annotator.read(user.folder / "out.jsonl")
     user.canvas.setFocus()
     while user.session.project.history.next_undo("first"):
         user.press("Ctrl+Z")

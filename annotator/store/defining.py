@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from annotator.core.definitions import SHAPES, combined, infer_layer, require_sound, with_labels_of
+from annotator.core.definitions import SHAPES, combined, infer_layer, require_sound, shape_of, with_labels_of
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
@@ -45,8 +45,8 @@ def arriving_definitions(project: Project, documents: Sequence[Document]) -> Ite
         for other in {id(each): each for each in given if each != layer}.values():
             layer = combined(_alike(layer, other), other)
         if items:
-            found = infer_layer(name, items)
-            layer = with_labels_of(combined(_alike(layer, found), replace(found, groups=(), links=())), items)
+            found = replace(infer_layer(name, []), shape=shape_of(items))
+            layer = with_labels_of(combined(_alike(layer, found), found), items)
         yield definition_change(name, layer)
 
 
@@ -228,6 +228,11 @@ def save_layer(
                 groups=_remembering(layer.groups, before.groups, renames[0]),
                 links=_remembering(layer.links, before.links, renames[1]),
             )
+        is_swap = not (
+            renames[0].keys().isdisjoint(layer.labels) and renames[1].keys().isdisjoint(layer.link_labels)
+        )
+        if is_swap and layer.name not in builtin_layers():  # Its model would mean another label by that name.
+            _drop_what_was_learnt(project, layer.name)
         changes, count = _renaming(project, layer, renames)
         changes.append(definition_change(layer.name, layer))
         command = Command(_title(layer, before, renames))
