@@ -130,15 +130,16 @@ def test_a_label_is_renamed_in_100_documents_for_everyone_and_one_undo_reverts_i
             {item["label"] for each in read_jsonl(tmp_path / "out.jsonl") for item in each["layers"]["own"]},
             {item.label for item in next(annotator.predict([TEXT], ["own"], project=project)).layers["own"]},
             set(project.layer("own").labels),
+            set(annotator.search(project, annotator.Query(layer="own", annotator="Bob")).counts["label"]),
         ]
 
-    assert everywhere() == [{"Person", "ORG"}] * 3
+    assert everywhere() == [{"Person", "ORG"}] * 4
     annotator.write_agreement(
         project, annotator.measure_agreement(project, "own"), report := tmp_path / "report.csv"
     )
     assert "Person" in report.read_text() and "PER" not in report.read_text()
     project.history.undo("Cas")
-    assert everywhere() == [{"PER", "ORG"}] * 3
+    assert everywhere() == [{"PER", "ORG"}] * 4
     assert read_jsonl(tmp_path / "out.jsonl") == read_jsonl(before)
 
 

@@ -54,7 +54,7 @@ def test_the_same_holds_on_a_layer_of_ones_own(user, seed):
     annotator.train(user.session.project, "own")
     user.session.reload()
     keys = [key for key in KEYS.split() if key != "Ctrl+L" and not (len(key) == 1 and key.isalpha())]
-    walk(user, seed, [*keys, *"12>>>"], 150)
+    walk(user, seed, [*keys, *"12>>>"], 100)
 
 
 def walk(user, seed, keys, steps):

@@ -14,6 +14,8 @@ from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, union
 
 DEEPEST = 100
+_ENTRIES, _SPANS = list[dict[str, Any]], list[Span]
+_STATUSES: dict[str, Status] = {status: status for status in get_args(Status)}
 _PARTS = ("arguments", "opinions", "mentions", "links")
 
 
@@ -59,8 +61,9 @@ def _take(entry: dict[str, Any], key: str, kind: Any, default: Any) -> Any:
 def _fragments(entry: dict[str, Any], layer: str, text: str) -> Fragments:
     span = entry.pop("start", None), entry.pop("end", None)
     given = entry.pop("fragments", None) or ([] if span == (None, None) else [span])
-    spans = msgspec.convert(given, list[Span], strict=False)
-    return tuple(union(checked_span(span, text, f'an item of "{layer}"') for span in spans))
+    spans = msgspec.convert(given, _SPANS, strict=False)
+    checked = [checked_span(span, text, f'an item of "{layer}"') for span in spans]
+    return tuple(checked if len(checked) == 1 else union(checked))
 
 
 def _read(
@@ -76,7 +79,7 @@ def _read(
         raise ValueError(f'the items of "{layer}" nest more than {DEEPEST} deep. Flatten them.')
     entry = dict(entry)
     parts = [
-        part for key in _PARTS for part in msgspec.convert(entry.pop(key, None) or [], list[dict[str, Any]])
+        part for key in _PARTS if (own := entry.pop(key, None)) for part in msgspec.convert(own, _ENTRIES)
     ]
     fragments = _fragments(entry, layer, text)
     label = msgspec.convert(entry.pop("label", None) or "", str)
@@ -92,7 +95,7 @@ def _read(
     elif schema:
         label = _known_label(schema, label, fragments, is_part=bool(parent))
     status = str(entry.pop("status", None) or "accepted").strip().lower()
-    if status not in get_args(Status):
+    if status not in _STATUSES:
         raise ValueError(
             f'an item of "{layer}" has the status "{status}". Use {", ".join(get_args(Status))}.'
         )
@@ -117,7 +120,7 @@ def _read(
         label=label,
         parent=parent,
         target=_take(entry, "target", str, ""),
-        status=msgspec.convert(status, Status),
+        status=_STATUSES[status],
         suggestion=suggestion if is_proposed else None,
         decided=decided.astimezone(UTC).isoformat(timespec="milliseconds") if decided else "",
         unsure=_take(entry, "unsure", bool, False),

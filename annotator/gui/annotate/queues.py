@@ -30,7 +30,7 @@ class _Drawn(QWidget):
     def __init__(self, editor: Editor, cases: RowList[Any], errands: Errands) -> None:
         super().__init__()
         self.editor, self.session, self._errands = editor, editor.session, errands
-        self._drawn_for: tuple[str, str] | None = None
+        self._drawn_for: object = None
         self.remark, self.meter = label(look="muted", wrap=True), Meter()
         self.again = button("Draw up again", self.draw_up, "quiet")
         self.cancel = button("Cancel", lambda: self._fail("Cancelled."), "quiet")
@@ -44,8 +44,9 @@ class _Drawn(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.keep_up()
 
-    def _wanted_for(self) -> tuple[str, str]:
-        return self.editor.layer.name, self.session.annotator
+    def _wanted_for(self) -> tuple[str, str, object]:
+        """A mended text has other places."""
+        return self.editor.layer.name, self.session.annotator, self.session.project.editions.revisions()
 
     def keep_up(self) -> None:
         if self._drawn_for != self._wanted_for():
@@ -57,7 +58,7 @@ class _Drawn(QWidget):
                 self.draw_up()
 
     def draw_up(self) -> None:
-        self._drawn_for = layer, annotator = self._wanted_for()
+        self._drawn_for = layer, annotator, _ = self._wanted_for()
         path = str(self.session.project.path.absolute())
         request = messages.Call(path, f"queues:{self.function}", {"layer": layer, "annotator": annotator})
         self._set_busy(True)
@@ -295,7 +296,7 @@ class DoubtList(_Drawn):
             self._settle(chosen if (chosen := self.cases.currentIndex().row()) in there else there[0])
 
     def _settle(self, number: int) -> None:
-        settle_doubt(self.session.project, *self._wanted_for(), self._doubts[number])
+        settle_doubt(self.session.project, *self._wanted_for()[:2], self._doubts[number])
         self.fill(self._doubts[:number] + self._doubts[number + 1 :])
         self._next = number
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QTa
 from annotator.core.definitions import SHAPES, Coloured, coloured, layer_name, new_layer
 from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
-from annotator.core.schema import Group, Label, Layer
+from annotator.core.schema import Group, Label, Layer, Shape
 from annotator.core.wording import counted
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.layers import saving
@@ -55,7 +55,7 @@ class LayerDialog(QDialog):
         )
         self.shape = configured(Dropdown(), accessibleName="Shape", minimumWidth=130)
         is_fixed = bool(self._before) and defining.has_work(session.project, layer.name)
-        free = ["span", "link", "chain", "document"]
+        free: list[Shape] = ["span", "link", "chain", "document"]
         for shape in dict.fromkeys(
             [*(free[: 2 * (layer.shape == "span")] if is_fixed else free), layer.shape]
         ):

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QSpinBox,
+    QWidget,
+)
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.wording import counted
@@ -70,7 +79,10 @@ class HandoutDialog(QDialog):
         )
         form = QFormLayout(verticalSpacing=10)
         form.addRow("People", self.people)
-        form.addRow("Layers", row(*self.layers.values(), None, spacing=12))
+        layers = configured(QGridLayout(), horizontalSpacing=12, verticalSpacing=4)
+        for number, box in enumerate(self.layers.values()):
+            layers.addWidget(configured(box, maximumWidth=180), *divmod(number, 4))
+        form.addRow("Layers", layers)
         form.addRow(
             "Overlap", row(self.overlap, label("of the documents go to"), self.readers, label("people"), None)
         )

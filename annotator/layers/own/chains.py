@@ -150,9 +150,11 @@ class Resolver:
                 votes[homes[other]] = votes.get(homes[other], 0) + share
             ranked = sorted(votes, key=lambda chain: -votes[chain])[:_RANKED]
             homes.append(ranked[0])
-            found = (item.suggestion and item.suggestion.confidence) or 1
+            certainty = (item.suggestion and item.suggestion.confidence) or 1
             chains.setdefault(ranked[0], [])
-            ranking = tuple((chain, round(votes[chain] * found, 3)) for chain in ranked if chain in chains)
+            ranking = tuple(
+                (chain, round(votes[chain] * certainty, 3)) for chain in ranked if chain in chains
+            )
             proposal = Suggestion(self._model.name, ranking[0][1], ranking)
             chains[ranked[0]].append(replace(item, parent=ranked[0], suggestion=proposal))
         kept = {
