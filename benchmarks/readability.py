@@ -1,78 +1,69 @@
-"""Score readability on CLEAR, before and after retraining: python benchmarks/readability.py CORPORA
+"""Score readability through the commands, or with --tokens time them.
 
-Everything goes through the commands. With --speed it times them instead, at 10,000 and 1,000,000 tokens.
+python benchmarks/readability.py CORPORA [--tokens N ...]
 """
 
 import argparse
+import csv
 import json
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from itertools import cycle
 from pathlib import Path
 
-_BASELINE = """import json, sys, spacy
-from annotator.syntax.installer import pipeline_path
-for _ in spacy.load(pipeline_path("en")).pipe(json.loads(line)["text"] for line in open(sys.argv[1])): pass"""
+from running import command, scratch_folder, stock_spacy
+
+import annotator
 
 
-def timed(title: str, *arguments: object) -> None:
-    started, process = time.monotonic(), subprocess.Popen([sys.executable, *map(str, arguments)])
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{title} failed.")
-    print(
-        f"{title}: {used.ru_utime + used.ru_stime:.1f} s of CPU, {time.monotonic() - started:.1f} s, {used.ru_maxrss // 1024} MB",
-        flush=True,
-    )
-
-
-def run(*arguments: object) -> None:
-    timed(
-        " ".join(each.name if isinstance(each, Path) else str(each) for each in arguments),
-        "-m",
-        "annotator",
-        *arguments,
-    )
-
-
-def accuracy(corpora: Path, folder: Path) -> None:
+def english(corpora: Path) -> None:
     test, train = (corpora / "benchmarks" / f"readability-en{part}.jsonl" for part in ("", ".train"))
-    project, out = folder / "clear.annotator", folder / "out.jsonl"
-    run("import", project, train)
-    run("train", project, "--layer", "readability")
-    for options in (("--project", project), ()):
-        run("predict", test, "--layers", "readability", "-o", out, *options)
-        subprocess.run([sys.executable, corpora / "score.py", "readability", test, out], check=True)
-    run("readability", "table", project, "-o", folder / "table.csv")
+    command("import", f"import clear.annotator {train}")
+    command("train, parsing first", "train clear.annotator --layer readability")
+    for name, options in (("starter", ""), ("retrained", "--project clear.annotator")):
+        command(f"predict, {name}", f"predict {test} --layers readability -o out.jsonl {options}")
+        subprocess.run([sys.executable, corpora / "score.py", "readability", test, "out.jsonl"], check=True)
     for task in ("binary", "five-way"):
-        run("readability", "experiment", project, "--task", task)
+        experiment = ["readability", "experiment", "clear.annotator", "--task", task]
+        subprocess.run([sys.executable, "-m", "annotator", *experiment], check=True)
 
 
-def speed(corpora: Path, folder: Path, tokens: int) -> None:
+def dutch(corpora: Path) -> None:
+    with (corpora / "data/dutch-municipal-simplification/dev.csv").open(encoding="utf-8") as stream:
+        texts = [row[column] for row in csv.DictReader(stream) for column in ("Simple", "Complex")]
+    documents = [annotator.Document(id=str(at), text=text, lang="nl") for at, text in enumerate(texts)]
+    found = list(annotator.measure_readability(documents))
+    pairs = [
+        (easy, hard) for easy, hard in zip(found[::2], found[1::2], strict=True) if easy.score and hard.score
+    ]
+    by_score = sum(easy.score < hard.score for easy, hard in pairs)
+    by_douma = sum(easy.formulas["flesch_douma"] > hard.formulas["flesch_douma"] for easy, hard in pairs)
+    print(f"Dutch sentences in order, of {len(pairs)} pairs: the score {by_score}, Flesch-Douma {by_douma}")
+
+
+def speed(corpora: Path, tokens: int) -> None:
+    print(f"{tokens:,} tokens")
     lines = (corpora / "benchmarks" / "readability-en.train.jsonl").read_text("utf-8").splitlines()
-    texts, project = folder / f"{tokens}.jsonl", folder / f"{tokens}.annotator"
-    with texts.open("w", encoding="utf-8") as stream:
-        # An excerpt has about 200 tokens.
-        for number, line in zip(range(tokens // 200), cycle(lines)):
-            stream.write(json.dumps(json.loads(line) | {"id": str(number)}) + "\n")
-    timed("the stock spaCy pipeline", "-c", _BASELINE, texts)
-    run("import", project, texts)
-    for _ in ("parsing first", "parsed"):
-        run("readability", "table", project, "-o", folder / "table.csv")
-    run("train", project, "--layer", "readability")
+    numbered = zip(range(tokens // 200), cycle(lines))  # An excerpt has about 200 tokens.
+    Path("texts.jsonl").write_text(
+        "".join(json.dumps(json.loads(line) | {"id": str(at)}) + "\n" for at, line in numbered)
+    )
+    baseline, project = stock_spacy("en").seconds, f"{tokens}.annotator"
+    command("import", f"import {project} texts.jsonl")
+    for state in ("parsing first", "parsed"):
+        command(f"table, {state}", f"readability table {project} -o table.csv", baseline)
+    command("train, parsed", f"train {project} --layer readability", baseline)
+    command("judgements", f"readability judgements {project}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--speed", type=int, nargs="*", metavar="TOKENS")
-    parser.add_argument("--keep", type=Path, help="A folder for the projects, which are otherwise deleted.")
+    parser.add_argument("corpora", type=lambda path: Path(path).resolve())
+    parser.add_argument("--tokens", type=int, nargs="+", default=[])
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        if options.speed is None:
-            accuracy(options.corpora, options.keep or Path(scratch))
-        for size in () if options.speed is None else options.speed or (10_000, 1_000_000):
-            speed(options.corpora, options.keep or Path(scratch), size)
+    with scratch_folder():
+        for size in options.tokens:
+            speed(options.corpora, size)
+        if not options.tokens:
+            dutch(options.corpora)
+            english(options.corpora)

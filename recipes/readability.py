@@ -40,26 +40,27 @@ _PENALTY, _SPREAD, _PIECE = 0.3, 11, 8
 _CENTRES = {"en": 50, "nl": 60}
 """Where the corpus's typical text lies: news for learners of English, and a city's letters and policy."""
 _CONCRETE = {
-    "en": "apple ball bed bird boat book bread cake car cat chair coat cow cup dog door egg finger fish flower "
-    "foot garden grass hair hand hat horse house kitchen leaf milk moon mouse nose pig rain river road rock "
-    "sand shoe snow spoon table tooth tree water window run jump eat drink sleep swim throw wash sit laugh "
-    "red wet cold soft round loud mother baby boy girl teacher",
-    "nl": "appel bal bed vogel boot boek brood taart auto kat stoel jas koe kopje hond deur ei vinger vis bloem "
-    "voet tuin gras hand hoed paard huis keuken melk maan muis neus varken regen rivier straat steen zand "
-    "schoen sneeuw lepel tafel tand boom water raam rennen springen eten drinken slapen zwemmen gooien wassen "
-    "zitten lachen rood nat koud zacht moeder baby jongen meisje juf",
+    "en": "apple ball bed bird boat book bread cake car cat chair coat cow cup dog door egg finger fish "
+    "flower foot garden grass hair hand hat horse house kitchen leaf milk moon mouse nose pig rain river "
+    "road rock sand shoe snow spoon table tooth tree water window run jump eat drink sleep swim throw wash "
+    "sit laugh red wet cold soft round loud mother baby boy girl teacher",
+    "nl": "appel bal bed vogel boot boek brood taart auto kat stoel jas koe kopje hond deur ei vinger vis "
+    "bloem voet tuin gras hand hoed paard huis keuken melk maan muis neus varken regen rivier straat steen "
+    "zand schoen sneeuw lepel tafel tand boom water raam rennen springen eten drinken slapen zwemmen gooien "
+    "wassen zitten lachen rood nat koud zacht moeder baby jongen meisje juf",
 }
 _ABSTRACT = {
     "en": "concept principle theory notion aspect basis context criterion doctrine essence extent factor "
-    "framework function hypothesis implication instance justification legitimacy means mode nature necessity "
-    "phenomenon policy premise process purpose relation relevance respect significance status structure "
-    "tendency validity virtue constitute imply derive denote entail attribute presume comprise determine "
-    "ascertain inherent arbitrary relative subsequent fundamental respective implicit merely thereby",
-    "nl": "concept beginsel theorie begrip aspect grondslag context criterium essentie mate factor kader functie "
-    "hypothese implicatie rechtvaardiging legitimiteit wijze aard noodzaak verschijnsel beleid uitgangspunt "
-    "proces doelstelling verhouding relevantie opzicht betekenis status structuur tendens geldigheid "
-    "impliceren afleiden behelzen veronderstellen omvatten bepalen vaststellen inherent willekeurig relatief "
-    "fundamenteel respectievelijk impliciet slechts derhalve",
+    "framework function hypothesis implication instance justification legitimacy means mode nature "
+    "necessity phenomenon policy premise process purpose relation relevance respect significance status "
+    "structure tendency validity virtue constitute imply derive denote entail attribute presume comprise "
+    "determine ascertain inherent arbitrary relative subsequent fundamental respective implicit merely "
+    "thereby",
+    "nl": "concept beginsel theorie begrip aspect grondslag context criterium essentie mate factor kader "
+    "functie hypothese implicatie rechtvaardiging legitimiteit wijze aard noodzaak verschijnsel beleid "
+    "uitgangspunt proces doelstelling verhouding relevantie opzicht betekenis status structuur tendens "
+    "geldigheid impliceren afleiden behelzen veronderstellen omvatten bepalen vaststellen inherent "
+    "willekeurig relatief fundamenteel respectievelijk impliciet slechts derhalve",
 }
 
 

@@ -34,7 +34,9 @@ class Learner(Protocol):
     def judge(self, descriptions: Sequence[Any]) -> list[Item]:
         """A suggestion for each text: its label or, on a layer without labels, its `values["score"]`."""
 
-    def adapt(self, descriptions: Sequence[Any], verdicts: Sequence[Item], name: str, progress: Progress) -> Model:
+    def adapt(
+        self, descriptions: Sequence[Any], verdicts: Sequence[Item], name: str, progress: Progress
+    ) -> Model:
         """What to add to the starter model so that it fits these verdicts."""
 
 

@@ -74,7 +74,8 @@ def read_frequencies(path: Path) -> dict[str, float]:
         raise InputError.at(
             path,
             None,
-            f"this is no list of {_FEWEST} or more words with their counts. Give a word and a count on each line.",
+            f"this is no list of {_FEWEST} or more words with their counts. "
+            "Give a word and a count on each line.",
         )
     word, count = columns
     given = [cells[count] for _, cells in rows if len(cells) > count and cells[count][:1].isdigit()]

@@ -38,7 +38,7 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
     pairs, people = pooled_pairs(judgements), judgements.people
     own_shares, placed = shares(pairs), Counter(each.document for each in placements)
     compared = Counter(uid for each in comparisons for uid in (each.left, each.right))
-    notes = defaultdict(list)
+    notes = defaultdict[str, list[str]](list)
     for each in placements:
         notes[each.document] += [f"{each.person}: {each.note}"] if each.note else []
     texts = [
@@ -48,8 +48,8 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
             score,
             placed[uid],
             compared[uid],
-            *own_shares.get(uid, (None, None, None)),
             notes[uid],
+            *own_shares.get(uid, ()),
         )
         for uid, score in sorted(consensus(judgements).items(), key=lambda each: -each[1])
     ]
@@ -57,14 +57,15 @@ def assess_readability(project: Project, progress: Progress = silent) -> Assessm
     for number, person in enumerate(people):
         progress("Comparing people", number / len(people))
         own, others = judgements.by([person]), judgements.by(set(people) - {person})
-        assessors.append(Assessor(person, *map(len, own), *_alike(consensus(own), consensus(others))))
+        shared, alike = _alike(consensus(own), consensus(others))
+        assessors.append(Assessor(person, len(own.placements), len(own.comparisons), shared, alike))
     agreement = {
         "alpha_scale": _alpha(project, SCALE, {each.person for each in placements}),
         "alpha_pairs": _alpha(project, PAIRS, {each.person for each in comparisons}),
     }
     tools = [
-        shares(pooled_pairs(Judgements(*each))) if comparisons else {}
-        for each in ((placements, []), ([], comparisons))
+        shares(pooled_pairs(each)) if comparisons else {}
+        for each in (Judgements(placements, []), Judgements([], comparisons))
     ]
     for side in ("easier", "harder"):
         agreement[f"r_{side}"] = _alike(

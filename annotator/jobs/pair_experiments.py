@@ -47,7 +47,7 @@ _SPACE: dict[str, Sequence[Value]] = {
 }
 _MOST_LEARNT, _MOST_TESTED, _MOST_SEARCHED, _MOST_STEPS = 5_000, 4_000, 1_000, 50_000
 """Pairs, and the solver's iterations: its cost grows faster than the data."""
-_FEWEST_TEXTS, _FEWEST_TESTED = 6, 10
+_FEWEST_TEXTS, _FEWEST_TESTED, _ENOUGH_TESTED = 6, 10, 200
 
 
 class _PairTask:
@@ -98,7 +98,7 @@ class _PairTask:
                     offered = machine.fit((learnt - low) / width, answers).predict((tested - low) / width)
                 except ValueError:  # A steep polynomial overflows, and gets no pair right.
                     offered = np.full(len(test), np.nan)
-        return np.c_[offered == self._answers[test], np.ones(len(test))]
+        return np.column_stack([offered == self._answers[test], np.ones(len(test))])
 
     def measure(self, sums: Counts) -> Counts:
         return np.repeat(sums[:, :1] / np.maximum(sums[:, 1:], 1), 3, axis=1)
@@ -122,7 +122,7 @@ def _language(project: Project, pairs: Pairs, lang: str) -> str:
 
 
 def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = silent) -> PairFindings:
-    """On everyone's judgements. The same plan on the same work gives the same result, and changes no model."""
+    """On everyone's judgements. The same plan on the same work gives the same result."""
     try:
         plan = msgspec.convert(msgspec.to_builtins(plan), PairPlan)
     except msgspec.ValidationError as error:
@@ -136,7 +136,7 @@ def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = s
     entries = [entry for entry in project.entries() if entry.uid in judged and entry.lang == plan.lang]
     # A model owns no corrections, so under its name the layers are as predicted.
     whose, layers = PROJECT_MODEL if plan.is_automatic else "", derived_layers()[SCALE].derived_from
-    rows, digests, numbers = [], [], dict[str, int]()
+    rows, digests, numbers = list[list[float]](), list[int](), dict[str, int]()
     for entry, text in standing_texts(project, entries, layers, whose, stage(progress, 0, 0.3)):
         if (profile := Profile(text, text.sentences, text.layers)).size >= FEWEST_WORDS:
             numbers[entry.uid] = len(rows)
@@ -155,8 +155,8 @@ def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = s
     folds = [(train, test[:_MOST_TESTED]) for train, test in folds]
     if sum(len(test) for _, test in folds) < _FEWEST_TESTED:
         raise AnnotatorError(
-            f"{project.path} has too few judged {LANGUAGES[plan.lang]} pairs for this task: {len(task.everything) // 2:,}, among "
-            f"{len(rows):,} texts. Place more texts on the scale or compare more pairs, or use fewer folds."
+            f"{project.path} has too few judged {LANGUAGES[plan.lang]} pairs for this task: "
+            f"{len(task.everything) // 2:,}, among {len(rows):,} texts. Judge more, or use fewer folds."
         )
     return _conduct(task, plan, folds, families, stage(progress, 0.3, 1))
 
@@ -204,13 +204,16 @@ def _conduct(
     notes = [
         f"{len(folds)} folds of texts. Both texts of every test pair are new to the learner."
         if plan.split == "text"
-        else f"{len(folds)} folds of pairs, as in the source. The learner has seen the test texts, and mostly the mirrored pair, so these figures flatter.",
+        else f"{len(folds)} folds of pairs, as in the source. The learner has seen the test texts, "
+        "and mostly the mirrored pair, so these figures flatter.",
         "The intervals draw pairs in groups by one of their texts, so they are somewhat too narrow.",
     ]
     if any(len(train) == _MOST_LEARNT for train, _ in folds):
         notes.append(
             f"A fold learns from a sample of {_MOST_LEARNT:,} pairs and tests at most {_MOST_TESTED:,}."
         )
+    if len(tested) < _ENOUGH_TESTED:
+        notes.append("So few pairs give only a rough figure, whatever the intervals say.")
     if search:
         notes.append(
             "Each fold has a search of its own within its training pairs. The first fold's is shown."

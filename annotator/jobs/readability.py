@@ -56,7 +56,7 @@ def _measured(deriver: Deriver, uid: str, text: Document, explains: bool) -> Rea
 def measure_readability(
     documents: Iterable[Document | str], *, project: Project | None = None, progress: Progress = silent
 ) -> Iterator[Readability]:
-    """With `project`'s models, if it has any. Roles and coreference that a document has are taken as given."""
+    """With `project`'s models, if it has any. A document's own roles and chains are taken as given."""
     deriver, given = Deriver(project), [checked(each, number) for number, each in enumerate(documents, 1)]
     size = sum(len(each.text) for each in given)
     for text, result in analysed(given, deriver.sources, project, progress=progress, size=size):
@@ -118,7 +118,7 @@ def export_readability(
 
 
 def _write_instances(file: Path, rows: Sequence[Readability], judged: dict[str, float]) -> list[str]:
-    """The class is the band of what people judged. Only if they judged nothing is it that of the model's score."""
+    """The class is the band of what people judged. Only if they judged nothing is it the model's."""
     scored = {row.uid: row.score for row in rows if row.score is not None}
     classes = {uid: judged[uid] for uid in scored if uid in judged}
     source = "people's judgements" if classes else "the model's score, since no text is judged"

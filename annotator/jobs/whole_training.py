@@ -78,7 +78,8 @@ def evaluate_texts(
     ]
     if not judged:
         raise AnnotatorError(
-            f"The input holds no {layer.name} of whole texts to score against. Give files with gold annotations."
+            f"The input holds no {layer.name} of whole texts to score against. "
+            "Give files with gold annotations."
         )
     predicted = predict(
         [each for each, _ in judged], [layer.name], project=project, jobs=jobs, progress=progress

@@ -87,7 +87,8 @@ class Training(Struct, frozen=True):
             return f"{verb} {name} on {size}, too few to hold any back for a score. {outcome}"
         scores = by.shown(self.after)
         if verb == "Retrained":
-            scores = f"{by.shown(self.before)} before ({'earlier' if self.rival else 'starter'} model), {scores} after"
+            rival = "earlier" if self.rival else "starter"
+            scores = f"{by.shown(self.before)} before ({rival} model), {scores} after"
         return f"{verb} {name} on {size}. {by.measure} on {self.held_back:,} held back: {scores}. {outcome}"
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from annotator.core.items import Item, Status, Suggestion, new_id, now
 from annotator.core.spans import Span
-from annotator.store.assessments import PAIRS, SCALE
+from annotator.store import assessments
 from annotator.store.decisions import quoted
 from annotator.store.history import Change, Command
 from annotator.store.project import Entry, Project
@@ -23,7 +23,7 @@ An item's `target` names the wording, so that only ratings of the same words are
 """
 OUTPUTS = "system-outputs"
 """An item's `target` is its system. One without a place says that the system saw the document."""
-WORDING_LAYERS = (DECISIONS, RATINGS, OUTPUTS, SCALE, PAIRS)
+WORDING_LAYERS = (DECISIONS, RATINGS, OUTPUTS, assessments.SCALE, assessments.PAIRS, "sentiment")
 """They are open in every hand-out, and only JSON Lines can hold them."""
 
 ERRORS = {

@@ -190,7 +190,10 @@ class Agreement(Struct, frozen=True):
 
     @property
     def cohen_kappa(self) -> float | None:
-        return self.value("cohen_kappa")
+        """Where there is nothing to find, as in ratings of whole texts, it is that of the answers."""
+        finds = bool(self.comparisons) and self.comparisons[0].finds
+        kappa = self.value("cohen_kappa")
+        return self.value("label_kappa") if kappa is None and not finds else kappa
 
     @property
     def f1(self) -> float | None:
@@ -233,7 +236,7 @@ class Agreement(Struct, frozen=True):
             "layer": self.layer,
             "annotators": self.annotators,
             "documents": len(self.documents),
-            "cohen_kappa": None,
+            "cohen_kappa": self.cohen_kappa,
             "f1": None,
             "cases": 0,
             "verdict": self.verdict(),

@@ -19,7 +19,7 @@ from annotator.learning.model import Arrays
 
 Matrix = NDArray[np.float32]
 _MOST_LANDMARKS = 4000
-"""All texts are learnt from, but the kernel compares a text with no more than these, so cost grows linearly."""
+"""All texts are learnt from, but the kernel compares with no more than these, so cost grows linearly."""
 _KERNEL, _WIDTH, _MEANINGS = 2.5, 0.5, 0.5
 _BAGS = {"patterns": 0.7, "letters": 0.35}
 """The variances of the parts, against noise of 1."""
@@ -62,8 +62,8 @@ class Adaptation:
         dense = np.clip(
             (self._dense(texts) - self.arrays["mean"]) / self.arrays["spread"], -_FARTHEST, _FARTHEST
         )
-        size = len(texts[0].meanings)
-        return dense[:, :-size], dense[:, -size:] * np.float32(np.sqrt(_MEANINGS / 2 / size))
+        dense, size = dense.astype(np.float32, copy=False), len(texts[0].meanings)
+        return np.asarray(dense[:, :-size]), np.asarray(dense[:, -size:] * (_MEANINGS / 2 / size) ** 0.5)
 
     def _sparse(self, texts: Sequence[Description]) -> csr_matrix:
         parts = []

@@ -7,26 +7,27 @@ from annotator.core.sentences import Token
 
 _LISTS = {
     "en": {
-        "causal": "because, therefore, thus, hence, consequently, accordingly, thereby, so that, as a result, "
-        "due to, owing to, in order to, for this reason, that is why, so/mark, since/mark",
-        "temporal": "when, whenever, then, meanwhile, afterwards, afterward, subsequently, previously, finally, "
-        "eventually, until, till, as soon as, at last, at first, before/mark, after/mark, while/mark, once/mark",
-        "additive": "and, also, moreover, furthermore, besides, additionally, likewise, similarly, nor, "
-        "in addition, as well as, for example, for instance",
-        "contrastive": "but, however, whereas, instead, conversely, otherwise, unlike, rather than, in contrast, "
-        "by contrast, on the contrary, on the other hand, yet/cc",
-        "concessive": "although, though, nevertheless, nonetheless, despite, notwithstanding, albeit, admittedly, "
-        "regardless, even though, even if, even so, in spite of",
+        "causal": "because, therefore, thus, hence, consequently, accordingly, thereby, so that, as a "
+        "result, due to, owing to, in order to, for this reason, that is why, so/mark, since/mark",
+        "temporal": "when, whenever, then, meanwhile, afterwards, afterward, subsequently, previously, "
+        "finally, eventually, until, till, as soon as, at last, at first, before/mark, after/mark, "
+        "while/mark, once/mark",
+        "additive": "and, also, moreover, furthermore, besides, additionally, likewise, similarly, nor, in "
+        "addition, as well as, for example, for instance",
+        "contrastive": "but, however, whereas, instead, conversely, otherwise, unlike, rather than, in "
+        "contrast, by contrast, on the contrary, on the other hand, yet/cc",
+        "concessive": "although, though, nevertheless, nonetheless, despite, notwithstanding, albeit, "
+        "admittedly, regardless, even though, even if, even so, in spite of",
     },
     "nl": {
-        "causal": "omdat, want, doordat, daarom, daardoor, dus, zodat, aangezien, derhalve, immers, vanwege, "
-        "waardoor, hierdoor, opdat, zodoende, dankzij, als gevolg van, ten gevolge van",
-        "temporal": "toen, nadat, voordat, zodra, terwijl, totdat, wanneer, zolang, daarna, vervolgens, intussen, "
-        "ondertussen, inmiddels, sindsdien, eerst, uiteindelijk, waarna, ten slotte",
-        "additive": "en, ook, bovendien, daarnaast, tevens, eveneens, alsmede, evenals, noch, voorts, daarbij, "
-        "bijvoorbeeld, zowel, ten eerste, ten tweede",
-        "contrastive": "maar/cc, echter, daarentegen, integendeel, doch, anderzijds, enerzijds, in plaats van, "
-        "in tegenstelling tot, aan de andere kant",
+        "causal": "omdat, want, doordat, daarom, daardoor, dus, zodat, aangezien, derhalve, immers, "
+        "vanwege, waardoor, hierdoor, opdat, zodoende, dankzij, als gevolg van, ten gevolge van",
+        "temporal": "toen, nadat, voordat, zodra, terwijl, totdat, wanneer, zolang, daarna, vervolgens, "
+        "intussen, ondertussen, inmiddels, sindsdien, eerst, uiteindelijk, waarna, ten slotte",
+        "additive": "en, ook, bovendien, daarnaast, tevens, eveneens, alsmede, evenals, noch, voorts, "
+        "daarbij, bijvoorbeeld, zowel, ten eerste, ten tweede",
+        "contrastive": "maar/cc, echter, daarentegen, integendeel, doch, anderzijds, enerzijds, in plaats "
+        "van, in tegenstelling tot, aan de andere kant",
         "concessive": "hoewel, ofschoon, alhoewel, ondanks, desondanks, toch, niettemin, desalniettemin, "
         "weliswaar, nochtans, ongeacht, ook al, zelfs als",
     },

@@ -21,7 +21,7 @@ _DOUBT = 10
 
 class Cue(NamedTuple):
     title: str
-    count: str
+    counted: str
     per: str
     reading: str
     """How its value is written."""
@@ -36,7 +36,7 @@ class Cue(NamedTuple):
 
 
 CUES = (
-    Cue("Rare words", "fresh rarity", "fresh", "{:.2f} Zipf below everyday words"),
+    Cue("Rarity of words", "fresh rarity", "fresh", "{:.2f} Zipf below everyday words"),
     Cue("Uncommon words", "fresh uncommon", "fresh", "{:.0%} of content words"),
     Cue("Words seldom spoken", "fresh unspoken", "fresh", "{:.2f} Zipf below everyday speech"),
     Cue("Bookish words", "fresh bookish", "fresh", "{:+.2f} Zipf commoner in writing"),
@@ -97,7 +97,7 @@ def cue_counts(profile: Profile, vocabulary: Vocabulary) -> Floats:
             "fresh abstract": sum(abstract[row] for _, row in fresh),
             "fresh syllables": sum(word.syllables for word, _ in fresh),
         }
-        counts[number] = [(own[cue.count], own[cue.per]) for cue in CUES]
+        counts[number] = [(own[cue.counted], own[cue.per]) for cue in CUES]
     return counts
 
 
@@ -131,7 +131,7 @@ class Starter:
         return np.asarray(points * np.tanh(bent) / bent)
 
 
-_LENGTH = next(at for at, cue in enumerate(CUES) if cue.count == "words")
+_LENGTH = next(at for at, cue in enumerate(CUES) if cue.counted == "words")
 
 
 @cache

@@ -20,6 +20,8 @@ Pairs = dict[tuple[str, str], int]
 """By two uids, the lower first, by how much the first text is easier: one of the five answers."""
 _PARTNERS = 104
 """In a larger batch a text is paired with so many others, as many as in the source, and not with all."""
+_PLACE = 5
+"""A place on the scale is worth so many pairs, whose five answers are coarse."""
 _PULL = 0.01
 """Towards the middle of the scale, for texts that no placed text is connected with."""
 
@@ -132,7 +134,7 @@ def _fitted(placed: Mapping[str, list[float]], compared: Sequence[Comparison]) -
     number = {uid: at for at, uid in enumerate(uids)}
     columns = [number[uid] for each in compared for uid in (each.left, each.right)]
     gaps = coo_matrix(([-1.0, 1.0] * len(compared), (np.arange(len(columns)) // 2, columns))).tocsr()
-    weights = np.array([len(placed.get(uid, ())) or _PULL for uid in uids], float)
+    weights = np.array([_PLACE * len(placed.get(uid, ())) or _PULL for uid in uids], float)
     anchors = np.array([fmean(placed.get(uid) or [50]) for uid in uids])
     wanted = gaps.T @ np.array([each.easier for each in compared], float) + weights * anchors
     scores, _ = cg(gaps.T @ gaps + diags(weights), wanted, anchors, rtol=1e-9)

@@ -43,11 +43,11 @@ class JudgedText(Struct, frozen=True):
     score: float
     placements: int
     comparisons: int
-    easier: float | None
-    equal: float | None
-    harder: float | None
-    """Shares of the pairs that it is in."""
     notes: list[str]
+    easier: float | None = None
+    equal: float | None = None
+    harder: float | None = None
+    """Shares of the pairs that it is in."""
 
 
 class Assessor(Struct, frozen=True):

@@ -16,8 +16,14 @@ MENUS: Menus = {
             Spec("next_hardest", "Next of the hardest sentences", ("H",)),
             Spec("previous_hardest", "Previous of the hardest sentences", ("Shift+H",)),
             Spec("sort_column", "Sort by this column", ("O",)),
+            Spec("open_scored", "Open the sentence or the text", ("Return", "Enter")),
         ],
-        [Spec("submit_batch", "Submit the batch"), Spec("skip_pair", "Skip this pair")],
+        [
+            Spec("next_to_place", "Go on to the next text", ("Return", "Enter")),
+            Spec("take_off", "Take the text off the scale", ("Del", "Backspace")),
+            Spec("submit_batch", "Submit the batch"),
+            Spec("skip_pair", "Skip this pair"),
+        ],
         [
             Spec("readability_csv", "Export the table as CSV…"),
             Spec("readability_timbl", "Export the table for TiMBL…"),

@@ -62,6 +62,7 @@ class Inquiry(QWidget):
         self._question: tuple[messages.Call, Any, Callable[[Any], object], Callable[[str], object]] | None = (
             None
         )
+        self._state: object = None
         self._started = 0.0
         self._rest("")
 
@@ -72,11 +73,15 @@ class Inquiry(QWidget):
     def ask(
         self,
         request: messages.Call,
+        state: object,
         kind: Any,
         on_done: Callable[[Any], object],
         on_failed: Callable[[str], object],
     ) -> None:
-        self._question = request, kind, on_done, on_failed
+        """`state` is whatever the answer depends on; the same question is not asked twice at once."""
+        if self.worker.is_busy and self._question and (request, state) == (self._question[0], self._state):
+            return
+        self._question, self._state = (request, kind, on_done, on_failed), state
         if self.worker.is_busy and monotonic() - self._started > _WORTH_WAITING:
             self.worker.stop()
         if not self.worker.is_busy:

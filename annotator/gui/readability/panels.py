@@ -53,7 +53,8 @@ class Drivers(RowList[Driver]):
         super().__init__("What drives the score", 42)
 
     def describe(self, row: Driver) -> str:
-        return f"{row.title}: {abs(row.points):.1f} points {'harder' if row.points > 0 else 'easier'}\n{row.reading}"
+        way = "harder" if row.points > 0 else "easier"
+        return f"{row.title}: {abs(row.points):.1f} points {way}\n{row.reading}"
 
     def paint_row(self, painter: QPainter, box: QRectF, row: Driver) -> None:
         hue, middle = "orange" if row.points > 0 else "blue", box.right() - 50 - _BAR

@@ -53,7 +53,7 @@ _COLUMNS = (
 _UNJUDGED = "No text is judged yet. Place some under Scale, or compare them under Pairs."
 _METHOD = (
     "A support vector machine learns from people's judgements which of two texts is the easier, with and "
-    "without the features of coreference and roles. Split by text, it is tested on texts that it has never seen."
+    "without the features of coreference and roles. Split by text, it is tested on unseen texts."
 )
 _LAST = "readability:experiment"
 
@@ -108,7 +108,9 @@ class JudgementsPage(Part):
     def refresh(self) -> None:
         if (edition := self.session.project.history.edition()) != self._edition:
             request = call(self.session, "assessing:assess_readability")
-            self._inquiry.ask(request, Assessment, partial(self._show, edition), self.summary.setText)
+            self._inquiry.ask(
+                request, edition, Assessment, partial(self._show, edition), self.summary.setText
+            )
 
     def _show(self, edition: object, found: Assessment | None) -> None:
         self.found, self._edition, texts = found, edition, found.texts if found else []
@@ -142,7 +144,7 @@ class JudgementsPage(Part):
             self._opens(self.grid.chosen)
 
     def handlers(self) -> Handlers:
-        return {"accept": self._open, "sort_column": self.grid.sort_by_current}
+        return {"open_scored": self._open, "sort_column": self.grid.sort_by_current}
 
 
 class ExperimentsPage(Part):
@@ -193,6 +195,7 @@ class ExperimentsPage(Part):
         }
         self.inquiry.ask(
             call(self.session, "pair_experiments:run_pair_experiment", plan=plan),
+            self.session.project.history.edition(),
             PairFindings,
             self._keep,
             self._say,

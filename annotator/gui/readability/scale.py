@@ -124,7 +124,7 @@ class Scale(QWidget):
                 )
             boxes = self.boxes()
             if not boxes:
-                hint = "Read the text, then click where it belongs, or press the arrow keys."
+                hint = "Read the text, then click where it belongs, or press a digit or an arrow."
                 write(
                     painter,
                     QRectF(0, 0, self.width(), bar.top()),

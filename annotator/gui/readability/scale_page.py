@@ -189,7 +189,7 @@ class ScalePage(Part):
     def handlers(self) -> Handlers:
         return {
             "submit_batch": self._submit,
-            "reject": partial(self._place, None),
-            "accept": partial(self.session.show_neighbour, 1),
+            "take_off": partial(self._place, None),
+            "next_to_place": partial(self.session.show_neighbour, 1),
             **{f"label_{digit}": partial(self._place, 10 * digit) for digit in range(10)},
         }

@@ -73,7 +73,11 @@ class TablePage(Part):
         if due := [uid for uid in session.entries if uid not in self._fresh]:
             request = call(session, "readability:project_readability", uids=due, annotator=session.annotator)
             self._inquiry.ask(
-                request, list[Readability], partial(self._answered, state, edition), self.summary.setText
+                request,
+                (state, edition),
+                list[Readability],
+                partial(self._answered, state, edition),
+                self.summary.setText,
             )
 
     def _note_decision(self) -> None:
@@ -115,7 +119,8 @@ class TablePage(Part):
         self.grid.show_rows([_LEADING[0], *language, *_LEADING[1:], *more], rows)
         key, total = self.commands.key, len(self.session.entries)
         self.summary.setText(
-            f"{counted(total, 'text')}. {key('accept')} opens one; {key('sort_column')} or a click on a heading sorts."
+            f"{counted(total, 'text')}. {key('open_scored')} opens one; "
+            f"{key('sort_column')} or a click on a heading sorts."
             if rows and len(rows) == total
             else f"Measuring {counted(total - len(rows), 'text')}…"
             if total
@@ -127,4 +132,4 @@ class TablePage(Part):
             self._opens(self.grid.chosen)
 
     def handlers(self) -> Handlers:
-        return {"accept": self._open, "sort_column": self.grid.sort_by_current}
+        return {"open_scored": self._open, "sort_column": self.grid.sort_by_current}

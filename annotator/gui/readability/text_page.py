@@ -102,7 +102,7 @@ class TextPage(Part):
             )
             self._show(None, "" if sheet else "Add a text to see how hard it is to read.")
         state = shown, session.annotator, session.project.history.edition(), models_and_lists(session)
-        if sheet and (state != self._asked_for or not self._inquiry.is_idle):
+        if sheet and state != self._asked_for:
             request = call(
                 session,
                 "readability:project_readability",
@@ -111,7 +111,11 @@ class TextPage(Part):
                 explains=True,
             )
             self._inquiry.ask(
-                request, list[Readability], partial(self._answered, shown, state), partial(self._show, None)
+                request,
+                state,
+                list[Readability],
+                partial(self._answered, shown, state),
+                partial(self._show, None),
             )
 
     def _answered(self, shown: object, state: object, found: list[Readability]) -> None:
@@ -186,7 +190,8 @@ class TextPage(Part):
         if self.found and self.found.sentences and focus:
             number = self._number(focus[0])
             score = self.found.sentences[number][1]
-            said = f"Sentence {number + 1:,} scores {score:.0f}, {band(score).lower()}. {key('accept')} opens it in Annotate, to correct its roles or chains."
+            said = f"Sentence {number + 1:,} scores {score:.0f}, {band(score).lower()}. "
+            said += f"{key('open_scored')} opens it in Annotate, to correct its roles or chains."
         else:
             said = (
                 f"The hardest quarter of the sentences is shaded. {key('next_hardest')} goes through them."
@@ -232,5 +237,5 @@ class TextPage(Part):
             "previous_hardest": partial(self._step_hardest, -1),
             "next_sentence": partial(self._step, 1),
             "previous_sentence": partial(self._step, -1),
-            "accept": self._open,
+            "open_scored": self._open,
         }

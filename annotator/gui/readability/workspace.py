@@ -1,4 +1,4 @@
-"""The Readability workspace: a text's score, the project's table, both assessment tools, and their results."""
+"""The Readability workspace: a text's score, the table, both assessment tools, and their results."""
 
 from collections.abc import Callable
 from functools import partial
@@ -157,8 +157,8 @@ class Page(Workspace):
                 offers[f"Remove your {title}"] = partial(install, kind, None)
         ask_to_choose(
             self,
-            f"Your own {LANGUAGES[lang]} lists serve the formulas and features in every project. Frequencies have "
-            "a word and its count on each line; easy words, for the Dale-Chall formula, only a word.",
+            f"Your own {LANGUAGES[lang]} lists serve the formulas and features in every project. "
+            "Frequencies have a word and its count on each line; easy words, for Dale-Chall, only a word.",
             offers,
         )
 
