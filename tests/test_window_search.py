@@ -99,6 +99,19 @@ def test_a_runaway_search_can_be_stopped_and_a_faulty_one_is_explained(user, pag
     assert [hit.match for hit in ask(user, page, lemma="eten")] == ["at", "at"]
 
 
+def test_what_is_not_parsed_is_announced_and_can_be_completed(user, page):
+    annotator.import_documents(
+        user.session.project, [annotator.Document(id="new", text="Wij eten.", lang="nl")], "first"
+    )
+    user.session.reload()
+    gaps = page.concordance.gaps
+    assert len(ask(user, page, lemma="eten")) == 2
+    assert gaps.message.text() == "Incomplete. Not parsed yet: 1 of 3 paragraphs."
+    user.push(gaps.fill)
+    user.wait(lambda: not user.dialogs() and not gaps.isVisible())
+    assert [hit.match for hit in hits(user, page)] == ["at", "at", "eten"]
+
+
 def test_the_overview_leads_to_the_cases_and_blindness_hides_others(user, page):
     user.press("Ctrl+Shift+O")
     overview = page.overview
@@ -128,7 +141,7 @@ def test_figures_are_cropped_white_and_hold_real_text(user, page):
         for kind, words in wanted.items():
             dialog.kind.setCurrentIndex(dialog.kind.findData(kind))
             svg = etree.fromstring(dialog.figure.as_svg())
-            texts = {text.text for text in svg.iter("{*}text")}
+            texts = {"".join(text.itertext()) for text in svg.iter("{*}text")}
             assert words <= texts and not list(svg.iter("{*}image"))
             image = dialog.figure.image(1)
             rows = [{image.pixel(x, y) for x in range(image.width())} for y in range(image.height())]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from annotator.analysis.search.composing import Composed
 from annotator.analysis.search.notes import Note
 from annotator.analysis.search.query import NONE, folded, lowered
-from annotator.core.sentences import Sentence
+from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span
 from annotator.core.words import rough_words
 from annotator.store.project import Entry
@@ -55,7 +55,7 @@ class Tokens:
         self.sentences: list[Span] = []
         self.size = 0
         """The number of tokens; in passages that are not parsed, of words and marks."""
-        tokens, self.firsts = [], list[int]()
+        tokens, self.firsts = list[Token](), list[int]()
         for index, sentences, is_parsed in sentences_of(sheet, passages):
             for sentence in sentences:
                 self.firsts.append(len(tokens))

@@ -52,7 +52,7 @@ class ChangePlan:
         rows: Iterable[int] | None = None,
         progress: Progress = silent,
     ) -> None:
-        index = hits.index
+        index = hits.searched
         index.refresh()
         if index.edition != hits.edition:
             raise AnnotatorError("The project has changed since this search. Search again.")
@@ -153,7 +153,7 @@ class _Editing:
         if note.owner not in ("", self.draft.sheet.annotator):
             return Outcome(False, "someone else's work")
         if not (fitting := [item for item in self.draft.view.items if self._is_at(item, note)]):
-            return Outcome(False, "you have decided otherwise")
+            return Outcome(False, "no longer open to you")
         item = next((each for each in fitting if self._items[each.id] is each), fitting[0])
         if action == "relabel":
             return self._relabel(item)

@@ -67,11 +67,9 @@ class Match(NamedTuple):
         # Without the piece of a word at the far end.
         left = _SPACES.sub(" ", left).split(" ", len(left) == CONTEXT)[-1]
         right = _SPACES.sub(" ", right).rsplit(" ", len(right) == CONTEXT)[0] or right
-        return Hit(
-            *(source.entry.uid, source.entry.name, source.genre),
-            *((note.above if note else (), self.fragments), left, self.words, right),
-            *((note.layer, note.label, note.detail, note.state, note.owner) if note else ()),
-        )
+        place = note.above if note else (), self.fragments
+        about = (note.layer, note.label, note.detail, note.state, note.owner) if note else ()
+        return Hit(source.entry.uid, source.entry.name, source.genre, place, left, self.words, right, *about)
 
 
 @lru_cache(maxsize=2**17)
@@ -100,7 +98,7 @@ class Concordance(Sequence[Hit]):
     def __init__(self, index: Index, query: Query, as_tree: "AsTree") -> None:
         query.check()
         index.refresh()
-        self.query, self.index, self.edition = query, index, index.edition
+        self.query, self.searched, self.edition = query, index, index.edition
         self.matches: list[Match] = []
         self.counts: dict[Facet, Counter[str]] = {
             name: Counter() for name in ("label", "genre", "match", "annotator")
@@ -135,9 +133,9 @@ class Concordance(Sequence[Hit]):
 
     def _layers_with_suggestions(self) -> list[str]:
         """Those on which a model could suggest a hit."""
-        query, layers = self.query, self.index.layers
+        query, layers = self.query, self.searched.layers
         wants = query.state == "unmarked" or (query.finds_items and query.state in _WITH_SUGGESTIONS)
-        if not wants or self.index.project.only:
+        if not wants or self.searched.project.only:
             return []
         own = self._labels if self._roles is None else self._roles
         fitting = [
@@ -149,7 +147,7 @@ class Concordance(Sequence[Hit]):
         return fitting or self._layers
 
     def _chosen_person(self) -> str | None:
-        project, name = self.index.project, self.query.annotator
+        project, name = self.searched.project, self.query.annotator
         if project.only and name.casefold() not in ("", project.only.casefold()):
             raise AnnotatorError(f"{project.only} works blind, so other people's work stays hidden.")
         return project.only or name or None
@@ -198,7 +196,7 @@ class Concordance(Sequence[Hit]):
         return places
 
     def _stretches(self, block: Block) -> list[Match]:
-        places, source, index, state = self._places(block), block.source, self.index, self.query.state
+        places, source, index, state = self._places(block), block.source, self.searched, self.query.state
         if places and state == "unmarked":
             notes = (
                 note
@@ -217,7 +215,7 @@ class Concordance(Sequence[Hit]):
 
     def _notes(self, block: Block, layer: str) -> list[Note]:
         labels, roles = self._labels, self._roles
-        notes, names = self.index.notes(block, layer, self._person)
+        notes, names = self.searched.notes(block, layer, self._person)
         if (own := labels if roles is None else roles) is not None:
             if not (wanted := own.among(names)):
                 return []
@@ -230,7 +228,7 @@ class Concordance(Sequence[Hit]):
         source, found = block.source, list[Match]()
         places = self._places(block) if self._finders else []
         for layer in self._layers:
-            if self._finders and self.index.layers[layer].shape == "document":
+            if self._finders and self.searched.layers[layer].shape == "document":
                 # A label of the whole text selects documents; the hits are the words.
                 notes = self._notes(source.blocks[0], layer) if places else []
                 found += [Match(source, place, note) for place in places for note in notes]

@@ -117,7 +117,7 @@ def _places(root: Element, selected: Any, spans: list[Span]) -> Iterator[Fragmen
     full = {node.get("index"): node for node in root.iter("node") if node.get("word") or node.get("cat")}
     for element in selected:
         # An index node stands for the words of its full node, and anything outside the tree for all words.
-        node = full.get(index, element) if (index := element.get("index")) else element
+        node: Any = full.get(index, element) if (index := element.get("index")) else element
         words = [int(leaf.get("begin", 0)) for leaf in node.iter("node") if leaf.get("word")]
         known = [word for word in words if 0 <= word < len(spans)]
         yield sentence.fragments(known or range(len(spans)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
@@ -152,10 +153,14 @@ class ConcordancePage(QWidget):
         self.is_searching, self._is_refresh = not self.form.query.is_empty, True
         self._arrange()
 
-    def _step(self, function: str, **arguments: object) -> None:
+    def _step(self, function: str, **arguments: Any) -> None:
         top = max(0, self.table.rowAt(0)) if self._is_refresh or function == "proceed" else 0
         self._desk.ask(
-            *("search", function, Status, partial(self._show, is_new=function == "start"), self._say),
+            "search",
+            function,
+            Status,
+            partial(self._show, is_new=function == "start"),
+            self._say,
             may_hang=bool(self.query.regex or self.query.xpath or self.query.word.count("*") > 2),
             first=top - top % PAGE,
             **arguments,

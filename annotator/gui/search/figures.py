@@ -1,5 +1,6 @@
 """What the window paints, as SVG and PDF: cropped, on white, and with its words as text."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from math import ceil
@@ -29,7 +30,11 @@ _DPI = 96
 _SLACK, _MARGIN = 60, 3
 """In pixels: how far a picture may stick out of its size, and what is left around it."""
 _LONGEST_SIDE = 8_000
-_FAMILIES = {theme.SANS: (font_source_sans_pro, "sans-serif"), theme.SERIF: (font_source_serif_pro, "serif")}
+_FAMILIES = {
+    theme.SANS: (font_source_sans_pro, "Calibri, Carlito, Helvetica, Arial, 'Liberation Sans', sans-serif"),
+    theme.SERIF: (font_source_serif_pro, "'Times New Roman', Times, 'Liberation Serif', serif"),
+}
+"""Each with its package, and with substitutes that are not much wider."""
 
 
 class Picture(NamedTuple):
@@ -100,7 +105,7 @@ class Figure:
 
 
 def _portable(svg: bytes, title: str) -> bytes:
-    """With its fonts for the viewers that use them, and the width of each text for those that do not."""
+    """With its fonts for the viewers that use them, and each word in its own place for those that do not."""
     from lxml import etree
 
     from annotator.syntax.alpino.nodes import ILLEGAL
@@ -114,9 +119,12 @@ def _portable(svg: bytes, title: str) -> bytes:
             face = theme.font(
                 round(float(text.get("font-size", "16"))), bold=is_bold, serif=family == theme.SERIF
             )
-            text.text = text.text.rstrip()
-            text.set("textLength", f"{QFontMetricsF(face).horizontalAdvance(text.text):.2f}")
-            text.set("lengthAdjust", "spacingAndGlyphs")
+            metrics, line, left = QFontMetricsF(face), text.text.rstrip(), float(text.get("x", "0"))
+            text.text = None
+            text.set("text-anchor", "middle")
+            for word in re.finditer(r"\S+|\s+", line):
+                middle = left + sum(metrics.horizontalAdvance(line[:edge]) for edge in word.span()) / 2
+                etree.SubElement(text, f"{space}tspan", x=f"{middle:.2f}").text = word[0]
             text.set("font-family", f"'{family}', {_FAMILIES[family][1]}")
     for element in list(root.iter(f"{space}g", f"{space}desc", f"{space}title")):
         if not len(element) and (parent := element.getparent()) is not None:

@@ -36,6 +36,7 @@ _WIDEST = {
     "genre": 100,
     "change": 260,
 }
+_ELASTIC = ("document", "match", "label")
 _ALIGNED = {"left": RIGHT, "match": CENTRE}
 _LONGEST_LABEL, _PAD = 22, 6
 _Role = Qt.ItemDataRole
@@ -197,16 +198,21 @@ class HitTable(QTableView):
         self._share_out()
 
     def _share_out(self) -> None:
-        room, wanted = self.viewport().width(), sum(self._widths.values())
-        squeeze = min(1, 0.62 * room / max(1, wanted))
-        widths = {name: int(width * squeeze) for name, width in self._widths.items()}
+        room = self.viewport().width()
+        elastic = sum(width for name, width in self._widths.items() if name in _ELASTIC)
+        squeeze = min(1, max(0.3, (0.64 * room - sum(self._widths.values()) + elastic) / max(1, elastic)))
+        widths = {
+            name: int(width * (squeeze if name in _ELASTIC else 1)) for name, width in self._widths.items()
+        }
         widths["left"] = widths["right"] = (room - sum(widths.values())) // 2
         for number, name in enumerate(NAMES):
             self.setColumnHidden(number, name not in widths)
             self.setColumnWidth(number, widths.get(name, 0))
 
     def selected_ranges(self) -> list[tuple[int, int]]:
-        return sorted({(each.top(), each.bottom() + 1) for each in self.selectionModel().selection()})
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        return sorted({(each.top(), each.bottom() + 1) for each in ranges})
 
     def open_current(self) -> None:
         if (number := self.currentIndex().row()) >= 0 and (hit := self.hit_at(number)):

@@ -223,7 +223,7 @@ class OverviewPage(QWidget):
             for name, count in part.labels.items()
         }
         top, names = max(shares.values(), default=1), figures.labels
-        bars = {
+        bars: Bars = {
             key: (share / top, layer.hue(names[key[0]]) if layer else "grey") for key, share in shares.items()
         }
         self.labels.show_table(label_table(figures), bars)
