@@ -124,7 +124,7 @@ def enclose(tree: Node, span: Span, before: Span | None, after: Span | None, lab
 
 
 def join(tree: Node, span: Span, direction: int) -> Node:
-    """A segment's words go to the one before or after it. A larger node becomes one segment."""
+    """Join a segment and its neighbour, in the place of the nucleus. A larger node becomes one segment."""
     node, segments = lineage(tree, span)[-1], tree.segments()
     if node.children:
         return _replaced(tree, span, lambda _: [Node(*node.span, node.label)])
@@ -132,6 +132,8 @@ def join(tree: Node, span: Span, direction: int) -> Node:
         return tree
     other = segments[at]
     start, end = min(node.start, other.start), max(node.end, other.end)
+    if (node.role, other.role) == ("N", "S"):
+        node, other = other, node
     return _replaced(_without(tree, node), other.span, lambda kept: [Node(start, end, kept.label)])
 
 

@@ -30,8 +30,6 @@ _KNOWN = frozenset(_ENGLISH_FOR.values())
 _MARKS = {
     mark: same[0] for same in ("\"“”„‘’'«»`", "([", ")]", "-–—", ".!…", ",", ";", ":", "?") for mark in same
 }
-SUBORDINATING = frozenset(("because", "so"))
-"""Dutch joins main clauses with some of these, where English has an adverbial clause."""
 
 
 def plain_word(token: Token, lang: str) -> str:

@@ -40,12 +40,19 @@ def word_features(reading: Reading, is_lexical: bool) -> Codes:
     codes, here, before = reading.codes, np.arange(reading.size), reading.shifted(-1)
     plain, shape, rel, form = (codes[fact] for fact in ("plain", "shape", "rel", "form"))
     after, opener, closer = reading.shifted(1), reading.openers[here], reading.closers[before]
+    clause, earlier = reading.clause_closers[before], np.append(before, -1)
     columns = [
         cross("plain", plain[here]),
         cross("opens", plain[here], rel[opener], form[opener]),
         cross("opens clause", rel[opener], form[opener]),
         *_phrase("opened", reading, opener, is_lexical),
         *_phrase("closed", reading, closer, is_lexical),
+        cross("clause ends", rel[clause], form[clause]),
+        cross("clause marker", rel[clause], codes["marker"][clause]),
+        cross("clause after", rel[clause], plain[before]),
+        cross("clause within", rel[clause], rel[closer], rel[opener] == rel[-1]),
+        cross("clause side", rel[clause], reading.heads[closer] >= here, reading.heads[clause] >= here),
+        cross("clause set off", rel[clause], plain[earlier[reading.lefts[clause]]] == plain[before]),
         cross("shaped", plain[here], shape[here]),
         cross("before", plain[before], shape[before]),
         cross("pair", plain[before], plain[here]),

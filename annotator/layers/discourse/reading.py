@@ -6,11 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from annotator.core.sentences import ROOT, Sentence, Token, Tree
-from annotator.layers.discourse.connectives import SUBORDINATING, plain_word
+from annotator.layers.discourse.connectives import plain_word
 from annotator.learning.codes import Codes, code
 
 FACTS = ("plain", "upos", "rel", "form", "marker", "subject", "size", "word", "lemma", "xpos", "shape")
 _INTRODUCING = ("mark", "cc", "case")
+_CLAUSAL = ("acl", "advcl", "ccomp", "parataxis")
 _SIZES = "0123344455556666666"
 _VERB_FORMS = {
     "VB": "bare",
@@ -37,11 +38,14 @@ class Reading:
         for sentence in sentences:
             places += self._add(sentence.tokens)
         self.facts.append(("",) * len(FACTS))
-        self.heads, self.depths, self.lefts, self.rights, self.openers, self.closers = np.array(
-            [*places, (-1,) * 6]
-        ).T
+        self.heads, self.depths, self.lefts, self.rights, self.openers, self.closers, self.clause_closers = (
+            np.array([*places, (-1,) * 7]).T
+        )
         """A phrase's edges leave out punctuation. A word's opener heads the largest phrase that it opens."""
-        self.codes = dict(zip(FACTS, np.array(list(map(_coded, self.facts))).T, strict=True))
+        self.codes = {
+            fact: np.fromiter(map(code, values), np.int64, len(values))
+            for fact, values in zip(FACTS, zip(*self.facts, strict=True), strict=True)
+        }
         self.size = len(places)
         index, owners = np.arange(self.size), np.repeat(np.arange(len(sentences)), self.lengths)
         self.positions = index - self.firsts[owners]
@@ -61,16 +65,18 @@ class Reading:
             order += children[at]
             depths[at] = 0 if tokens[at].head == ROOT else depths[tokens[at].head] + 1
         lefts, rights = list(range(size)), list(range(size))
-        openers, closers = [-1] * size, [-1] * size
+        openers, closers, clause_closers = [-1] * size, [-1] * size, [-1] * size
         for at in reversed(order):
             if is_word[at]:
                 openers[lefts[at]] = closers[rights[at]] = at + offset
+                if tokens[at].rel.startswith(_CLAUSAL):
+                    clause_closers[rights[at]] = at + offset
                 if (head := tokens[at].head) != ROOT:
                     lefts[head], rights[head] = min(lefts[head], lefts[at]), max(rights[head], rights[at])
         # A mark opens what the next word opens, and closes what the word before it closes.
         for at in range(1, size):
             if not is_word[at]:
-                closers[at] = closers[at - 1]
+                closers[at], clause_closers[at] = closers[at - 1], clause_closers[at - 1]
             if not is_word[back := size - 1 - at]:
                 openers[back] = openers[back + 1]
         for at, token in enumerate(tokens):
@@ -86,8 +92,11 @@ class Reading:
             if not marker and form and plain[lefts[at]] in _QUESTION_WORDS:
                 marker = plain[lefts[at]]
             rel = token.rel if token.rel == "acl:relcl" else token.rel.partition(":")[0]
-            if self.lang == "nl" and rel == "conj" and marker in SUBORDINATING:
-                rel = "advcl"
+            if self.lang == "nl":
+                rel = _as_in_english(rel, form, marker)
+                # An auxiliary that ends its clause stands where English has the main verb.
+                if rel in ("aux", "cop") and token.head < at and closers[at] == at + offset:
+                    plain[at], closers[at] = "VERB", -1
             self.facts.append(
                 (
                     *(plain[at], token.upos, rel, form, marker, subject),
@@ -99,14 +108,16 @@ class Reading:
             (
                 -1 if token.head == ROOT else token.head + offset,
                 depths[at] if is_word[at] else size,
-                *(lefts[at] + offset, rights[at] + offset, openers[at], closers[at]),
+                *(lefts[at] + offset, rights[at] + offset, openers[at], closers[at], clause_closers[at]),
             )
             for at, token in enumerate(tokens)
         ]
 
 
-def _coded(facts: tuple[str, ...]) -> tuple[int, ...]:
-    return tuple(map(code, facts))
+def _as_in_english(rel: str, form: str, marker: str) -> str:
+    if rel == "conj" and marker == "because":  # "Want" joins main clauses.
+        return "advcl"
+    return "xcomp" if rel == "ccomp" and marker == "to" and form != "finite" else rel
 
 
 @lru_cache(maxsize=1024)
