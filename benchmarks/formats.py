@@ -125,6 +125,8 @@ def measure(documents: list[annotator.Document], folder: Path, only: list[str]) 
             out = measured(partial(annotator.write, documents, path, name, layer=layer))
         else:
             measured(partial(save_text, name, paragraphs, path))
+        if name == "xlsx":  # Only its sheet of texts imports.
+            annotator.write([replace(each, layers={}) for each in documents], path, name)
         is_read = name == "csv-texts" or (entry.reader and name != "csv")
         print(
             f"| {name} | {out} | {measured(partial(annotator.read, path)) if is_read else ''} |", flush=True

@@ -22,6 +22,7 @@ MOST_MEMBERS = 500_000
 DEEPEST_ZIP = 3
 DEEPEST_FOLDER = 50
 TOO_MANY_FOLDERS = f"folders nest more than {DEEPEST_FOLDER} deep. Move the files higher up."
+_UNPACK = "Unpack the archive and import the folder."
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 Finder = Callable[[Path], list[Path]]
 """Gives the files of an earlier export in a folder, and raises if the folder is not fit to write to."""
@@ -72,13 +73,13 @@ def zip_names(path: Path) -> list[str]:
         return [member.filename for member in _members(archive, ())]
 
 
-def zip_members(path: Path, *suffixes: str) -> Iterator[tuple[PurePosixPath, bytes]]:
+def zip_members(path: Path, *suffixes: str, cure: str = _UNPACK) -> Iterator[tuple[PurePosixPath, bytes]]:
     """In natural order."""
     with _opened(path) as archive:
         members = _members(archive, suffixes)
         _spend(path, members, _Room())
         for member in members:
-            _check(path, member)
+            _check(path, member, cure)
         for member in sorted(members, key=lambda member: natural(member.filename.rpartition(".")[0])):
             with archive.open(member) as stream:
                 yield PurePosixPath(member.filename.replace("\\", "/")), stream.read(member.file_size)
@@ -144,7 +145,7 @@ def _spend(path: Path, members: list[zipfile.ZipInfo], room: _Room) -> None:
     room.size += size
 
 
-def _check(path: Path, member: zipfile.ZipInfo) -> None:
+def _check(path: Path, member: zipfile.ZipInfo, cure: str = _UNPACK) -> None:
     if member.file_size > LARGEST_MEMBER:
         problem = f"{member.filename} unpacks to more than {LARGEST_MEMBER // 2**20} MB"
     # Python unpacks the other methods without a bound on memory.
@@ -152,7 +153,7 @@ def _check(path: Path, member: zipfile.ZipInfo) -> None:
         problem = f"{member.filename} is encrypted or packed in an unusual way"
     else:
         return
-    raise InputError.at(path, None, f"{problem}. Unpack the archive and import the folder.")
+    raise InputError.at(path, None, f"{problem}. {cure}")
 
 
 def _unpack(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path) -> None:

@@ -20,7 +20,8 @@ def package_parts(path: Path) -> tuple[bytes, dict[str, bytes]]:
         raise InputError.at(path, None, f"{problem}. Save a copy as {suffix} without a password.")
     if not data.startswith(b"PK"):
         raise damaged(path, "it is empty" if not data else "it is of another kind than its name says")
-    parts = {str(name): part for name, part in zip_members(path, ".xml")}
+    cure = "Split it into parts, or save it as plain text or CSV."
+    parts = {str(name): part for name, part in zip_members(path, ".xml", cure=cure)}
     check_elements(path, parts.values())
     return data, parts
 
