@@ -57,7 +57,7 @@ class _Row(NamedTuple):
 
 def read_lexicon(path: Path) -> Lexicon:
     """Pattern's XML, VADER, Hu and Liu's lists, flat SentiWordNet or a table of words and scores."""
-    text, lang, published = _text(path), "en", True
+    text, lang, published = unpacked_text(path), "en", True
     if re.match(r"\s*<(\?xml|!--|sentiment)", text):
         root = parse_xml(path, re.sub(r"^\s*<\?xml.*?\?>", "", text).encode())
         lang = language_code(root.get("language", "")) or ""
@@ -78,7 +78,7 @@ def read_lexicon(path: Path) -> Lexicon:
     return Lexicon(scores, lang, published)
 
 
-def _text(path: Path) -> str:
+def unpacked_text(path: Path) -> str:
     data, packed = read_bytes(path), path.suffix.lower() == ".xz"
     if packed:
         unpacker = lzma.LZMADecompressor()
@@ -229,10 +229,14 @@ def _scale(rows: list[_Row], path: Path) -> float:
     return scale
 
 
+def word_key(word: str) -> str:
+    return normalize("NFC", " ".join(word.lower().replace("’", "'").replace("_", " ").split()))
+
+
 def _averaged(entries: Iterable[Entry]) -> dict[str, dict[str, float]]:
     senses: dict[str, dict[str, list[float]]] = {}
     for word, kind, score in entries:
-        if word := normalize("NFC", " ".join(word.lower().replace("’", "'").replace("_", " ").split())):
+        if word := word_key(word):
             senses.setdefault(word, {}).setdefault(_CLASSES.get(kind.lower(), ""), []).append(score)
     return {word: {upos: round(fmean(each), 3) for upos, each in own.items()} for word, own in senses.items()}
 

@@ -63,6 +63,17 @@ _ADJUDICATION_HINTS = (
     ("edit_gold", "edit"),
     ("undo", "undo"),
 )
+_SENTIMENT_HINTS = (
+    ("next_word", "next word"),
+    ("line_down", "next sentence"),
+    ("next_method", "next method"),
+    ("label_5", "give five stars"),
+    ("find", "rank by opinion"),
+    ("undo", "undo"),
+    ("palette", "all commands"),
+)
+_OWN_HINTS = {"edit_gold": _ADJUDICATION_HINTS, "next_method": _SENTIMENT_HINTS}
+"""By a command that only their workspace has."""
 
 
 class Window(QMainWindow):
@@ -167,9 +178,10 @@ class Window(QMainWindow):
         self._quiet.start()
 
     def _show_hints(self) -> None:
+        own = (each for name, each in _OWN_HINTS.items() if self.commands[name].isEnabled())
         hints = [
             f"{key}  {meaning}"
-            for name, meaning in (_ADJUDICATION_HINTS if self.commands["edit_gold"].isEnabled() else _HINTS)
+            for name, meaning in next(own, _HINTS)
             if self.commands[name].isEnabled() and (key := self.commands.key(name))
         ]
         self.message.setText("     ·     ".join(hints))

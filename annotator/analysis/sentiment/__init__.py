@@ -1,0 +1,1 @@
+"""Sentiment guided by semantics and structure, after Hogenboom (2015)."""
