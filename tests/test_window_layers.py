@@ -193,6 +193,25 @@ def test_labels_are_renamed_and_merged_in_one_step(user):
     assert pills(user) == ["PER", "ORG", "FIRM"]
 
 
+def test_much_work_is_renamed_and_removed_in_a_worker(user, monkeypatch):
+    monkeypatch.setattr("annotator.gui.layers.saving._AT_ONCE", 0)
+    user.open({"text": TEXT, "layers": {"own": [mark(TEXT, "Emma", "PER")]}}, layer="own")
+    user.press("Ctrl+Shift+L")
+    user.dialog().labels.table.item(0, 0).setText("Person")
+    user.push(user.dialog().save)
+    user.wait(lambda: not user.dialogs())
+    user.activate()
+    assert pills(user) == ["Person"]
+    user.press("Ctrl+Shift+L")
+    user.push(user.dialog().remove)
+    user.push(next(each for each in user.dialog(QMessageBox).buttons() if each.text() == "Remove"))
+    user.wait(lambda: "own" not in user.session.layers)
+    user.activate()
+    user.press("Ctrl+Z")
+    user.workspace.use_layer("own")
+    assert pills(user) == ["Person"]
+
+
 def test_a_category_in_use_is_renamed_and_the_starter_model_follows(user):
     user.open("The soup was delicious. The pizza was tasty.", layer="aspects")
     old = user.focus.item.label

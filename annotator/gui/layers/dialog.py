@@ -174,7 +174,7 @@ class LayerDialog(QDialog):
 
     def reject(self) -> None:
         """Esc is close to the keys that end a cell, and a scheme takes long to type."""
-        if self._drafted() == self._as_opened or not self.isActiveWindow():
+        if self._drafted() == self._as_opened:
             super().reject()
         else:
             ask_to_confirm(
