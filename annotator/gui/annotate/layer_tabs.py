@@ -17,6 +17,7 @@ class LayerTabs(QWidget):
     def __init__(self, commands: list[QAction]) -> None:
         """The commands close the menu."""
         super().__init__()
+        self.menu, self._commands = QMenu(self), commands
         self.bar = configured(
             QTabBar(drawBase=False, usesScrollButtons=False, expanding=False),
             accessibleName="Layer",
@@ -27,7 +28,6 @@ class LayerTabs(QWidget):
         self.more.clicked.connect(
             lambda: self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
         )
-        self.menu, self._commands = QMenu(self), commands
         self.names: list[str] = []
         """Of the tabs."""
         self._titles: dict[str, str] = {}
