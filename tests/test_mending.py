@@ -2,14 +2,14 @@
 
 import pytest
 from driver import read_jsonl
-from team_samples import at, bring, chains, fork, labelled, sheet, span
+from team_samples import at, bring, chains, fork, labelled, sheet, span, suggest_chains
 
 import annotator
 from annotator.core.schema import get_layer
 from annotator.jobs import mending as api
 from annotator.jobs.clash_reports import Reporter
 from annotator.jobs.tasks import due_passages
-from annotator.store import cache, decisions
+from annotator.store import cache, chain_decisions, decisions
 from annotator.store.versions import read_parallels
 
 TEXT = "Kim saw teh cat, and she fed it.\n\nLee left, but he came back.\n\nThe end came."
@@ -211,6 +211,7 @@ def test_a_given_tree_keeps_its_arcs_and_given_tokens_stay(treebank, tmp_path):
         ["det", "dep", "root", "punct"],
         ["nsubj", "cop", "root", "dep", "punct"],
     ]
+    assert "# sent_id = s2\n# text = He 's here now.\n" in (tmp_path / "out.conllu").read_text()
     for person in ("bob", "ann", "ann"):
         treebank.history.undo(person)
     annotator.export(treebank, tmp_path / "out.conllu", "conllu")
@@ -270,8 +271,26 @@ def test_the_same_mend_in_two_copies_is_one_and_different_ones_clash(team):
     assert text(team) == TEXT.replace("teh", "the")
 
 
-def test_a_decision_from_before_another_windows_mend_is_refused(team):
-    mend(team, "teh", "the")
+def test_a_suggested_chain_that_is_taken_up_in_differently_mended_copies_is_one(project):
+    suggest_chains(project, ["Lee", "she"])
+    with fork(project, "other") as other:
+        mend(other, "Kim", "Kimberley")
+        for copy, words in ((project, "Lee"), (other, "she")):
+            view, place = sheet(copy, "ann"), (span(words, text(copy)),)
+            entity = view.entities("coreference").entity_of[place]
+            chain_decisions.move(view, get_layer("coreference"), [place], entity)
+    annotator.merge(project, [other.path], "ann")
+    chain, *mentions = sorted(project.items(view.entry.uid, "coreference", "ann"), key=lambda each: each.span)
+    assert [(each.quote(view.text), each.parent) for each in mentions] == [
+        ("Lee", chain.id),
+        ("she", chain.id),
+    ]
+    assert chain.suggestion.fragments == mentions[0].fragments
+
+
+@pytest.mark.parametrize("earlier", ["teh", "the"])
+def test_a_decision_from_before_another_windows_mend_is_refused(team, earlier):
+    mend(team, "teh", earlier)
     stale = sheet(team, "bob")
     with annotator.Project(team.path) as other:
         mend(other, "Kim", "Kimberley")

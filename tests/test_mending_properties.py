@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from team_samples import fork, sheet
 
@@ -28,6 +28,7 @@ steps = st.lists(
     ),
     max_size=8,
 )
+on_a_project = settings(max_examples=40, phases=[Phase.explicit, Phase.generate])  # Shrinking takes minutes.
 
 
 @given(texts, st.lists(st.tuples(numbers, st.integers(0, 4), texts), max_size=5))
@@ -126,6 +127,10 @@ def _state(project):
     return text, view.passages, trees, work
 
 
+@on_a_project
+@example([("mend", "ann", 34, 7, ""), ("join", "ann", 39, 0, "")])
+@example([("mend", "ann", 44, 2, " y "), ("join", "ann", 41, 0, "")])
+@example([("join", "ann", 15, 0, ""), ("mend", "ann", 10, 6, "😀")])
 @given(steps)
 def test_everything_stays_on_its_words_and_undoing_all_brings_back_the_start(steps):
     with ExitStack() as stack:
@@ -144,7 +149,7 @@ def test_everything_stays_on_its_words_and_undoing_all_brings_back_the_start(ste
             assert _state(project) == state
 
 
-@settings(max_examples=40)
+@on_a_project
 @given(steps, steps, steps)
 def test_copies_that_were_mended_merge_alike_in_any_order(shared, these, those):
     with ExitStack() as stack:

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from annotator.core.items import Item
 from annotator.core.mends import LETTER, Revision
 from annotator.core.opinions import is_implicit
-from annotator.core.recutting import only, recut
+from annotator.core.recutting import only, recut, still_true
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Fragments, Span, gaps, trimmed, union
 
+Key = TypeVar("Key")
 UNREAD = 4
 """From this many added words on, a mend is new text, which those who reviewed the old one have not read."""
 BREAK = re.compile(r"[\r\n\f\u2028\u2029]")
@@ -23,7 +25,19 @@ def extent(item: Item) -> Span:
     """Of all the offsets that it holds."""
     if not (item.suggestion and (proposed := item.suggestion.fragments)):
         return item.span
+    if not item.fragments:  # A chain remembers where the suggested one began.
+        return proposed[0][0], proposed[-1][1]
     return min(item.start, proposed[0][0]), max(item.end, proposed[-1][1])
+
+
+def _shifted(item: Item, offset: int) -> Item:
+    if not offset:
+        return item
+    if (proposal := item.suggestion) and proposal.fragments:
+        proposed = tuple([(start + offset, end + offset) for start, end in proposal.fragments])
+        proposal = replace(proposal, fragments=proposed)
+    fragments = tuple([(start + offset, end + offset) for start, end in item.fragments])
+    return replace(item, fragments=fragments, suggestion=proposal)
 
 
 class Carrier:
@@ -69,16 +83,13 @@ class Carrier:
         return first, last
 
     def fragments(self, fragments: Fragments, *, is_sentence: bool = False) -> Fragments:
-        if not self._change.mends:
-            offset = self._offset
-            return tuple([(start + offset, end + offset) for start, end in fragments])
         moved = [new for span in fragments if (new := self.span(span, is_sentence=is_sentence))]
         return tuple(union(moved) if len(moved) > 1 else moved)
 
     def item(self, item: Item) -> Item | None:
         """Flagged if a person decided it and its words differ; None if they are all gone."""
-        if not (self._change.mends or self._offset):
-            return item
+        if (near := self._change.near(*extent(item))).start == near.stop:
+            return _shifted(item, self._offset + self._change.growth[near.start])
         is_sentence = is_implicit(item) or "sentences" in item.values
         fragments = self.fragments(item.fragments, is_sentence=is_sentence)
         if item.fragments and not fragments:
@@ -89,7 +100,6 @@ class Carrier:
         is_touched = item.status == "accepted" and any(
             self._change.touches(*old) or old[1] - old[0] != new[1] - new[0]
             for old, new in zip(item.fragments, (*fragments, *item.fragments), strict=False)
-            if self._change.mends
         )
         return replace(item, fragments=fragments, suggestion=proposal, mended=item.mended or is_touched)
 
@@ -110,7 +120,7 @@ class Carrier:
         return [(start, end) for start, end in rests if start < end]
 
     def sentence(self, sentence: Sentence) -> Sentence | None:
-        """Changed words become tokens afresh. What its file held besides is then dropped."""
+        """Changed words become tokens afresh."""
         change, offset = self._change, self._offset
         near = change.near(*sentence.span)
         if near.start == near.stop:
@@ -123,7 +133,11 @@ class Carrier:
             return None
         tokens = self._refitted(sentence.tokens, span)
         is_same = [each.form for each in tokens] == [each.form for each in sentence.tokens]
-        return Sentence(tokens, sentence.source, sentence.original if is_same else {}) if tokens else None
+        original = sentence.original if is_same else still_true(sentence.original)
+        return Sentence(tokens, sentence.source, original) if tokens else None
+
+    def sentences(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        return list(apart(enumerate(map(self.sentence, sentences))).values())
 
     def _refitted(self, old: Sequence[Token], span: Span) -> list[Token]:
         change, offset, text = self._change, self._offset, self._text()
@@ -159,12 +173,17 @@ def whole(carried: Sequence[tuple[Item, Item | None]]) -> list[Item]:
     return [item for item in items if item.fragments or item.id not in emptied]
 
 
-def apart(sentences: Iterable[Sentence]) -> list[Sentence]:
+def apart(sentences: Iterable[tuple[Key, Sentence | None]]) -> dict[Key, Sentence]:
     """In order, each without what an earlier one has: one mend can rewrite both sides of a break."""
-    result: list[Sentence] = []
-    for sentence in sorted(sentences, key=lambda each: each.span):
-        if not result or sentence.start >= result[-1].end:
-            result.append(sentence)
-        elif kept := [at for at, token in enumerate(sentence.tokens) if token.start >= result[-1].end]:
-            result.append(Sentence(only(sentence.tokens, kept), sentence.source))
+    result, end = dict[Key, Sentence](), 0
+    for key, sentence in sorted(
+        ((key, each) for key, each in sentences if each), key=lambda pair: pair[1].span
+    ):
+        if sentence.start >= end:
+            result[key] = sentence
+        elif kept := [at for at, token in enumerate(sentence.tokens) if token.start >= end]:
+            result[key] = Sentence(
+                only(sentence.tokens, kept), sentence.source, still_true(sentence.original)
+            )
+        end = max(end, sentence.end)
     return result

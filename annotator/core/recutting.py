@@ -78,6 +78,11 @@ def recut(tokens: Sequence[Token], first: int, last: int, spans: Sequence[Span],
     return [*map(renumbered, tokens[:first]), *new, *map(renumbered, tokens[last:])]
 
 
+def still_true(original: dict[str, str]) -> dict[str, str]:
+    """Of what a sentence's file held besides: the rows of the CoNLL formats, whose writers fit them to it."""
+    return {name: kept for name, kept in original.items() if name.startswith("conll")}
+
+
 def bare(tokens: Sequence[Token]) -> list[Token]:
     return [Token(token.start, token.end, token.form) for token in tokens]
 

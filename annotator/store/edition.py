@@ -98,7 +98,11 @@ class Edition:
         return (max(0, start), end + 1), True
 
     def item(self, revision: int, item: Item) -> Item | None:
-        return self.carrier(self.seen(revision), extent(item)).item(item) if item.fragments else item
+        return (
+            self.carrier(self.seen(revision), extent(item)).item(item)
+            if item.fragments or item.suggestion
+            else item
+        )
 
     def items(self, rows: Sequence[tuple[int, str]], within: Span | None = None) -> list[Item]:
         """From revisions and bodies; with `within`, those that start there, or whose predicate does."""
@@ -110,6 +114,9 @@ class Edition:
         return [item for item in items if within[0] <= starts[item.id] < within[1]]
 
     def reviewed(self, revision: int, stretch: Span) -> list[Span]:
+        if revision == ORIGINAL and (near := self.mends.near(*stretch)).start == near.stop:
+            grown = self.mends.growth[near.start]  # The short way, since a novel has one for each sentence.
+            return [(stretch[0] + grown, stretch[1] + grown)]
         return self.carrier(self.seen(revision), stretch).reviewed(stretch)
 
     def sentence(self, revision: int, body: str) -> Sentence | None:
@@ -117,17 +124,18 @@ class Edition:
         return self.carrier(self.seen(revision), stored.span).sentence(stored)
 
     def tree_records(self, within: Span) -> dict[str, Sentence]:
-        (start, end), _ = self.search(within)
-        rows = self._db.query(
-            """SELECT id, revision, body FROM records
-            WHERE id >= ? AND id < ? AND body IS NOT NULL ORDER BY id""",
-            *(tree_id(self.uid, start), tree_id(self.uid, end)),
-        )
-        trees = ((record, self.sentence(revision, body)) for record, revision, body in rows)
-        return {record: tree for record, tree in trees if tree and within[0] <= tree.start < within[1]}
+        (start, end), is_wider = self.search(within)
+        first, last = tree_id(self.uid, start), tree_id(self.uid, end)
+        query = """SELECT id, revision, body FROM records
+        WHERE id >= ? AND id < ? AND body IS NOT NULL ORDER BY id"""
+        rows = self._db.query(query, first, last)
+        if is_wider:  # The one before may have a claim to the same words.
+            rows[:0] = self._db.query(f"{query} DESC LIMIT 1", tree_id(self.uid, 0), first)
+        trees = apart((record, self.sentence(revision, body)) for record, revision, body in rows)
+        return {record: tree for record, tree in trees.items() if within[0] <= tree.start < within[1]}
 
     def trees(self, within: Span) -> list[Sentence]:
-        return apart(self.tree_records(within).values())
+        return list(self.tree_records(within).values())
 
     def place(self, revision: int, place: Place) -> Place:
         carrier = self.carrier(self.seen(revision), hull([*place[0], *place[1]]))

@@ -9,7 +9,7 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
 from annotator.store.edition import Edition
-from annotator.store.following import crossed, joined, mended_passages, refile
+from annotator.store.following import crossed, joined, mended_passages, refile, regions
 from annotator.store.revisions import ORIGINAL, UNMENDED, as_json, decoded, fingerprint, original_text
 
 
@@ -96,7 +96,12 @@ class Editions:
         old, mends = self.present(uid), self.standing(uid)
         new = self._edition(uid, 0, old.length, old.mends if mends.mends == old.mends.mends else mends)
         stored = self._db.value("SELECT bridges FROM editions WHERE document = ?", uid)
-        spans = self._trees(new, {*trees, *decoded(self._db, stored or "[]", list[str])})
+        nearby = [
+            record
+            for region in regions(before, old.mends.to(mends, by_word=False))
+            for record in old.tree_records((region.start, region.end))
+        ]
+        spans = self._trees(new, {*trees, *nearby, *decoded(self._db, stored or "[]", list[str])})
         after = mended_passages(new, self.original(uid)[1])
         bridges = {record: span for record, span in spans.items() if crossed(after, span)}
         after = joined(after, bridges.values())

@@ -7,7 +7,7 @@ from annotator.core.carrying import extent
 from annotator.core.items import Item
 from annotator.core.mends import Mend, collide
 from annotator.core.sentences import Sentence
-from annotator.core.spans import overlaps
+from annotator.core.spans import gaps, intersection
 from annotator.store.database import Database
 from annotator.store.edition import Edition
 from annotator.store.revisions import ORIGINAL, decoded, tree_id
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     layer: str = ""
     position: int = 0
     revision: int = ORIGINAL
-    """That of the document's entry or, for a body that is written back as it was stored, the record's own."""
+    """That of the document's entry. A body that goes back as it was stored names its own, and its owner."""
     lemma: str | None = None
     owner: str = ""
     """If not the person who gives the command."""
@@ -36,7 +36,7 @@ class Change(NamedTuple):
 
 def filed(database: Database, edition: Edition, change: Change) -> Change:
     body, revision = change.body, ORIGINAL
-    if isinstance(body, Item) and body.fragments:
+    if isinstance(body, Item) and (body.fragments or body.suggestion):
         local = edition.local(extent(body))
         body, revision = local.carrier.item(body), edition.numbered(local)
     elif isinstance(body, Sentence):
@@ -73,8 +73,10 @@ def is_in_the_way(
         mends = [decoded(database, body, Mend) for _, body in coming]
         return any(collide(mend, other) for mend in mends for other in staying)
     spans = [tree.span for revision, body in coming if (tree := edition.sentence(revision, body))]
+    # Two sentences can share the words of one mend without being at odds.
+    mended = [(mend.start, mend.end) for mend in edition.mends.back.mends]
     return any(
-        record not in going and overlaps(span, other.span)
+        record not in going and any(gaps(shared, mended) for shared in intersection([span], [other.span]))
         for span in spans
         for record, other in edition.tree_records((max(0, span[0] - LONGEST_SENTENCE), span[1])).items()
     )

@@ -108,7 +108,7 @@ def clear_flags(project: Project, flags: Sequence[Flag], annotator: str) -> None
                 else:
                     place = row.position, row.revision
                     body = replace(project.decode(row.body or "", Item), mended=True)
-                yield Change(row.id, "item", row.document, body, row.layer, *place)
+                yield Change(row.id, "item", row.document, body, row.layer, *place, owner=annotator)
 
     if flags:
         title = f"Clear {counted(len(flags), 'flag')}"

@@ -1,5 +1,6 @@
 """What has to be made again when a document's text changes: its passages, and what is kept by passage."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -15,8 +16,10 @@ from annotator.store.database import Database
 from annotator.store.edition import Edition
 from annotator.store.revisions import as_json, decoded
 
+_SPAN = re.compile(r"\((\d+), (\d+)\)")
 
-class _Region(NamedTuple):
+
+class Region(NamedTuple):
     """The passages from `first` up to `last`, with the mends in or against them."""
 
     first: int
@@ -25,23 +28,23 @@ class _Region(NamedTuple):
     end: int
 
 
-def _regions(passages: Sequence[Span], change: Revision) -> list[_Region]:
-    regions: list[_Region] = []
+def regions(passages: Sequence[Span], change: Revision) -> list[Region]:
+    found: list[Region] = []
     for mend in change.mends:
         first = bisect_left(passages, mend.start, key=lambda passage: passage[1])
         last = bisect_right(passages, mend.end, key=lambda passage: passage[0])
         start, end = mend.start, mend.end
         if first < last:
             start, end = min(start, passages[first][0]), max(end, passages[last - 1][1])
-        if regions and start <= regions[-1].end:
-            first, _, start, _ = regions.pop()
-        regions.append(_Region(first, last, start, end))
-    return regions
+        if found and start <= found[-1].end:
+            first, _, start, _ = found.pop()
+        found.append(Region(first, last, start, end))
+    return found
 
 
-def _moved(passages: Sequence[Span], change: Revision, remade: Callable[[_Region], list[Span]]) -> list[Span]:
+def _moved(passages: Sequence[Span], change: Revision, remade: Callable[[Region], list[Span]]) -> list[Span]:
     moved, done = list[Span](), 0
-    for region in _regions(passages, change):
+    for region in regions(passages, change):
         grown = change.growth[change.near(region.start, region.end).start]
         moved += [(start + grown, end + grown) for start, end in passages[done : region.first]]
         moved += remade(region)
@@ -54,7 +57,7 @@ def mended_passages(edition: Edition, original: Sequence[Span]) -> list[Span]:
     """A passage is cut anew only if a mend has brought or taken a line break, or has made it too long."""
     mends, text = edition.mends, edition.text()
 
-    def remade(region: _Region) -> list[Span]:
+    def remade(region: Region) -> list[Span]:
         start, end = trimmed(text, mends.around(region.start, region.end))
         inside = mends.mends[mends.near(region.start, region.end)]
         has_breaks = any(BREAK.search(mend.old + mend.new) for mend in inside)
@@ -85,7 +88,7 @@ def joined(passages: list[Span], sentences: Iterable[Span]) -> list[Span]:
 def refile(database: Database, old: Edition, before: list[Span], new: Edition, after: list[Span]) -> None:
     """Passages that changed lose their parse. Their suggestions move along, and show until remade."""
     change, uid = old.mends.to(new.mends, by_word=False), new.uid
-    touched = {at for region in _regions(before, change) for at in range(region.first, region.last)}
+    touched = {at for region in regions(before, change) for at in range(region.first, region.last)}
     untouched = [passage for at, passage in enumerate(before) if at not in touched]
     present, moved = set(after), _moved(before, change, lambda _: [])
     stale = [before[at] for at in sorted(touched)]
@@ -114,6 +117,7 @@ def refile(database: Database, old: Edition, before: list[Span], new: Edition, a
             *(uid, packing.WHOLE, packing.IMPORTED),
         )
         _move_drafts(database, uid, change)
+        _move_doubts(database, uid, change)
 
 
 def _move_drafts(database: Database, uid: str, change: Revision) -> None:
@@ -122,3 +126,18 @@ def _move_drafts(database: Database, uid: str, change: Revision) -> None:
         drafts = decoded(database, value, dict[int, str])
         moved = {change.end(start): words for start, words in drafts.items()}
         database.query("UPDATE state SET value = ? WHERE key = ?", as_json(moved), key)
+
+
+def _move_doubts(database: Database, uid: str, change: Revision) -> None:
+    """Those that a person has settled are known by a key that spells their place."""
+
+    def moved(doubt: str) -> str:
+        return _SPAN.sub(lambda span: str((change.start(int(span[1])), change.end(int(span[2])))), doubt)
+
+    for key, value in database.query(
+        "SELECT key, value FROM state WHERE key GLOB 'settled *' AND instr(value, ?)", uid
+    ):
+        doubts = [
+            moved(each) if each.startswith(uid) else each for each in decoded(database, value, list[str])
+        ]
+        database.query("UPDATE state SET value = ? WHERE key = ?", as_json(doubts), key)

@@ -1,6 +1,7 @@
 """The one path by which records change: a command, which is one transaction and can be undone."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -55,6 +56,12 @@ class _Version(Struct, array_like=True, gc=False):
     """For another person's record: a fingerprint of the body that the command left, which must still be."""
 
 
+def _is_on_the_original(change: Change) -> bool:
+    """A decision on a text that was not mended when it was opened. Stored bodies come with their owner."""
+    has_place = change.kind in ("item", "review", "tree") and change.body is not None
+    return has_place and change.revision == ORIGINAL and not change.owner
+
+
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -62,9 +69,11 @@ class History:
 
     def commit(self, annotator: str, command: Command, changes: Iterable[Change]) -> None:
         stamp, reverse, written = new_stamp(), [], []
+        is_mended = cache(lambda uid: self.editions.revision(uid) != ORIGINAL)
         with self._db.transaction():
             for given in changes:
-                change = self._filed(given) if given.revision < 0 else given
+                is_as_seen = given.revision < 0 or (_is_on_the_original(given) and is_mended(given.document))
+                change = self._filed(given) if is_as_seen else given
                 owner = change.owner or annotator
                 body = None if change.body is None else msgspec.json.encode(change.body).decode()
                 before = self._current(change.id) or (owner, change.revision, change.position, None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from annotator.core.carrying import Carrier, apart
+from annotator.core.carrying import Carrier
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import now
@@ -40,7 +40,7 @@ def as_imported(document: Document) -> tuple[str, list[Span]]:
         return document.text, [sentence.span for sentence in document.sentences]
     text = _original(document)
     carrier = Carrier(Revision(document.mends).back, 0, len(document.text), lambda: text)
-    return text, [each.span for each in apart(filter(None, map(carrier.sentence, document.sentences)))]
+    return text, [each.span for each in carrier.sentences(document.sentences)]
 
 
 class Homes:
@@ -89,5 +89,5 @@ def carried(document: Document, edition: Edition) -> Document:
             name: [part for stretch in stretches for part in carrier.reviewed(stretch)]
             for name, stretches in document.reviewed.items()
         },
-        sentences=apart(filter(None, map(carrier.sentence, document.sentences))),
+        sentences=carrier.sentences(document.sentences),
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item
 from annotator.core.mends import Mend, Revision, differences, in_whole_words, words_at
-from annotator.core.recutting import bare, joined, only, recut
+from annotator.core.recutting import bare, joined, only, recut, still_true
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, overlaps, trimmed
 from annotator.core.wording import counted
@@ -162,8 +162,10 @@ def _rewrite(
         raise NotParsedError("This sentence has yet to be parsed. Try again in a moment.")
     if not is_given:
         old = [given.get(each.start) or Sentence(bare(each.tokens)) for each in old]
-    new = [Sentence(tokens, "corrected" if is_given else "tokens") for tokens in cut(joined(old))]
-    trees: dict[int, Sentence | None] = dict.fromkeys(given) | {each.start: each for each in new}
+    original = still_true(old[0].original)
+    new = [Sentence(tokens, "corrected" if is_given else "tokens", original) for tokens in cut(joined(old))]
+    # Those that go come first, while they can still be found by where they start.
+    trees: dict[int, Sentence | None] = dict.fromkeys(reversed(given)) | {each.start: each for each in new}
     changes = [
         Change(tree_id(entry.uid, start), "tree", entry.uid, tree, "", start, entry.revision)
         for start, tree in trees.items()

@@ -47,7 +47,7 @@ def _hull(things: Sequence[T]) -> Span:
 def _carried(carrier: Carrier, things: Sequence[T]) -> list[T]:
     if things and isinstance(things[0], Item):
         return carrier.items(things)  # type: ignore[arg-type, return-value]
-    return [moved for each in things if (moved := carrier.sentence(each))]  # type: ignore[arg-type, misc]
+    return carrier.sentences(things)  # type: ignore[arg-type, return-value]
 
 
 def packed(edition: Edition | None, things: Sequence[T]) -> bytes:

@@ -36,7 +36,8 @@ def _spans(sentence: Sentence) -> tuple[Span, ...]:
 
 class Sheet:
     def __init__(self, project: Project, entry: Entry, annotator: str) -> None:
-        self.project, self.entry, self.annotator = project, entry, annotator
+        self.project, self.annotator = project, annotator
+        self.entry = replace(entry, revision=project.editions.revision(entry.uid))
         self.is_blind = project.is_blind(annotator)
         """Whether all that comes from a model or from other people must stay out of sight."""
         self.text, passages = project.text(entry)

@@ -2,8 +2,10 @@
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.core.documents import Document
+from annotator.core.mends import Revision
 
 META = "semeval"
 SEPARATOR = "\n\n"
@@ -25,6 +27,13 @@ def kept_breaks(document: Document) -> list[Break]:
         breaks = msgspec.convert(document.meta.get(META, []), list[Break])
     except msgspec.ValidationError:
         return []
+    if document.mends:  # They count in the original.
+        mends = Revision(document.mends)
+        breaks = [
+            replace(each, start=start, end=end)
+            for each in breaks
+            for start, end in [mends.around(each.start, each.end)]
+        ]
     position = 0
     for each in breaks:
         if not position == each.start <= each.end <= len(document.text):

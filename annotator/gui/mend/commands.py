@@ -6,7 +6,6 @@ from functools import partial, wraps
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import Span
-from annotator.gui.actions import SPECS
 from annotator.gui.mend.dialog import MendsDialog, lead_to
 from annotator.gui.mend.field import LINE_BREAK, MendField
 from annotator.gui.project_view import ProjectView
@@ -83,7 +82,7 @@ def split_token(view: ProjectView, sheet: Sheet, span: Span) -> None:
     def apply(typed: str) -> None:
         words = typed.split()
         if "".join(words) != "".join(sheet.text[at] for at in letters):
-            raise AnnotatorError(f"Only spaces can change here. For letters: {SPECS['mend_words'].title}")
+            raise AnnotatorError("Only spaces can change here, not the letters.")
         starts = [letters[sum(map(len, words[:count]))] for count in range(len(words))]
         _show(view, mending.split_tokens(sheet, span, starts), "The tokens are as they were.")
 

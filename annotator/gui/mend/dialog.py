@@ -70,9 +70,9 @@ class MendsDialog(QDialog):
         )
         self.tabs = configured(QTabWidget(), accessibleName="What to show")
         for view, remark, *buttons in pages:
-            below = row(remark, None, *buttons)
+            below = row(remark, None, *buttons, button("Close", self.reject))
             self.tabs.addTab(frame(column(view, below, margins=(0, 8, 0, 0), grow=view)), "Original text")
-        self.setLayout(column(self.tabs, row(None, button("Close", self.reject)), margins=16, grow=self.tabs))
+        self.setLayout(column(self.tabs, margins=16))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
         for view, act in ((self.flagged, self._clear), (self.mends, self._restore)):
