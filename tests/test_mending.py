@@ -1,15 +1,22 @@
 """Text, tokens and sentence breaks, mended under people's work."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from driver import read_jsonl
 from team_samples import at, bring, chains, fork, labelled, sheet, span, suggest_chains
 
 import annotator
+from annotator.core.definitions import new_layer
+from annotator.core.items import Item
+from annotator.core.people import GOLD
 from annotator.core.schema import get_layer
 from annotator.jobs import mending as api
 from annotator.jobs.clash_reports import Reporter
 from annotator.jobs.tasks import due_passages
-from annotator.store import cache, chain_decisions, decisions
+from annotator.store import cache, chain_decisions, decisions, rewrites
+from annotator.store.homecoming import document_uid
 from annotator.store.versions import read_parallels
 
 TEXT = "Kim saw teh cat, and she fed it.\n\nLee left, but he came back.\n\nThe end came."
@@ -118,6 +125,52 @@ def test_annotations_on_deleted_words_are_listed_and_come_back_with_them(team):
     assert labelled(team, "ann", "roles") == [("saw", "see.01"), ("Kim", "Arg0"), ("teh cat", "Arg1")]
 
 
+def test_own_layers_rewrites_ratings_and_the_gold_follow(project, tmp_path):
+    kim, lee = (Item(id=name, fragments=(span(name, TEXT),), label="Person") for name in ("Kim", "Lee"))
+    layers = {
+        "people": [kim, lee, Item(id="link", parent="Kim", target="Lee", label="knows")],
+        "genre": [Item(id="genre", fragments=((0, len(TEXT)),), label="tale")],
+    }
+    definitions = {"genre": new_layer("Genre", "document", ["tale"])}
+    document = annotator.Document(id="d1", text=TEXT, lang="en", layers=layers, definitions=definitions)
+    for person in ("ann", GOLD):
+        annotator.import_documents(project, [document], person)
+    sentence = span("Lee left, but he came back.", TEXT)
+    rewrites.decide(sheet(project, "ann"), sentence, None, "accepted", "Edit", "", sentences=["Lee left."])
+    rating = {"sentences": ["Lee left."], "systems": ["ours"], "ratings": {"ease": 4}}
+    rewrites.judge(sheet(project, "ann"), sentence, "Rate", [rating])
+
+    api.mend_text(project, "d1", 0, 0, "Once, ", "bob")
+    mend(project, "Lee", "Leo", "bob")
+    for person in ("ann", GOLD):
+        assert labelled(project, person, "people") == [("Kim", "Person"), ("Leo", "Person")]
+        assert [item.span for item in project.items(document_uid(document), "genre", person)] == [
+            (0, len(TEXT) + 6)
+        ]
+    assert [layer for layer, *_ in flagged(project, "ann")] == [
+        "genre",
+        "people",
+        "ratings",
+        "simplification",
+    ]
+    for layer in (rewrites.DECISIONS, rewrites.RATINGS):
+        assert labelled(project, "ann", layer) == [("Leo left, but he came back.", "")]
+
+    mend(project, "Leo ", "", "bob")
+    assert [item.label for item in sheet(project, "ann").items("people", 0)] == ["Person"]
+    project.history.undo("bob")
+    assert [item.label for item in sheet(project, "ann").items("people", 0)] == ["Person", "knows"]
+
+
+def test_a_copy_in_the_first_format_is_merged_into_a_mended_project_and_left_as_it_is(tmp_path):
+    stored = Path(__file__).parent / "data" / "format-1.annotator"
+    old, before = shutil.copy(stored, tmp_path / "old.annotator"), stored.read_bytes()
+    with annotator.Project(shutil.copy(stored, tmp_path / "new.annotator")) as project:
+        api.mend_text(project, project.entries()[0].uid, 0, 0, "Well, ", "ann")
+        assert annotator.merge(project, [old], "ann").summary().startswith("Nothing new.")
+    assert old.read_bytes() == before
+
+
 def test_an_older_step_is_undone_in_its_place_after_another_persons_mend(team):
     item = add(team, "bob", "he")
     decisions.accept(sheet(team, "bob"), get_layer("signs"), item, fragments=(span("came", TEXT),))
@@ -216,6 +269,20 @@ def test_a_given_tree_keeps_its_arcs_and_given_tokens_stay(treebank, tmp_path):
         treebank.history.undo(person)
     annotator.export(treebank, tmp_path / "out.conllu", "conllu")
     assert (tmp_path / "out.conllu").read_text() == CONLLU
+
+
+@pytest.mark.parametrize(
+    ("format", "suffix"), [("alpino", ""), ("conll2012", ".conll"), ("semeval2016", ".xml")]
+)
+def test_a_corpus_goes_back_out_with_its_mended_words(treebank, tmp_path, format, suffix):
+    given, mended = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
+    annotator.export(treebank, given, format)
+    with annotator.Project(tmp_path / "other.annotator", create=True) as other:
+        annotator.import_documents(other, annotator.read(given, lang="en"), "ann")
+        mend(other, "teh", "these")
+        annotator.export(other, mended, format)
+        assert [each.text for each in annotator.read(mended)] == [text(other)]
+        assert "these" in text(other)
 
 
 def test_an_export_brings_the_mends_flags_and_original_along(team, tmp_path):

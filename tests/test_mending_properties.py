@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from team_samples import fork, sheet
 
 import annotator
@@ -63,7 +64,8 @@ def _begin(stack):
         )
         for sentence in re.finditer(r"w[^.]*\.", TEXT)
     ]
-    document = annotator.Document(id="d", text=TEXT, lang="en", layers={"roles": items}, sentences=sentences)
+    layers = {"roles": items, "clauses": [replace(item, status="suggested") for item in items]}
+    document = annotator.Document(id="d", text=TEXT, lang="en", layers=layers, sentences=sentences)
     annotator.import_documents(project, [document], "cas")
     return project
 
@@ -124,6 +126,13 @@ def _state(project):
         assert sorted(sheet(project, person).all_items(layer), key=lambda item: item.id) == items
         assert all(0 <= item.start < item.end <= len(text) for item in items)
     assert all(item.mended or item.quote(text) == item.label for item in work["cas"])
+    suggested = [
+        (index, item) for index in range(len(view.passages)) for item in view.items("clauses", index)
+    ]
+    assert all(view.passage_at(item.start) == index for index, item in suggested)
+    assert len({item.id for _, item in suggested}) == len(suggested)
+    if not project.db.value("SELECT 1 FROM records WHERE kind = 'mend'"):
+        assert [item.quote(text) for _, item in suggested] == WORD.findall(text)
     return text, view.passages, trees, work
 
 
@@ -173,5 +182,11 @@ def test_copies_that_were_mended_merge_alike_in_any_order(shared, these, those):
             }
             uid = first.entries()[0].uid
             assert made - set(project.editions.standing(uid).mends) <= set(first.editions.standing(uid).mends)
+            text, *_, work = _state(first)
+            for copy in (one, other):
+                own_text, *_, own = _state(copy)
+                words = {item.id: item.quote(own_text) for item in own["ann"] + own["bob"] if not item.mended}
+                arrived = [item for item in work["ann"] + work["bob"] if item.id in words and not item.mended]
+                assert all(item.quote(text) == words[item.id] for item in arrived)
         first.history.undo("lead")
         assert _state(first) == before

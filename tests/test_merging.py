@@ -20,6 +20,7 @@ from annotator.jobs.teamwork import Division, deal, hand_out, merge
 from annotator.store import cache, chain_decisions, decisions
 from annotator.store.chain_draft import NEW
 from annotator.store.clashes import find_clashes, settle
+from annotator.store.defining import save_layer
 
 SIGNS, COREFERENCE = get_layer("signs"), get_layer("coreference")
 CONLLU = (
@@ -84,7 +85,11 @@ def test_a_blind_file_has_no_trace_of_models_or_other_people(project, tmp_path):
     annotator.import_documents(project, annotator.read(tmp_path / "tree.conllu", lang="en"), "lead")
     proposal = [suggest((span(", and"),), (("CEV", 0.9),), "model")]
     cache.save_suggestions(project, project.entries()[0].uid, "signs", 0, cache.IMPORTED, proposal)
-    project.define_labels("aspects", (Group("Categories", "grey", (Label("Boat", ""),)),), "lead")
+    save_layer(
+        project,
+        replace(get_layer("aspects"), groups=(Group("Categories", "grey", (Label("Boat", ""),)),)),
+        "lead",
+    )
     (seeing,), (blind,) = (
         hand_out(project, str(tmp_path / str(blind)), Division(["Bob"], blind=blind))
         for blind in (False, True)
@@ -190,7 +195,11 @@ def test_arguments_go_to_the_predicate_that_is_kept(project, copies):
 
 def test_texts_schemes_and_chains_clash_too(command, project, copies):
     for own, word, mate in zip(copies, ("Boat", "Sail"), ("Kim", "Lee"), strict=True):
-        own.define_labels("aspects", (Group("Categories", "grey", (Label(word, ""),)),), word)
+        save_layer(
+            own,
+            replace(get_layer("aspects"), groups=(Group("Categories", "grey", (Label(word, ""),)),)),
+            word,
+        )
         bring(own, "Ann", f"The {word} sank.", "d2", signs=[])
         bring(own, "Ann", coreference=chains([mate, "she"]))
     said = command("merge", project.path, *(own.path for own in copies))

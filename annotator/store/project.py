@@ -278,23 +278,6 @@ class Project:
     def layer(self, name: str, *, or_derived: bool = False) -> Layer:
         return get_layer(name, or_derived=or_derived, among=self.layers())
 
-    def label_uses(self, layer: str) -> dict[str, int]:
-        """How often everyone has given each label, parts aside; the most used first."""
-        return dict(
-            self.db.query(
-                f"""SELECT json_extract(body, '$.label') AS label, count(*) FROM records
-                WHERE kind = 'item' AND layer = ? AND {_LIVE} AND label IS NOT NULL
-                AND json_extract(body, '$.parent') IS NULL AND json_extract(body, '$.status') IS NULL
-                AND annotator = coalesce(?, annotator) GROUP BY 1 ORDER BY 2 DESC, 1""",
-                *(layer, self.only),
-            )
-        )
-
-    def define_labels(self, layer: str, groups: tuple[Group, ...] | None, annotator: str) -> None:
-        """None goes back to the built-in ones. Annotations keep the labels that they have."""
-        change = Change(f"scheme:{layer}", "scheme", "", groups, layer)
-        self.history.commit(annotator, Command(f"Change the labels of {layer}"), [change])
-
     def guidelines(self) -> str:
         return "".join(self._bodies(list[str], "id = ?", GUIDELINES))
 
