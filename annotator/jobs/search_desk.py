@@ -75,7 +75,7 @@ def begin(project: Project, viewer: str, progress: Progress) -> Choices:
 def warm(project: Project, viewer: str, progress: Progress) -> bool:
     """Read a little of what a search may need, tokens first. Returns whether all is read."""
     index, end = _index(project, viewer), time.perf_counter() + _IDLE_SLICE
-    blocks, kinds = index.blocks, [None, *index.layers]
+    blocks, kinds = index.blocks, [None, *(layer for layer in index.layers if layer in index.used)]
     while _DESK.warmed < len(blocks) * len(kinds) and time.perf_counter() < end:
         kind, number = divmod(_DESK.warmed, len(blocks))
         if layer := kinds[kind]:

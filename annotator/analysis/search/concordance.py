@@ -109,6 +109,7 @@ class Concordance(Sequence[Hit]):
         self._documents: set[str] = set()
         self._person = self._chosen_person()
         self._layers = [index.project.layer(query.layer).name] if query.layer else list(index.layers)
+        self._used = [layer for layer in self._layers if layer in index.used]
         self._labels, self._roles = (Names(each) if each else None for each in (query.label, query.role))
         self._finders: list[Finder] = []
         """The narrowest first. The last gives the hits."""
@@ -227,7 +228,7 @@ class Concordance(Sequence[Hit]):
     def _items(self, block: Block) -> list[Match]:
         source, found = block.source, list[Match]()
         places = self._places(block) if self._finders else []
-        for layer in self._layers:
+        for layer in self._used:
             if self._finders and self.searched.layers[layer].shape == "document":
                 # A label of the whole text selects documents; the hits are the words.
                 notes = self._notes(source.blocks[0], layer) if places else []
@@ -239,8 +240,9 @@ class Concordance(Sequence[Hit]):
                 others = [each for each in source.between(first, last - 1) if each is not block]
                 inside = Places([*places, *(place for each in others for place in self._places(each))])
                 notes = [note for note in notes if inside.touch(note.fragments)]
-            found += [Match(source, note.fragments, note) for note in notes]
-        return sorted(found, key=lambda match: match.fragments)
+            if notes:
+                found += [Match(source, note.fragments, note) for note in notes]
+        return found and sorted(found, key=lambda match: match.fragments)
 
     def sort(self, order: Order, *, descending: bool = False) -> None:
         """Contexts go by their nearest words. Hits that tie stay in the order of the text."""

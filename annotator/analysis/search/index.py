@@ -25,6 +25,8 @@ class Index:
         self.layers: dict[str, Layer] = {}
         self.edition: object = None
         """Differs whenever the records may."""
+        self.used: set[str] = set()
+        """The layers that have, or had, any items or suggestions."""
         self._watcher = Watcher(project.db)
         self._file: object = None
         self._terms: object = None
@@ -82,6 +84,7 @@ class Index:
         return self.sources != earlier
 
     def _drop(self, spot: Spot) -> None:
+        self.used.add(spot.layer)
         if spot.kind == "suggestions":
             self._suggested.add((spot.document, spot.layer))
         if not (source := self.sources.get(spot.document)):
