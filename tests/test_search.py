@@ -100,6 +100,9 @@ def test_conditions_combine(filled, conditions, hits):
             ["zij gelachen had"],
         ),
         ('/alpino_ds[metadata/meta[@name="genre" and @value="news"]]//node[@cat="mwu"]', ["Jan Smit"]),
+        ('//node[@lemma="soep" and @pt="n" or @lemma="deur"]', ["deur", "soep"]),
+        ('//node[@lemma="soep"] | //node[@lemma="deur"]', ["deur", "soep"]),
+        ('//node[@cat="mwu" and not(@rel="obj1" and @cat="np")]/node[1]', ["Jan", "Piet"]),
         ('//node[@pt="ww" and matches(@word, "^ko")]', ["kookte"]),
     ],
 )

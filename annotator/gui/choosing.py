@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from annotator.gui.widgets import guarded
+from annotator.gui.widgets import ask_to_confirm, guarded
 
 
 def _dialog(
@@ -45,3 +45,15 @@ def choose_new_file(parent: QWidget, title: str, proposal: Path, then: Callable[
     dialog.setDefaultSuffix(proposal.suffix)
     dialog.selectFile(str(proposal))
     dialog.open()
+
+
+def save_as(parent: QWidget, title: str, proposal: Path, write: Callable[[Path], object]) -> None:
+    """Asks before a file is replaced."""
+
+    def chosen(path: Path) -> None:
+        if path.is_file():
+            ask_to_confirm(parent, f"{path} exists already. Replace it?", "Replace", lambda: write(path))
+        else:
+            write(path)
+
+    choose_new_file(parent, title, proposal, chosen)

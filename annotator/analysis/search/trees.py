@@ -76,8 +76,26 @@ def _selector(xpath: str) -> Callable[[Element], Any]:
     return in_version_1
 
 
+def _required(xpath: str) -> list[str]:
+    """Attributes that a tree must hold to have a hit, which spares most trees a look.
+
+    Only for `//node[@a="b" and …]`, perhaps with further steps; nothing is sure of any other query.
+    """
+    outline, depth = "", 0
+    for piece in re.findall(f"{_STRING.pattern}|.", xpath, re.DOTALL):
+        depth -= piece in ("]", ")")
+        outline += piece if depth <= 1 else ""
+        depth += piece in ("[", "(")
+    shape = re.fullmatch(r"//node\[((?:[^][]|\[\])*)\](?:/+node|\[(?:[^][]|\[\])*\])*", outline)
+    is_plain = all(re.fullmatch(r'"[\w-]*"', each) for each in _STRING.findall(outline))
+    if not shape or not is_plain or "(:" in xpath or re.search(r"\b(or|if|for|some|every)\b|,", shape[1]):
+        return []
+    tests = (test.strip() for test in re.split(r"\sand\s", shape[1]))
+    return [f" {test[1:]}" for test in tests if re.fullmatch(r'@\w+="[\w-]+"', test)]
+
+
 def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
-    select = _selector(xpath)
+    select, required = _selector(xpath), _required(xpath)
 
     def built(block: Block) -> Iterator[tuple[str, list[Span]]]:
         for _, sentences, _ in sentences_of(index.sheet(block.source), block.passages):
@@ -96,8 +114,9 @@ def tree_finder(index: Index, xpath: str, as_tree: AsTree) -> Finder:
         if xpath not in forest.answers:
             places: list[Fragments] = []
             for xml, spans in msgspec.json.decode(zlib.decompress(forest.packed), type=_Stored):
-                root = etree.fromstring(xml, _PARSER)
-                places += _places(root, select(root), spans)
+                if all(attribute in xml for attribute in required):
+                    root = etree.fromstring(xml, _PARSER)
+                    places += _places(root, select(root), spans)
             if len(forest.answers) >= _REMEMBERED:
                 del forest.answers[next(iter(forest.answers))]
             forest.answers[xpath] = sorted(places)

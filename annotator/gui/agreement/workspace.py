@@ -11,12 +11,11 @@ from annotator.core.people import GOLD, PROJECT_MODEL, STARTER_MODEL
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.gui.agreement.view import ComparisonView
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import save_as
 from annotator.gui.session import Session
 from annotator.gui.widgets import (
     Elided,
     Meter,
-    ask_to_confirm,
     button,
     column,
     configured,
@@ -217,15 +216,9 @@ class AgreementWorkspace(QFrame):
         layer = "".join(filter(str.isalnum, self.layer.currentData()))
 
         def write(path: Path) -> None:
-            def start() -> None:
-                saved = partial(self._session.said.emit, f"Saved the report as {path}.")
-                Job(self, "Writing the report", self._request(str(path)), None, lambda _: saved())
+            saved = partial(self._session.said.emit, f"Saved the report as {path}.")
+            Job(self, "Writing the report", self._request(str(path)), None, lambda _: saved())
 
-            if path.is_file():
-                ask_to_confirm(self, f"{path} exists already. Replace it?", "Replace", start)
-            else:
-                start()
-
-        choose_new_file(
+        save_as(
             self, "Save the report", project.with_name(f"{project.stem}-{layer}-agreement{suffix}"), write
         )

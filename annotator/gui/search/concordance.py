@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QStackedWidget, QWidge
 from annotator.analysis.search.query import NONE, Hit, Query, escaped
 from annotator.analysis.search.replies import PAGE, Status
 from annotator.core.wording import counted
+from annotator.gui.choosing import save_as
 from annotator.gui.feed import Feed
 from annotator.gui.search.counts import Counts
 from annotator.gui.search.desk import Desk
 from annotator.gui.search.form import Form, choice, offer
 from annotator.gui.search.hit_table import NAMES, HitTable
-from annotator.gui.search.parts import GapBanner, beside_project, save_as
+from annotator.gui.search.parts import GapBanner, beside_project
 from annotator.gui.session import Session
 from annotator.gui.widgets import (
     CENTRE,

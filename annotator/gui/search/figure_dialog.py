@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.choosing import save_as
 from annotator.gui.discourse.figure import figure
 from annotator.gui.search import pictures
 from annotator.gui.search.figures import SUFFIXES, Figure, Picture
 from annotator.gui.search.form import captioned, choice, offer
-from annotator.gui.search.parts import beside_project, save_as
+from annotator.gui.search.parts import beside_project
 from annotator.gui.syntax.dependencies import Arcs
 from annotator.gui.syntax.phrases import PhraseTree
 from annotator.gui.widgets import CENTRE, button, column, configured, guarded, label, row

@@ -10,13 +10,14 @@ from annotator.analysis.search.overview import Overview, Part, Table, density_ta
 from annotator.analysis.search.query import Query, escaped
 from annotator.analysis.search.replies import Choices
 from annotator.core.wording import counted
+from annotator.gui.choosing import save_as
 from annotator.gui.feed import Feed
 from annotator.gui.plots import Axis, LineChart, Series
 from annotator.gui.rows import Index, write
 from annotator.gui.search.desk import Desk
 from annotator.gui.search.form import choice, named, offer
 from annotator.gui.search.hit_table import ROOT, paint_selection, plain_table
-from annotator.gui.search.parts import GapBanner, beside_project, save_as
+from annotator.gui.search.parts import GapBanner, beside_project
 from annotator.gui.session import Session
 from annotator.gui.theme import ENTITY_HUES, colour, font
 from annotator.gui.widgets import (

@@ -1,28 +1,16 @@
 """What the concordance and the overview share."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
-from annotator.gui.choosing import choose_new_file
 from annotator.gui.feed import Feed
 from annotator.gui.search.desk import Desk
 from annotator.gui.session import Session
-from annotator.gui.widgets import ask_to_confirm, button, configured, label, row, show_problem
+from annotator.gui.widgets import button, configured, label, row, show_problem
 from annotator.gui.worker import Job
 from annotator.jobs import messages
-
-
-def save_as(parent: QWidget, title: str, proposal: Path, write: Callable[[Path], object]) -> None:
-    def chosen(path: Path) -> None:
-        if path.is_file():
-            ask_to_confirm(parent, f"{path} exists already. Replace it?", "Replace", lambda: write(path))
-        else:
-            write(path)
-
-    choose_new_file(parent, title, proposal, chosen)
 
 
 def beside_project(session: Session, ending: str) -> Path:
