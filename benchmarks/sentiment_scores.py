@@ -1,4 +1,4 @@
-"""Scores of sentiment on public corpora: python benchmarks/sentiment_scores.py CORPORA [PART ...] [--cache FOLDER]
+"""Scores on public corpora: python benchmarks/sentiment_scores.py CORPORA [PART ...] [--cache FOLDER]
 
 The parts are those of `PARTS`. `wordnets` needs Princeton WordNet 3.0 (Debian's wordnet-base).
 """
@@ -139,7 +139,8 @@ def _write_lmf(path: Path, lang: str, synsets: dict[str, tuple[list[str], str]])
         f'<Synset id="{lang}-{key}" ili="" partOfSpeech="{key[-1]}">{xml}</Synset>'
         for key, (_, xml) in synsets.items()
     )
-    head = f'<LexicalResource><Lexicon id="{lang}" label="{path.stem}" language="{lang}" email="" license="" version="1">'
+    head = f'<LexicalResource><Lexicon id="{lang}" label="{path.stem}" language="{lang}"'
+    head += ' email="" license="" version="1">'
     path.write_text("\n".join([head, *entries, *rest, "</Lexicon></LexicalResource>"]), "utf-8")
     return path
 
@@ -152,7 +153,8 @@ def _princeton(folder: Path) -> dict[str, tuple[list[str], str]]:
             offset, _, kind, count, *rest = fields.split()
             words, (size, *pointers) = rest[: 2 * int(count, 16) : 2], rest[2 * int(count, 16) :]
             links = (
-                f'<SynsetRelation relType="{_RELATIONS[pointers[at]]}" target="en-{pointers[at + 1]}-{pointers[at + 2].replace("s", "a")}"/>'
+                f'<SynsetRelation relType="{_RELATIONS[pointers[at]]}"'
+                f' target="en-{pointers[at + 1]}-{pointers[at + 2].replace("s", "a")}"/>'
                 for at in range(0, 4 * int(size), 4)
                 if pointers[at] in _RELATIONS
             )
@@ -197,7 +199,8 @@ def wordnets(data: Path, cache: Path) -> None:
                 end=" ",
             )
             print(
-                f"a score in {100 * np.mean(scores != 0):.0f}% of sentences, right in {accuracy(scores, signs * (scores != 0))}"
+                f"a score in {100 * np.mean(scores != 0):.0f}% of sentences,"
+                f" right in {accuracy(scores, signs * (scores != 0))}"
             )
         for name, own in english.items():
             readings, signs = course(own, polarities("en"))

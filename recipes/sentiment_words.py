@@ -27,7 +27,7 @@ _PUBLISHED = {
 }
 """With what brings each to a common scale."""
 _PIPELINE_WIDTH = 300
-_FAINTEST, _FAINTEST_GUESS, _TRUST = 0.12, 0.2, 0.65
+_FAINTEST, _FAINTEST_GUESS, _TRUST = 0.15, 0.28, 0.65
 
 
 def _own(lang: str) -> dict[str, float]:
@@ -90,6 +90,13 @@ def _shared_only(rows: np.ndarray) -> np.ndarray:
     return rows * (np.arange(rows.shape[1]) < rows.shape[1] - _PIPELINE_WIDTH * len(LANGUAGES))
 
 
+def _evidence(lang: str, hashes: np.ndarray) -> np.ndarray:
+    """How much each word tells of a review, as the aspects models have learnt it."""
+    arrays = load_starter("aspects", lang).arrays
+    known = dict(zip(arrays["words.hashes"].tolist(), arrays["words.evidence"].tolist(), strict=True))
+    return np.array([known.get(each, 0) if each else 0 for each in hashes.tolist()], np.float16)
+
+
 def lexicons(data: Path) -> dict[str, Arrays]:
     listed = {lang: _listed(data, lang) for lang in LANGUAGES}
     vectors = {lang: _vectors(lang, listed[lang]) for lang in LANGUAGES}
@@ -111,14 +118,15 @@ def lexicons(data: Path) -> dict[str, Arrays]:
     for lang, (words, rows) in vectors.items():
         guessed = network.predict(rows)
         if lang != "en":
-            guessed = 0.6 * (guessed + network.predict(_shared_only(rows)))
+            guessed = 0.5 * (guessed + network.predict(_shared_only(rows)))
         guesses = dict(zip(words, guessed.tolist(), strict=True))
         scores = {word: guess * (abs(guess) >= _FAINTEST_GUESS) for word, guess in guesses.items()}
         for word, score in listed[lang].items():
             blend = _TRUST * score + (1 - _TRUST) * guesses.get(word, score)
             scores[word] = blend * (abs(blend) >= _FAINTEST)
-        table = {code(word): score for word, score in (scores | _own(lang) | _emoji(data)).items()}
+        table = {code(word): score for word, score in (scores | _own(lang) | _emoji(data)).items()} | {0: 0}
         hashes = np.array(sorted(table), np.int32)
         polarity = np.clip([table[each] for each in hashes.tolist()], -1, 1) * STEPS
         found[lang] = {"words.hashes": hashes, "words.polarity": polarity.round().astype(np.int8)}
+        found[lang]["words.evidence"] = _evidence(lang, hashes)
     return found

@@ -38,7 +38,7 @@ a\t00000003\t0.5\t0\twarm#1\tfriendly
 
 
 def lmf(lang, synsets):
-    """Each synset is its words, its gloss and its antonym; their numbers serve as offsets and in the index."""
+    """Each synset is its words, its gloss and its antonym; its number is its offset and index."""
     entries = "".join(
         f'<LexicalEntry id="w{at}{word}"><Lemma writtenForm="{word}" partOfSpeech="a"/>'
         f'<Sense id="s{at}{word}" synset="{lang}-{at:08}-a"/></LexicalEntry>\n'
@@ -116,9 +116,8 @@ def test_the_command_explains_and_the_shares_add_up(command, project):
     assert [each.modifier for each in marks] == [-1, 1.25, 1]
     mean = sum(each.polarity * each.modifier for each in marks) / 3
     assert sum(each.shares[2] for each in found.sentences) == pytest.approx(mean, abs=1e-4)
-    assert "Choose from" in str(
-        pytest.raises(annotator.AnnotatorError, measure_sentiment, project, weighting="Z")
-    )
+    with pytest.raises(annotator.AnnotatorError, match="Choose from"):
+        measure_sentiment(project, weighting="Z")
 
 
 def test_a_corrected_tree_turns_the_verdict(command, tmp_path):

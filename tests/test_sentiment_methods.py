@@ -32,6 +32,7 @@ from annotator.core.wordnets import Synset, Wordnet
 from annotator.core.words import rough_words
 
 SCORES = {"good": 0.5, "fine": 0.25, "dull": -0.75, "a": -0.5, "b": -0.75, "c": -0.25, "d": 0.5}
+PIECES = [*SCORES, "not", "very", ".", ",", ":)", ":-(", "😀", "👍🏽", "cafe\u0301", "\n\n", ":"]
 WORDS = Polarities("en", {}, [Lexicon({word: {"": score} for word, score in SCORES.items()})])
 
 
@@ -184,7 +185,9 @@ def test_the_swarm_learns_that_a_concession_tells_the_opposite():
 
 
 @given(
-    st.lists(st.sampled_from([*SCORES, *["not", "very", ".", ",", ":)", ":-(", "😀", "👍🏽", "café"], "\n\n", ":"])),
+    st.lists(
+        st.sampled_from([*SCORES, *["not", "very", ".", ",", ":)", ":-(", "😀", "👍🏽", "café"], "\n\n", ":"])
+    ),
     st.sampled_from(["", " "]),
 )
 def test_rows_keep_their_order_and_their_shares_add_up(words, space):

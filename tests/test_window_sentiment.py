@@ -2,7 +2,10 @@
 
 from driver import read_jsonl
 
-MEAL = "😀 We came at eight.\n\nThe soup was not tasty, and the waiter was very rude. Although the view is lovely, the beds are awful."
+MEAL = (
+    "😀 We came at eight.\n\nThe soup was not tasty, and the waiter was very rude. "
+    "Although the view is lovely, the beds are awful."
+)
 
 
 def opened(user, *texts):

@@ -16,6 +16,7 @@ from annotator.analysis.sentiment.classifier import (
 )
 from annotator.analysis.sentiment.critiques import Critiques
 from annotator.analysis.sentiment.fitting import tune
+from annotator.analysis.sentiment.ordinary import Ordinary
 from annotator.analysis.sentiment.reading import Numbers, Reading, read
 from annotator.analysis.sentiment.results import Options, Verdict, Way
 from annotator.analysis.sentiment.schemes import Tuning
@@ -35,10 +36,6 @@ from annotator.store.verdicts import pooled_verdicts, verdicts_by_person
 
 _SPREAD = 4
 """Log odds are divided by this before they are squeezed between -1 and 1."""
-_NO_OPINION, _SPARSE, _ONE_SENTENCE = 1.5, 0.025, 25
-"""With less polarity a word than the second, a text needs log odds beyond the first not to be neutral."""
-_COMPLAINT = 2
-"""People praise more freely than they blame, so in a whole text a word against counts this many times."""
 _FEWEST_TO_TUNE, _FEWEST_STARS = 10, 15
 _USUAL = Options()
 
@@ -61,11 +58,10 @@ def _verdict(label: str, score: float, rating: int) -> Verdict:
 
 
 class Learner:
-    def __init__(self, lang: str, adaptation: Model | None = None, *, base: Model | None = None) -> None:
-        """`base` stands in for the starter model."""
-        base = base or starter(lang)
+    def __init__(self, lang: str, adaptation: Model | None = None) -> None:
+        base = starter(lang)
         self.lang, self._name = lang, (adaptation or base).name
-        self._general = Expert.from_arrays(base.arrays, "general")
+        self._ordinary = Ordinary(base.arrays)
         self._tunings = msgspec.convert(base.settings["tunings"], dict[str, Tuning])
         self._critic = (
             (Critiques.from_arrays(base.arrays), Expert.from_arrays(base.arrays, "critic"))
@@ -101,9 +97,7 @@ class Learner:
         likeness = self._likeness(reading)
         shares, bias = np.zeros(len(reading.rows)), 0.0
         if likeness < 1:
-            general = self._general.contributions(reading)
-            is_complaint = (general < 0) & (reading.rows["score"] != 0)
-            shares += (1 - likeness) * np.where(is_complaint, _COMPLAINT * general, general)
+            shares += (1 - likeness) * self._ordinary.contributions(reading)
         if self._critic and likeness:
             critiques, critic = self._critic
             shares += likeness * critic.contributions(reading, critiques.salience(reading))
@@ -122,19 +116,12 @@ class Learner:
     def tuning(self, reading: Reading) -> Tuning:
         return self._adapted.tuning or self._tunings["critic" if self._likeness(reading) > 0.5 else "general"]
 
-    def _is_factual(self, reading: Reading) -> bool:
-        """Whether it has hardly any sentiment words."""
-        rows = reading.rows
-        is_denial = reading.size < _ONE_SENTENCE and rows["negated"].any()
-        is_sparse = abs(rows["score"]).sum() < _SPARSE * reading.size
-        return bool(is_sparse and not (is_denial or self._likeness(reading)))
-
     def conclude(self, reading: Reading, way: Way, shares: Numbers, bias: float) -> Verdict:
         total = float(shares.sum()) + bias
         if way != "learned":
             total *= bool(shares.any())
             return _verdict(_label(total, not shares.any()), total, stars(total))
-        doubt = max(self._adapted.neutral, _NO_OPINION * self._is_factual(reading))
+        doubt = max(self._adapted.neutral, 0 if self._likeness(reading) else self._ordinary.doubt(reading))
         score = tanh(total / _SPREAD)
         return _verdict(
             _label(total, abs(total) < doubt), score, stars(WIDEST * score, self._adapted.boundaries)
