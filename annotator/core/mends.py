@@ -120,7 +120,9 @@ class Revision:
     def __init__(self, mends: Iterable[Mend] = ()) -> None:
         self.mends = tuple(mends)
         self._starts, self._ends = [mend.start for mend in self.mends], [mend.end for mend in self.mends]
-        self.growth = list(accumulate((len(mend.new) - len(mend.old) for mend in self.mends), initial=0))
+        self.growth: list[int] = list(
+            accumulate((len(mend.new) - len(mend.old) for mend in self.mends), initial=0)
+        )
         """By how much the text has grown before each mend, and in all."""
 
     @cached_property
@@ -131,7 +133,7 @@ class Revision:
         )
 
     def applied(self, text: str, offset: int = 0) -> str:
-        pieces, position = [], 0
+        pieces, position = list[str](), 0
         for mend in self.mends:
             pieces += text[position : mend.start - offset], mend.new
             position = mend.end - offset

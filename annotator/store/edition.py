@@ -15,7 +15,7 @@ from annotator.store.revisions import ORIGINAL, UNMENDED, decoded, read_revision
 
 _MARGIN = 256
 """How far from a mend a record may have come to start, with the white space that the mend left."""
-_LETTER = 2**-22
+_LETTER: float = 2**-22
 """Half the gap between two offsets of the original has room for more letters than a mend may have."""
 
 

@@ -113,8 +113,9 @@ class History:
 
     def _follow(self, records: list[str], *, are_trees_laid_out: bool = False) -> None:
         """Keep the editions in step. An import lays the passages around its trees."""
-        parts = [record for record in records if ":" in record]
-        rows = parts and self._db.query(
+        if not (parts := [record for record in records if ":" in record]):
+            return
+        rows = self._db.query(
             """SELECT document, kind, id FROM records
             WHERE id IN (SELECT value FROM json_each(?)) AND +kind IN ('mend', 'tree')""",
             as_json(parts),
@@ -256,8 +257,9 @@ class History:
 
         A document's trees and mends stay with it: their ids start with the document's.
         """
-        removed = {version.id for version in versions if version.body is None}
-        holders = removed and self._db.query(
+        if not (removed := {version.id for version in versions if version.body is None}):
+            return set()
+        holders = self._db.query(
             """SELECT id, layer FROM records
             WHERE kind = 'document' OR (kind = 'scheme' AND id = 'layer:' || layer)"""
         )

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -28,7 +28,7 @@ class _Mended(Struct, Generic[T]):
     things: list[T]
 
 
-_SHAPES = {Item: list[Item] | _Mended[Item], Sentence: list[Sentence] | _Mended[Sentence]}
+_SHAPES: dict[type, Any] = {Item: list[Item] | _Mended[Item], Sentence: list[Sentence] | _Mended[Sentence]}
 
 
 def key(edition: Edition | None, passage: int) -> float:
@@ -46,7 +46,7 @@ def _hull(things: Sequence[T]) -> Span:
 
 def _carried(carrier: Carrier, things: Sequence[T]) -> list[T]:
     if things and isinstance(things[0], Item):
-        return carrier.items(things)  # type: ignore[arg-type, return-value]
+        return carrier.items(things)
     return carrier.sentences(things)  # type: ignore[arg-type, return-value]
 
 
@@ -60,7 +60,7 @@ def packed(edition: Edition | None, things: Sequence[T]) -> bytes:
 
 def unpacked(database: Database, edition: Edition | None, stored: bytes, kind: type[T]) -> list[T]:
     try:
-        value = decoded(database, zlib.decompress(stored), _SHAPES[kind])  # type: ignore[arg-type, var-annotated]
+        value: list[T] | _Mended[T] = decoded(database, zlib.decompress(stored), _SHAPES[kind])
     except zlib.error as error:
         raise database.damaged() from error
     things: list[T] = value if isinstance(value, list) else value.things

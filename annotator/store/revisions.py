@@ -98,8 +98,8 @@ def leveller(
             return None
         if kind == "tree":
             sentence = carrier(variant.revision).sentence(decoded(database, variant.body, Sentence))
-            return sentence and as_json(sentence)
+            return as_json(sentence) if sentence else None
         item = carrier(variant.revision).item(decoded(database, variant.body, Item))
-        return item and as_json(replace(item, mended=False))
+        return as_json(replace(item, mended=False)) if item else None
 
     return levelled
