@@ -8,6 +8,7 @@ from pathlib import Path
 import annotator
 from annotator.core.items import Item, new_id
 from annotator.core.sentences import ROOT, Sentence, Token
+from annotator.jobs.garbage import collect_seldom
 
 WORDS = (
     ("Ida", "PROPN", 1, "nsubj"),
@@ -44,6 +45,7 @@ def story(number: int, length: int) -> annotator.Document:
 
 
 def main() -> None:
+    collect_seldom()  # As the commands and the window's workers do.
     sizes = [(10, 100), (1, 10_000)] + [(1000, 100)] * ("--large" in sys.argv)
     print("documents     tokens  format    write   read  (CPU seconds)")
     for count, length in sizes:

@@ -147,6 +147,7 @@ def test_offsets_in_characters_are_converted_and_reported(save):
         ("1-2[1_0]", "1-2[9_0]", r"line 17: points at 1-2\[9\]"),
         ("*->1-2", "*", "line 20: '\\*' is no link of a chain"),
         ("16-19", "999999999999-999999999999", "line 20: this sentence cannot start"),
+        ("2-1\t16-19\t", "2-1;16-19;", "line 20: the columns are quoted, or parted by semicolons"),
         ("#Text=She left", "She left", "line 19: this is no row"),
         ("|BT_webanno.custom.PartyName", "", "line 9: this layer is not declared in full"),
     ],

@@ -10,7 +10,7 @@ from annotator.formats.files import read_bytes
 from annotator.formats.folia.annotations import Gathering
 from annotator.formats.folia.header import Header
 from annotator.formats.folia.text import STRUCTURE, InconsistentError, Layout, current
-from annotator.formats.folia.vocabulary import FOLIA, Element, tag_of
+from annotator.formats.folia.vocabulary import FOLIA, NAMESPACE, Element, tag_of
 from annotator.formats.interchange.documents import as_document, record_beside
 from annotator.formats.interchange.model import Annotated
 from annotator.formats.interchange.trees import UPOS, plant
@@ -23,7 +23,7 @@ def read_file(path: Path, id: str) -> Document:
     place, ours = str(path), record_beside(path)
     root = parse_xml(path, read_bytes(path), keep_blanks=True)
     body = next((child for child in root if tag_of(child) in ("text", "speech")), None)
-    if tag_of(root) != "FoLiA" or body is None:
+    if root.tag != f"{{{NAMESPACE}}}FoLiA" or body is None:
         raise InputError.at(path, None, "this is no <FoLiA> with a <text> or <speech>. Choose another file.")
     _require_no_stray_text(place, root)
     header, layout = Header(place, root), _layout(place, root, body, ours.text if ours else "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from annotator.core.errors import InputError
 from annotator.core.spans import Span
-from annotator.formats.folia.vocabulary import Element, tag_of
+from annotator.formats.folia.vocabulary import NAMESPACE, Element, tag_of
 from annotator.formats.markup import line_of
 from annotator.syntax.alpino.nodes import ILLEGAL
 
@@ -17,6 +17,7 @@ _BLOCKS = (
 )
 STRUCTURE = frozenset((*_IN_LINE, *_LINES, *_BLOCKS))
 _SPACE, _XML_SPACE = re.compile(r"\s*"), re.compile(r"[ \t\r\n]+")
+_CORRECTION = f"{{{NAMESPACE}}}correction"
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -29,14 +30,14 @@ def writable(text: str) -> str:
     return ILLEGAL.sub(lambda at: " " if at[0].isspace() else "\ufffd", text)
 
 
-def current(element: Element) -> Iterator[Element]:
+def current(element: Element) -> list[Element]:
     """Its children as corrected, each correction after what it puts in place."""
+    found = []
     for child in element:
-        if tag_of(child) == "correction":
-            for version in child:
-                if tag_of(version) in ("new", "current"):
-                    yield from current(version)
-        yield child
+        if child.tag == _CORRECTION:
+            found += [each for version in child.iterchildren("{*}new", "{*}current") for each in current(version)]
+        found.append(child)
+    return found
 
 
 def content(element: Element, tag: str = "t") -> Element | None:
@@ -167,7 +168,8 @@ def _strength(gap: str) -> tuple[int, int]:
 
 
 def _within(parts: list[Element]) -> Iterator[Element]:
-    for part in parts:
-        if tag_of(part) != "hiddenw":
+    waiting = parts[::-1]
+    while waiting:
+        if tag_of(part := waiting.pop()) != "hiddenw":
             yield part
-            yield from _within([child for child in current(part) if tag_of(child) in STRUCTURE])
+            waiting += (child for child in current(part) if tag_of(child) in STRUCTURE)

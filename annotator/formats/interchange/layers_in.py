@@ -103,7 +103,8 @@ class _Reading:
         return Item(id=new_id(), values=values, note=annotation.note, **fields)
 
     def _fits(self, name: str, annotation: Annotation) -> bool:
-        if name in builtin_layers() and annotation.span[0] == annotation.span[1]:
+        is_mention = annotation.type in self.source.types and self.source.types[annotation.type].kind == "chain"
+        if (is_mention or name in builtin_layers()) and annotation.span[0] == annotation.span[1]:
             self.left_out[f"without any text, which the layer {name} cannot hold"] += 1
             return False
         return True

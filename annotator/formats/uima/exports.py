@@ -1,5 +1,6 @@
 """The export of a whole INCEpTION or WebAnno project: everyone's work, and the curated version as gold."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,13 +57,13 @@ def _read_folder(folder: Path) -> list[Document]:
     for failure in failures:
         warn(failure)
     disputed = {type for each in works.values() for type in _disputed(each)}
-    ids = [document_id(name) for name in works]
-    plain = {id for id in ids if ids.count(id) == 1} if len(set(ids)) < len(ids) else set(ids)
+    ids = Counter(map(document_id, works))
     made = []
-    for (name, versions), id in zip(works.items(), ids, strict=True):
+    for name, versions in works.items():
+        id = document_id(name) if ids[document_id(name)] == 1 else name
         for work in versions:
             into_tokens(work.source, disputed)
-            made.append((work, as_document(work.path, id if id in plain else name, work.source, UIMA, None)))
+            made.append((work, as_document(work.path, id, work.source, UIMA, None)))
     definitions = {name: layer for _, document in made for name, layer in document.definitions.items()}
     used = list(dict.fromkeys(name for _, document in made for name in document.layers))
     for work, document in made:

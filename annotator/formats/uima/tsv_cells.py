@@ -6,14 +6,19 @@ NOTHING, NO_VALUE = "_", "*"
 _LETTERS = {"\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b"}
 _MEANINGS = {letter: character for character, letter in _LETTERS.items()}
 _NUMBERED = re.compile(r"((?:[^\\]|\\.)*?)\[([0-9]{1,9}(?:_[0-9]{1,9})?)\]", re.DOTALL)
+_IN_VALUES, _IN_TEXT = re.compile(r"[\\\[\]|_;*\t\n\r]|->"), re.compile(r"[\\\t\r\f\x08]")
+
+
+def _escape(match: re.Match[str]) -> str:
+    return "\\" + _LETTERS.get(match[0], match[0])
 
 
 def escaped_value(value: str) -> str:
-    return re.sub(r"[\\\[\]|_;*\t\n\r]|->", lambda at: "\\" + _LETTERS.get(at[0], at[0]), value)
+    return _IN_VALUES.sub(_escape, value)
 
 
 def escaped_text(text: str) -> str:
-    return re.sub(r"[\\\t\r\f\x08]", lambda at: "\\" + _LETTERS.get(at[0], at[0]), text)
+    return _IN_TEXT.sub(_escape, text)
 
 
 def unescaped(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 
 from annotator.core.errors import InputError
 from annotator.core.sentences import Sentence, Token
@@ -15,6 +16,7 @@ from annotator.formats.uima.units import Units
 KINDS: dict[str, Kind] = {"T_SP": "span", "T_CH": "chain", "T_RL": "relation"}
 FURTHEST = 40_000_000
 _ROW = re.compile(r"([0-9]+-[0-9]+(\.[0-9]+)?)\t([0-9]{1,12})-([0-9]{1,12})(?:\t(.*))?", re.DOTALL)
+_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 _ROLE = re.compile(r"ROLE_[^:]*:([^.]*)_(.+)")
 
 
@@ -77,6 +79,8 @@ def parse(place: str, content: str) -> tuple[list[Columns], list[Block], dict[st
         key, _, value = line[1:].partition("=")
         if not line.startswith("#"):
             problem = 'this is no row of WebAnno TSV, such as "1-1<tab>0-3<tab>Ann". Mend or delete it.'
+            if re.match(r'"?[0-9]+-[0-9]+"?[;,]|"[0-9]+-[0-9]+"', line):
+                problem = "the columns are quoted, or parted by semicolons or commas. Save the file with tabs."
             raise InputError.at(place, number, problem)
         if key == "FORMAT" and not value.startswith("WebAnno TSV 3"):
             raise InputError.at(place, number, f"this is {value}. Export it again as WebAnno TSV 3.")
@@ -117,7 +121,8 @@ def _declared(place: str, line: int, kind: Kind, declaration: str, first: int) -
             type.slots[slot[0]] = slot[1], family(rest.pop()) if rest else ""
         elif feature:
             type.features[feature] = STRING
-    if not (name and is_sound):
+    spelt = [name, type.base or name, *type.features, *type.slots, *chain(*type.slots.values())]
+    if not (is_sound and all(map(_NAME.fullmatch, spelt))):
         raise InputError.at(place, line, "this layer is not declared in full. Export the file again.")
     return Columns(completed(type), first, names)
 

@@ -53,6 +53,7 @@ class _Table:
             for number, token in enumerate(sentence.tokens, 1)
         ]
         """For each token, the id of its row and of those of its parts."""
+        self._whole = {span: id for row in self.rows for span, id in row.items()}
         self._starts = [start for row in self.rows for start, _ in row]
         self._ends = [end for row in self.rows for _, end in row]
         spans = [each for each in source.annotations if not each.ends] if self.rows else []
@@ -77,6 +78,8 @@ class _Table:
         return self._source.types[relation.type].base
 
     def _rows_of(self, span: Span) -> list[str]:
+        if span in self._whole:
+            return [self._whole[span]]
         start, end = span
         first, last = bisect_right(self._ends, start), bisect_left(self._starts, end)
         pieces = [(at, (max(start, self._starts[at]), min(end, self._ends[at]))) for at in range(first, last)]
