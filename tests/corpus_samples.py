@@ -78,6 +78,8 @@ def corpora(draw, *, extras=False, labels=LABELS):
         "roles": with_parts(spans(["sell.01", "dummy"], False), ["Arg0", "ArgM-TMP", "C-Arg1"]),
         "coreference": chains(["bridge", "bound"]),
         "aspects": with_parts(spans(["Food-Quality", ""], values=opinion), ["negative", "positive"]),
+        "discourse": spans(list(builtin_layers()["discourse"].labels)[:3]),
+        "sentiment": spans(["positive"]),
         "named-entity": spans([*labels, ""]),
         "kin": kin + links(kin, [*labels, ""]),
         "topics": chains(labels),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from annotator.core.definitions import layer_name
 from annotator.core.errors import InputError
-from annotator.core.schema import builtin_layers
+from annotator.core.schema import is_reserved
 from annotator.core.spans import Fragments, Span, union
 from annotator.formats.columns.propositions import ROLES as PREDICATES
 from annotator.formats.folia import vocabulary
@@ -70,7 +70,7 @@ class Gathering:
             title, layer = _TITLES.get(tag, tag).capitalize(), ""
             if set.startswith(OURS) and not set.endswith(ENDS):
                 title = set.removeprefix(OURS)
-                layer = title if title in builtin_layers() else layer_name(title)
+                layer = title if is_reserved(title) else layer_name(title)
                 title = title.replace("-", " ").capitalize()
             elif tag in _STANDARD and all(
                 each.layer != _STANDARD[tag] for each in self._source.types.values()

@@ -35,7 +35,9 @@ def current(element: Element) -> list[Element]:
     found = []
     for child in element:
         if child.tag == _CORRECTION:
-            found += [each for version in child.iterchildren("{*}new", "{*}current") for each in current(version)]
+            found += [
+                each for version in child.iterchildren("{*}new", "{*}current") for each in current(version)
+            ]
         found.append(child)
     return found
 

@@ -214,9 +214,14 @@ class _Building:
         if tag == "su":
             self._units(set, annotations, places)
             return
+        # Those on the same words share a holder, which keeps them in their order.
+        reach: dict[tuple[int, int], list[Fragments]] = {}
+        for each, indices in zip(annotations, places, strict=True):
+            spans = [each.fragments, *(slot.target.fragments for slot in each.slots)]
+            reach.setdefault((indices[0], indices[-1]), []).extend(spans)
         for each, indices in zip(annotations, places, strict=True):
             slots = [slot for slot in each.slots if self._is_on_words(slot.target)]
-            spans = [each.fragments, *(slot.target.fragments for slot in slots)]
+            spans = reach[indices[0], indices[-1]]
             holder = self._tokens[indices[0]] if is_inline else self._layer(tag, set, spans)
             element = self._described(self._new(holder, tag, set, each.text("class")), each)
             if not is_inline:

@@ -10,7 +10,7 @@ from annotator.core.chains import one_mention_a_place
 from annotator.core.definitions import infer_layer, layer_name
 from annotator.core.errors import InputError
 from annotator.core.items import Item, in_reading_order, new_id
-from annotator.core.schema import DUMMY, Group, Label, Layer, Shape, builtin_layers
+from annotator.core.schema import DUMMY, Group, Label, Layer, Shape, builtin_layers, is_reserved
 from annotator.core.spans import Fragments
 from annotator.core.wording import counted
 from annotator.formats.interchange.model import (
@@ -42,7 +42,7 @@ def read_layers(
     return layers, {
         name: _definition(name, items, list(reading.types[name].values()), dialect)
         for name, items in layers.items()
-        if name not in builtin_layers()
+        if not is_reserved(name)
     }
 
 
@@ -103,7 +103,9 @@ class _Reading:
         return Item(id=new_id(), values=values, note=annotation.note, **fields)
 
     def _fits(self, name: str, annotation: Annotation) -> bool:
-        is_mention = annotation.type in self.source.types and self.source.types[annotation.type].kind == "chain"
+        is_mention = (
+            annotation.type in self.source.types and self.source.types[annotation.type].kind == "chain"
+        )
         if (is_mention or name in builtin_layers()) and annotation.span[0] == annotation.span[1]:
             self.left_out[f"without any text, which the layer {name} cannot hold"] += 1
             return False

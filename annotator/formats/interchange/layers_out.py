@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from annotator.core.chains import is_link
+from annotator.core.definitions import infer_layer
 from annotator.core.documents import Document
 from annotator.core.items import Item, in_reading_order, with_status
 from annotator.core.schema import Layer
@@ -38,9 +39,11 @@ class Writing:
         self._places: dict[str, Places] = {}
         words = Words(self.result.sentences)
         layers = [
-            (schema, with_status(in_reading_order(items), "accepted", "suggested"))
+            (
+                document.schema(name) or infer_layer(name, items),
+                with_status(in_reading_order(items), "accepted", "suggested"),
+            )
             for name, items in document.layers.items()
-            if (schema := document.schema(name))
         ]
         for schema, items in layers:
             self._places[schema.name] = Places(words, items)

@@ -80,7 +80,9 @@ def parse(place: str, content: str) -> tuple[list[Columns], list[Block], dict[st
         if not line.startswith("#"):
             problem = 'this is no row of WebAnno TSV, such as "1-1<tab>0-3<tab>Ann". Mend or delete it.'
             if re.match(r'"?[0-9]+-[0-9]+"?[;,]|"[0-9]+-[0-9]+"', line):
-                problem = "the columns are quoted, or parted by semicolons or commas. Save the file with tabs."
+                problem = (
+                    "the columns are quoted, or parted by semicolons or commas. Save the file with tabs."
+                )
             raise InputError.at(place, number, problem)
         if key == "FORMAT" and not value.startswith("WebAnno TSV 3"):
             raise InputError.at(place, number, f"this is {value}. Export it again as WebAnno TSV 3.")

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from annotator.core.schema import Layer, builtin_layers
+from annotator.core.schema import Layer, is_reserved
 from annotator.formats.columns.propositions import ROLES
 from annotator.formats.interchange.model import (
     PART,
@@ -57,12 +57,12 @@ def completed(type: Type) -> Type:
         name for name, range in type.features.items() if range == STRING and name not in CHAIN_FEATURES
     ]
     short = short_name(type.name)
-    ours = {_OURS + _camel(name) + role: name for name in builtin_layers() for role in ("", TIE)}
+    ours = "-".join(spaced(type.name.removeprefix(_OURS).removesuffix(TIE)).lower().split())
     return replace(
         type,
         title=spaced(short.removesuffix("Link") or short if type.kind == "chain" else short),
         label=type.label or next(iter(named + strings), ""),
-        layer=_STANDARD.get(type.name) or ours.get(type.name, ""),
+        layer=_STANDARD.get(type.name) or (ours if type.name.startswith(_OURS) and is_reserved(ours) else ""),
         closed=type.name.startswith(API),
     )
 
@@ -78,7 +78,7 @@ def _new_type(layer: Layer, kind: Kind, role: str) -> Type:
     if layer.name == ROLES and not role:
         slots = {"arguments": (f"{ARGUMENT}Link", ARGUMENT)}
         return replace(standard(PREDICATE, kind, "category"), slots=slots)
-    name = (_OURS if layer.name in builtin_layers() else _CUSTOM) + _camel(layer.name) + role
+    name = (_OURS if is_reserved(layer.name) else _CUSTOM) + _camel(layer.name) + role
     if kind == "chain":
         return replace(standard(f"{name}Link", kind, *CHAIN_FEATURES), closed=True)
     return Type(name) if role == PART else standard(name, kind, "value")
