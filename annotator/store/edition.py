@@ -15,7 +15,7 @@ from annotator.store.revisions import ORIGINAL, UNMENDED, decoded, read_revision
 
 _MARGIN = 256
 """How far from a mend a record may have come to start, with the white space that the mend left."""
-_LETTER: float = 2**-22
+_LETTER = 2**-22
 """Half the gap between two offsets of the original has room for more letters than a mend may have."""
 
 
@@ -70,13 +70,14 @@ class Edition:
 
     def key(self, position: int) -> float:
         """Its offset in the original or, in words that a mend brought, a fraction that sorts in place."""
-        index = self.mends.back.near(position + 1, position + 1).start
-        if index == len(self.mends.mends) or (inside := position - self.mends.back.mends[index].start) < 0:
-            return position - self.mends.growth[index]
+        back = self.mends.back
+        index: int = back.near(position + 1, position + 1).start
+        if index == len(back.mends) or (inside := position - back.mends[index].start) < 0:
+            return position + back.growth[index]
         mend = self.mends.mends[index]
-        return (
-            mend.start - (0 if mend.old else 0.5) + inside * _LETTER if inside or not mend.old else mend.start
-        )
+        if mend.old:
+            return mend.start + inside * _LETTER if inside else mend.start
+        return mend.start - 0.5 + inside * _LETTER
 
     def position(self, key: float) -> int:
         """The other way round."""
