@@ -5,12 +5,13 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "recipes"))
+sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in ("recipes", "tests")]
 
 from discourse_data import Text, gum
+from discourse_samples import unmark
 from discourse_scores import baseline, report, scores
 
 import annotator
@@ -18,6 +19,7 @@ from annotator.core.documents import Document
 from annotator.core.passages import find_passages
 from annotator.core.progress import silent
 from annotator.formats import FORMATS
+from annotator.formats.rs3.nodes import Run
 from annotator.layers import load_starter
 from annotator.layers.discourse.predictor import Predictor
 from annotator.syntax.parser import parse
@@ -59,6 +61,16 @@ def speed(predictor: Predictor, texts: Sequence[Text], times: int) -> None:
         timed("retraining", size, lambda: predictor.adapt(examples, "ours", silent))
 
 
+def dutch() -> Iterator[Text]:
+    """Sentences written and labelled by a language model for this project. No model was fitted to them."""
+    for line in Path(__file__).with_name("discourse_nl.txt").read_text("utf-8").splitlines():
+        text, items = unmark(line)
+        starts, ends = (sorted({item[edge] for item in items}) for edge in ("start", "end"))
+        runs = [Run(starts.index(each["start"]), ends.index(each["end"]) + 1, each["label"]) for each in items]
+        segments = list(zip(starts, ends, strict=True))
+        yield Text(text, text, [(0, len(text))], segments, runs, next(parse([(text, 0)], "nl")), [])
+
+
 def retraining(starter: Predictor, texts: Sequence[Text]) -> None:
     """On every other text of genres that the starter has not seen, scored on the rest."""
     examples = [example for text in texts[::2] for example in text.examples(text.parses)]
@@ -82,6 +94,8 @@ if __name__ == "__main__":
         report(english, texts)
     print("The Dutch model, on the English of both")
     report(Predictor("en", starter=load_starter("discourse", "nl")), texts)
+    print("Dutch", f"{'baseline':16}", scores(baseline, sentences := list(dutch())))
+    report(Predictor("nl"), sentences)
     retraining(english, parts["dev-nc"])
     for times in (1, 95) if arguments.large else (1,):
         speed(english, parts["dev-open"], times)

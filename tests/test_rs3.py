@@ -59,7 +59,7 @@ def test_what_lies_above_the_sentences_and_the_finer_names_come_back_out_of_a_pr
 
 def test_text_and_trees_survive_a_round_trip_through_a_zip(command, tmp_path):
     marked = (
-        " [N-contrast Ida 😀 rowed,]\r\n[N-contrast [nucleus but Kim swam] [S-contrast though it was <5°.]]\n\n"
+        " [N-contrast Ida 😀 rowed,]\r\n[N-contrast [nucleus but Kim swam] [S-contrast at <5°.]]\n\n"
         "[single the end]\n\n[single Bye & bye.]\n"
     )
     write_jsonl(tmp_path / "in.jsonl", document(marked, id="a/b"), document("[single Hello.]", id="a b"))
@@ -74,7 +74,7 @@ def test_text_and_trees_survive_a_round_trip_through_a_zip(command, tmp_path):
 
 
 def test_what_rs4_adds_is_listed_as_left_out(command, tmp_path):
-    more = '<secedges><secedge id="2-4" source="2" target="4"/></secedges><signals><signal source="2"/></signals>'
+    more = '<secedges><secedge source="2" target="4"/></secedges><signals><signal source="2"/></signals>'
     with pytest.warns(InputWarning, match="left out: 1 signal, 1 secondary edge"):
         converted(command, tmp_path, FILE.replace("</body>", f"{more}</body>"))
 

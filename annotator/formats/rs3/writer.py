@@ -98,7 +98,10 @@ class _File:
         document = self._document
         sentences = iter(self._trees)
         if above := document.layers.get(ABOVE):
-            self._add_above(tree_over([tree.span for tree in self._trees], above), sentences)
+            whole = tree_over([tree.span for tree in self._trees], above)
+            if not {(node.span, node.label) for node in whole.walk()} >= {(each.span, each.label) for each in above}:
+                self._losses.add("Above the sentences, spans that no longer made a tree were regrouped.")
+            self._add_above(whole, sentences)
         else:
             for tree in sentences:
                 self._add(tree)
