@@ -8,8 +8,8 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from annotator.core.spans import Span
 
-GUTTER, LINE = 16, 20
-_NARROWEST, _WIDEST_WORD, _MOST_LINES = 88, 260, 7
+GUTTER, LINE = 14, 20
+_NARROWEST, _WIDEST_WORD, _MOST_LINES = 72, 260, 7
 
 
 class Word(NamedTuple):

@@ -86,6 +86,7 @@ def tree_handlers(editor: Editor, selector: Selector) -> dict[str, Callable[[], 
             selector.step_word(direction)
 
     return {
+        "accept": lambda: editor.accept() if editor.focus.item else editor.confirm_sentence(),
         "split_segment": commands.split,
         "join_previous": partial(commands.join, -1),
         "join_next": partial(commands.join, 1),
