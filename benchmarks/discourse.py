@@ -8,7 +8,8 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).parents[1] / folder) for folder in ("recipes", "tests")]
+sys.path.insert(0, str(Path(__file__).parents[1] / "recipes"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from discourse_data import Text, gum
 from discourse_samples import unmark
@@ -66,7 +67,9 @@ def dutch() -> Iterator[Text]:
     for line in Path(__file__).with_name("discourse_nl.txt").read_text("utf-8").splitlines():
         text, items = unmark(line)
         starts, ends = (sorted({item[edge] for item in items}) for edge in ("start", "end"))
-        runs = [Run(starts.index(each["start"]), ends.index(each["end"]) + 1, each["label"]) for each in items]
+        runs = [
+            Run(starts.index(each["start"]), ends.index(each["end"]) + 1, each["label"]) for each in items
+        ]
         segments = list(zip(starts, ends, strict=True))
         yield Text(text, text, [(0, len(text))], segments, runs, next(parse([(text, 0)], "nl")), [])
 

@@ -8,6 +8,8 @@ from discourse_samples import bracketed, document, places, unmark
 from driver import read_jsonl, write_jsonl
 
 import annotator
+from annotator.analysis.adjudication.docket import Hearing
+from annotator.analysis.adjudication.rulings import rule
 from annotator.core.discourse import tree_of
 from annotator.core.documents import Example
 from annotator.core.items import Item, new_id
@@ -63,7 +65,7 @@ def starters():
             "en",
             "[N-same-unit [nucleus The pilot,] [S-elaboration who was ill,]] [N-same-unit stayed ashore.]",
         ),
-        ("en", "[N-joint They sell books,] [N-joint mend clocks] [N-joint and teach music.]"),
+        ("en", "[N-joint She owns a farm,] [N-joint keeps bees] [N-joint and likes jazz.]"),
         ("nl", "[S-contrast Hoewel de kamer klein was,] [nucleus sliepen we goed.]"),
         ("nl", '[nucleus "Dit is een ramp",] [S-attribution zei de burgemeester.]'),
         ("nl", "[nucleus Hij vertrok] [S-manner-means zonder iets te zeggen.]"),
@@ -113,6 +115,24 @@ def test_retraining_on_next_to_nothing_changes_nothing(starters, lessons):
         "discourse", "nl", starters["nl"].adapt(examples(lessons, "nl"), "ours", silent)
     )
     check(retrained, "[S-condition Als de wind gaat liggen,] [nucleus roeien we naar de overkant.]")
+
+
+@pytest.mark.parametrize("person", [0, 1])
+def test_a_ruling_takes_one_persons_whole_tree(project, tmp_path, person):
+    trees = [
+        "[N-joint Ida rowed] [N-joint [nucleus and Kim swam] [S-cause because it was hot.]]",
+        "[nucleus [N-contrast Ida rowed] [N-contrast and Kim swam]] [S-cause because it was hot.]",
+    ]
+    for name, tree in zip(("ann", "bo"), trees, strict=True):
+        work = write_jsonl(tmp_path / "work.jsonl", document(tree, id="one"))
+        annotator.import_documents(project, annotator.read(work), annotator=name)
+    for side in (1 - person, person):  # A second thought leaves nothing of the first.
+        docket = Hearing(project, project.entries()[0], "discourse").docket(0)
+        point = next(each for each in docket.points if not each.is_agreed)
+        rule(docket, point, next((each for each in point.options if side in each.people), None))
+    gold = [item for item in docket.sheet.all_items("discourse") if item.status != "rejected"]
+    assert sorted((*item.span, item.label) for item in gold) == places(unmark(trees[person])[1])
+    assert not any(map(docket.is_open, docket.points))
 
 
 def test_the_commands_predict_compare_adjudicate_and_export_for_timbl(command, tmp_path):

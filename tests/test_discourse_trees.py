@@ -95,6 +95,7 @@ def test_corrections_do_what_they_say() -> None:
     assert shown(raised) == "single(nucleus(N-joint(0-2) N-joint(3-6)) S-cause(7-9))"
     assert shown(edits.reattach(raised, last, -1)) == shown(tree)
     assert shown(edits.relabel(tree, last, "N-contrast")).endswith("(N-contrast(3-6) N-contrast(7-9)))")
+    assert shown(edits.relabel(raised, last, "N-joint")) == "single(N-joint(0-2) N-joint(3-6) N-joint(7-9))"
     assert shown(edits.dissolve(tree, last)) == "single(N-joint(0-2) N-joint(3-9))"
     carved = edits.enclose(tree_over(WORDS, []), (4, 9), GAPS[1], GAPS[4], "S-elaboration")
     assert shown(carved) == "single(N-same-unit(nucleus(0-1) S-elaboration(2-4)) N-same-unit(5-9))"

@@ -112,3 +112,13 @@ def test_working_blind_a_tree_is_built_by_labelling_words(user):
         "[N-same-unit [nucleus The pilot,] [S-elaboration who was ill,]] [N-same-unit stayed ashore.]"
     )
     assert user.labelled()[-1] == ("We left.", "single")
+
+
+def test_confident_trees_are_accepted_whole_but_for_a_flagged_node(user):
+    user.open(f"{unmark(RAIN)[0]} {unmark(RAIN)[0]}", layer="discourse")
+    user.press("Ctrl+U")
+    assert tree(user) == RAIN
+    assert not user.items("accepted")
+    user.workspace.editor.accept_above(0.1)
+    assert user.words("suggested") == ["If it rains,"]
+    assert tree(user) == tree(user, 40) == RAIN

@@ -58,7 +58,7 @@ def _paired(label: str, node: Node, other: Node) -> list[Node]:
 
 
 def relabel(tree: Node, span: Span, label: str) -> Node:
-    """Its sisters follow: they become its nucleus, its satellite or its equals."""
+    """Its sisters follow: they become its nucleus, its satellite, or one list with it."""
     *above, node = lineage(tree, span)
     if label == SINGLE:
         return Node(*tree.span, SINGLE)
@@ -67,7 +67,10 @@ def relabel(tree: Node, span: Span, label: str) -> Node:
     parent = above[-1]
     sisters, at = list(parent.children), parent.children.index(node)
     if is_multinuclear(label):
-        sisters = [each._replace(label=label) for each in sisters]
+        lists = (
+            each.children if each.children and each.children[0].label == label else [each] for each in sisters
+        )
+        sisters = [member._replace(label=label) for members in lists for member in members]
     elif len(sisters) == 2:
         other = sisters[1 - at]
         sisters = _paired(label, node, other._replace(label=node.label) if other.label == NUCLEUS else other)

@@ -1,11 +1,12 @@
 """An adjudicator's decisions. Each function is one command: one transaction, one step of the gold's undo."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from annotator.analysis.adjudication.docket import Docket, Hearing, is_accepted, needs
 from annotator.analysis.adjudication.points import Option, Point
+from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Place, Status, new_id, now
 from annotator.core.people import GOLD
 from annotator.core.spans import Span, gaps, intersection, touch, union
@@ -98,6 +99,22 @@ class _Ruling:
             if other is not point and not is_choice_left and touch(place, place_of(point)[1]):
                 self.put(other, other.options[0], "rejected")
 
+    def take_tree(self, sentence: Span, people: Sequence[int]) -> None:
+        """The first one's, whole: parts of different people's trees need not make a tree."""
+        if not people:
+            raise AnnotatorError(
+                "Everyone's tree has this part. Choose one of their trees, or edit the gold."
+            )
+        taken = {
+            self.put(
+                point, _option_of(point, people[0]), "accepted" if people[0] in point.items else "rejected"
+            ).id
+            for point in self._docket.within(sentence)
+        }
+        for item in list(self._docket.gold.values()):
+            if item.id not in taken and item.status != "rejected" and sentence[0] <= item.start < sentence[1]:
+                self._write(replace(item, status="rejected", decided=self._time))
+
     def take_agreed(self, points: Iterable[Point]) -> int:
         count = 0
         for point in points:
@@ -151,7 +168,9 @@ def rule(docket: Docket, point: Point, option: Option | None) -> None:
         if option and docket.is_dropped(point) and any(other.above is point for other in near):
             reviews.unmark(sentence)  # Its parts have yet to be looked at.
             sheet.note_decision(docket.layer, sheet.passage_at(point.position), reviews.stretches, set())
-        if option:
+        if sheet.shape(docket.layer) == "tree":
+            ruling.take_tree(sentence, option.people if option else point.absent)
+        elif option:
             ruling.accept(point, option)
             ruling.clear_way(point, near)
         else:

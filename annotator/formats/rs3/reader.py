@@ -20,6 +20,7 @@ from annotator.formats.rs3.nodes import Run, read_nodes
 from annotator.formats.rs3.relations import ABOVE, LAYER, RELNAME
 
 SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+OPENS = "opens"
 _CLOSED = re.compile(r"[.!?…](?: ?[\"'”’»)\]])*$")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[Dd]hr|[Mm]evr|[A-Z]|al|vs?|e\.g|i\.e)\.$")
 _OPENING = re.compile(r"[\"'“‘„«\s]*(.?)")
@@ -33,7 +34,10 @@ def read(path: Path) -> Iterator[Document]:
     if root.tag != "rst" or not texts:
         raise InputError.at(path, None, "there are no RST segments here. Check that this is the right file.")
     is_exact = any(body.get(SPACE) == "preserve" for body in root.iter("body"))
-    edges = _sentence_edges(texts, runs)
+    # A file that this program wrote marks its sentences.
+    marked = [at for at, each in enumerate(root.iter("segment")) if each.get(OPENS)]
+    is_marked = is_exact and marked[:1] == [0] and len(root.findall(".//segment")) == len(texts)
+    edges = [*marked, len(texts)] if is_marked else _sentence_edges(texts, runs)
     if not is_exact:
         texts = _spaced(texts, set(edges))
     text, offsets = "".join(texts), accumulate(map(len, texts), initial=0)

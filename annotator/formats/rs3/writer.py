@@ -22,7 +22,7 @@ from annotator.formats.brat.record import Names
 from annotator.formats.bundles import safe_name, write_files
 from annotator.formats.files import writing
 from annotator.formats.rs3.nodes import Element
-from annotator.formats.rs3.reader import SPACE
+from annotator.formats.rs3.reader import OPENS, SPACE
 from annotator.formats.rs3.relations import ABOVE, LAYER, RELNAME, relation_class
 from annotator.syntax.alpino.nodes import ILLEGAL
 
@@ -69,6 +69,7 @@ class _File:
         examples = by_sentence(document.sentences, document.layers.get(LAYER, []))
         self._trees = [tree_of(*example) for example in examples]
         self._starts = [segment.start for tree in self._trees for segment in tree.segments()]
+        self._sentences = {tree.start for tree in self._trees}
         self._group_ids = count(len(self._starts) + 1)
         self._note_losses([example.sentence.span for example in examples if not example.items])
 
@@ -99,7 +100,9 @@ class _File:
         sentences = iter(self._trees)
         if above := document.layers.get(ABOVE):
             whole = tree_over([tree.span for tree in self._trees], above)
-            if not {(node.span, node.label) for node in whole.walk()} >= {(each.span, each.label) for each in above}:
+            if not {(node.span, node.label) for node in whole.walk()} >= {
+                (each.span, each.label) for each in above
+            }:
                 self._losses.add("Above the sentences, spans that no longer made a tree were regrouped.")
             self._add_above(whole, sentences)
         else:
@@ -135,6 +138,8 @@ class _File:
         end = self._starts[number + 1] if number + 1 < len(self._starts) else len(text)
         self._segments.append(segment := etree.Element("segment", id=str(number + 1)))
         segment.text = ILLEGAL.sub(" ", text[node.start if number else 0 : end])
+        if node.start in self._sentences:
+            segment.set(OPENS, "sentence")
         return segment
 
     def _join(self, node: Node, elements: Sequence[Element]) -> Element:

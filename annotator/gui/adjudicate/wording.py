@@ -71,6 +71,8 @@ def question(point: Point, hearing: Hearing) -> str:
         of = f" of {this}"
     if point.is_agreed:
         return f"Everyone agrees on {this}."
+    if shape == "tree":
+        return "People's trees differ here. A choice takes the whole tree of the first who is named."
     if hearing.is_of_wordings:
         return f"People differ on {'the wording' if len(point.options) > 1 else 'whether to change this'}."
     if len(point.options) == 1:
@@ -126,6 +128,8 @@ def offers(point: Point, docket: Docket, hearing: Hearing) -> list[Offer]:
         found.append(Offer(key, text, hue, said, names(option.people), is_taken(point, option), option))
     nobody = names(point.absent) or "Reject every version"
     none = "the original" if hearing.is_of_wordings else "nothing"
+    if hearing.sheet.shape(hearing.layer) == "tree" and not point.absent:
+        return found
     return [*found, Offer("0", none, "grey", "", nobody, docket.is_dropped(point), None)]
 
 

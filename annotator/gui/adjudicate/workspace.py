@@ -246,7 +246,9 @@ class AdjudicateWorkspace(QSplitter):
             present = (point.gold or point.options[0].item).label
             ask_for_text(self, "Another label", "The label in the gold", present, self.walk.relabel)
             return
-        if docket.is_open(point) or docket.is_dropped(point):
+        if docket.is_open(point) or (
+            docket.is_dropped(point) and hearing.sheet.shape(hearing.layer) != "tree"
+        ):
             self.walk.rule(point.options[0], advances=False)
         self.wants_editor.emit(hearing.sheet.entry.uid, hearing.layer, place_of(point))
 

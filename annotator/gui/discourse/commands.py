@@ -78,12 +78,12 @@ def tree_handlers(editor: Editor, selector: Selector) -> dict[str, Callable[[], 
 
     def step_word(direction: int) -> None:
         """From a node, the caret goes in among its words, since that is where it would be split."""
-        item = editor.focus.item
-        edge = item and (item.start if direction > 0 else item.end - 1)
-        if edge is not None and (word := editor.sheet.snap(edge, edge + 1)) not in (None, item and item.span):
-            editor.select((word,) if word else ())
-        else:
-            selector.step_word(direction)
+        if item := editor.focus.item:
+            edge = item.start if direction > 0 else item.end - 1
+            if (word := editor.sheet.snap(edge, edge + 1)) and word != item.span:
+                editor.select((word,))
+                return
+        selector.step_word(direction)
 
     return {
         "accept": lambda: editor.accept() if editor.focus.item else editor.confirm_sentence(),

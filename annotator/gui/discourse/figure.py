@@ -104,9 +104,8 @@ class TreeFigure:
 
     def node_at(self, point: QPointF) -> Node | None:
         """By its relation's name, its bar or its words."""
-        return next(
-            (each.node for each in (*self.tags, *self.shapes.values()) if each.box.contains(point)), None
-        )
+        parts: list[Tag | Shape] = [*self.tags, *self.shapes.values()]
+        return next((each.node for each in parts if each.box.contains(point)), None)
 
     def paint(self, painter: QPainter) -> None:
         painter.save()
