@@ -122,3 +122,17 @@ def test_confident_trees_are_accepted_whole_but_for_a_flagged_node(user):
     user.workspace.editor.accept_above(0.1)
     assert user.words("suggested") == ["If it rains,"]
     assert tree(user) == tree(user, 40) == RAIN
+
+
+def test_one_digit_adjudicates_a_sentence(user):
+    people = (document(marked, id="one", annotator=name) for name, marked in (("ann", LIST), ("bo", RAISED)))
+    user.open(*people, layer="discourse")
+    user.press("Ctrl+5")
+    walk = user.window.view.pages["adjudicate"].walk
+    user.wait(lambda: walk.focus)
+    hearing, docket, point = walk.focus
+    winner = (LIST, RAISED)[point.options[0].people[0]]
+    user.press("1")
+    gold = hearing.sheet
+    assert bracketed(gold.text, user.session.sheet.sentence_at(0), gold.all_items("discourse")) == winner
+    assert not any(map(docket.is_open, docket.points))

@@ -35,6 +35,7 @@ from annotator.gui.widgets import (
 from annotator.gui.worker import Job
 from annotator.jobs import messages
 from annotator.jobs.adjudicating import shared_documents, take_agreed
+from annotator.store.assessments import PAIRS, SCALE
 from annotator.store.rewrites import RATINGS, listed
 
 _AT_ONCE = 1000
@@ -125,7 +126,8 @@ class AdjudicateWorkspace(QSplitter):
         walk, session, shown = self.walk, self._session, self.walk.hearing
         self._note_edition()
         documents, known = shared_documents(session.project), session.project.layers() | derived_layers()
-        documents.pop(RATINGS, None)  # A rating is an opinion, of which there is no gold.
+        for opinions in (RATINGS, SCALE, PAIRS):  # Of which there is no gold.
+            documents.pop(opinions, None)
         layers = [name for name in known if name in documents] + sorted(documents.keys() - known.keys())
         layer = layer if layer in documents else next(iter(layers), layer)
         place = ((), walk.point.fragments) if walk.point and layer == walk.layer else None
