@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from annotator.core.errors import AnnotatorError
 from annotator.core.folders import projects_folder
 from annotator.core.languages import LANGUAGES
+from annotator.core.logbook import note_error
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
 from annotator.formats.frames import open_frames
@@ -20,6 +21,7 @@ from annotator.formats.recognition import readable_suffixes
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
+from annotator.gui.safety.faults import show_log
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
 from annotator.gui.welcome import Welcome
@@ -39,12 +41,13 @@ from annotator.jobs import messages
 from annotator.jobs.intake import login_name, take_in
 from annotator.jobs.tasks import Task
 from annotator.store.cache import follow_lexicons
-from annotator.store.database import SUFFIX, is_project
+from annotator.store.database import SUFFIX, DamagedProjectError, is_project
 from annotator.store.project import Project
 from annotator.syntax.installer import missing_pipelines
 
 if TYPE_CHECKING:
     from annotator.gui.project_view import ProjectView
+    from annotator.gui.safety.keeper import Keeper
 
 _HINTS = (
     ("next", "next"),
@@ -85,6 +88,7 @@ class Window(QMainWindow):
         configured(self, acceptDrops=True)
         self.commands, self.worker, self.banner = Actions(self, settings), Worker(self), Banner()
         self.view: ProjectView | None = None
+        self.keeper: Keeper | None = None
         self.page: QWidget | None = None
         self._body = column(self.banner, spacing=0)
         self.setCentralWidget(frame(self._body))
@@ -109,6 +113,8 @@ class Window(QMainWindow):
             self.open_paths(paths)
         except AnnotatorError as error:
             problem = str(error)
+        except Exception as error:  # One project that cannot be shown must not keep the window shut.
+            problem = note_error(error)
         if not self.page:
             self._show_welcome()
         apply_style_sheet()
@@ -130,9 +136,15 @@ class Window(QMainWindow):
             )
             self.worker.ask(warm_up, object, lambda _: None, lambda _: None)
 
-    def _set_page(self, page: QWidget, title: str, view: "ProjectView | None" = None) -> None:
-        if self.view:
+    def _shut_project(self) -> None:
+        if self.view and self.keeper:
+            guarded(self.view.session.leaving.emit)()
+            self.keeper.close()
             self.view.shut()
+        self.view = self.keeper = None
+
+    def _set_page(self, page: QWidget, title: str, view: "ProjectView | None" = None) -> None:
+        self._shut_project()
         if self.page:
             self.page.setParent(None)
             self.page.deleteLater()
@@ -143,14 +155,14 @@ class Window(QMainWindow):
         self._bind()
 
     def _show_welcome(self) -> None:
-        self._set_page(welcome := Welcome(self.commands, self.settings, self.open_project), "Annotator")
+        self._set_page(welcome := Welcome(self.commands, self.settings, self._open_or_restore), "Annotator")
         welcome.setFocus()
 
     def _bind(self) -> None:
         texts = f"Texts and corpora ({' '.join(f'*{suffix}' for suffix in sorted(readable_suffixes()))})"
         handlers: dict[str, Callable[[], object]] = {
             "new": lambda: choose_new_file(self, "New project", self._proposal(), self._create_project),
-            "open": lambda: choose_file(self, "Open project", f"Projects (*{SUFFIX})", self.open_project),
+            "open": lambda: choose_file(self, "Open project", f"Projects (*{SUFFIX})", self._open_or_restore),
             "sample": self.open_sample,
             "import": lambda: choose_files(self, "Add files", texts, self.open_paths),
             "import_folder": lambda: choose_folder(
@@ -162,6 +174,8 @@ class Window(QMainWindow):
                 self, "The PropBank frames", "Archives (*.zip *.xz *.gz)", self._install_frames
             ),
             **{f"lexicon_{lang}": partial(self._choose_lexicon, lang) for lang in LANGUAGES},
+            "restore": lambda: self._choose_backup(self.view.session.project.path if self.view else None),
+            "show_log": partial(show_log, self),
             "quit": self.close,
             "keys": self._change_keys,
             "palette": self._find_command,
@@ -232,6 +246,7 @@ class Window(QMainWindow):
         self, path: Path, *, create: bool = False, fill: Callable[[Project], object] | None = None
     ) -> "ProjectView":
         from annotator.gui.project_view import ProjectView  # Not needed for the welcome page.
+        from annotator.gui.safety.keeper import Keeper
 
         project = Project(path, create=create)
         try:
@@ -240,6 +255,7 @@ class Window(QMainWindow):
             if fill:
                 fill(project)
             view = ProjectView(project, self.worker, self.commands, self.settings)
+            keeper = Keeper(view, self.worker, self.open_project)
         except BaseException:
             project.close()
             raise
@@ -248,10 +264,29 @@ class Window(QMainWindow):
         view.feed.stalled.connect(self.banner.explain)
         view.handlers_changed.connect(self._bind)
         self._set_page(view, f"{path.stem} – Annotator", view)
+        self.keeper = keeper
         view.begin()
         self.settings.recent = list(dict.fromkeys([str(path.absolute()), *self.settings.recent]))[:10]
         self.settings.save()
         return view
+
+    def _open_or_restore(self, path: Path) -> bool:
+        """Returns whether it opened."""
+        try:
+            return bool(self.open_project(path))
+        except AnnotatorError as error:
+            from annotator.store.backups import backups
+
+            if not (backups(path) and (isinstance(error, DamagedProjectError) or not path.exists())):
+                raise
+            offer = {"Restore a backup…": partial(self._choose_backup, path)}
+            QTimer.singleShot(0, self, partial(ask_to_choose, self, str(error), offer))
+            return False
+
+    def _choose_backup(self, path: Path | None) -> None:
+        from annotator.gui.safety.restoring import choose_backup
+
+        choose_backup(self, path, self.open_project)
 
     def open_sample(self) -> None:
         def fill(project: Project) -> None:
@@ -269,8 +304,8 @@ class Window(QMainWindow):
         projects = [path for path in paths if not path.is_dir() and is_project(path)]
         if len(projects) > 1:
             raise AnnotatorError("One window holds one project. Open them one at a time.")
-        if projects:
-            self.open_project(projects[0])
+        if projects and not self._open_or_restore(projects[0]):
+            return
         if texts := [path for path in paths if path not in projects]:
             self._view_for_texts().add_files(texts)
 
@@ -334,9 +369,7 @@ class Window(QMainWindow):
             guarded(self.view.session.catch_up)()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.view:
-            self.view.shut()
-            self.view = None
+        self._shut_project()
         for worker in self.findChildren(Worker):
             worker.stop()
         self.settings.geometry = bytes(self.saveGeometry().data())

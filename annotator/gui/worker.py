@@ -8,6 +8,7 @@ import msgspec
 from PySide6.QtCore import QObject, QProcess, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from annotator.core.logbook import note
 from annotator.core.progress import Progress, silent
 from annotator.gui.widgets import Meter, button, column, guarded, row, show_problem
 from annotator.jobs import messages
@@ -80,6 +81,12 @@ class Worker(QObject):
             self._died()
 
     def _died(self) -> None:
+        if self.process:
+            note(f"A worker stopped with code {self.process.exitCode()}: {self.process.errorString()}.")
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """Stop, and tell those who wait for an answer."""
         unanswered = list(self._asked)
         self.stop()
         for asked in unanswered:

@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import get_type_hints
 import msgspec
 
 from annotator.core.errors import AnnotatorError, MissingPipelineError
+from annotator.core.logbook import note_crashes, note_error
 from annotator.core.progress import Progress
 from annotator.jobs import messages
 from annotator.jobs.garbage import collect_seldom
@@ -64,6 +64,7 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # The window goes first.
+    note_crashes()
     collect_seldom()
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     last_report = 0.0
@@ -88,8 +89,7 @@ def main() -> None:
         except AnnotatorError as error:
             reply(messages.Failed(str(error), isinstance(error, MissingPipelineError)))
         except Exception as error:
-            traceback.print_exc()
-            reply(messages.Failed(f"An unexpected error stopped the job ({error!r}). Your work is safe."))
+            reply(messages.Failed(note_error(error)))
     os._exit(0)  # The download library can crash in the interpreter's own clean-up.
 
 
