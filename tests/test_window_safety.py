@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from driver import User, write_jsonl
+from driver import User
 from PySide6.QtWidgets import QMessageBox
 
 import annotator
@@ -36,7 +36,7 @@ def begin(user):
     """One decision is in a backup, and one is only in the project."""
     user.open(TEXT)
     user.press("Return")
-    user.session.project.db.watcher.missed = user.window.keeper.watch.writes
+    user.window.keeper.watch.missed = user.window.keeper.watch.writes
     backed_up(user)
     shutil.copyfile(user.path, elsewhere := user.folder / "elsewhere")
     user.press("Return")
@@ -104,8 +104,8 @@ def test_a_file_that_has_seen_as_many_writes_is_never_written_from_stale_pages(u
 def test_an_old_file_that_keeps_coming_back_takes_nothing_away(user):
     elsewhere = begin(user)
     with annotator.Project(user.path) as command_line:
-        annotator.import_files(command_line, [write_jsonl(user.folder / "more.jsonl", {"text": "Tea or milk."})])
-    user.wait(lambda: len(backups.backups(user.path)) and "Import" in restoring.last_step(backups.backups()[0]))
+        annotator.import_documents(command_line, [annotator.Document(id="more", text="Tea or milk.")], "second")
+    user.wait(lambda: "second" in restoring.last_step(backups.backups()[0]))
     backed_up(user)
     for count in (2, 3):
         shutil.copyfile(elsewhere, user.path)
@@ -120,7 +120,7 @@ def test_mends_and_removals_outlast_an_old_file(user):
     shutil.copyfile(user.path, old := user.folder / "old")
     project, (first, second) = user.session.project, user.session.entries.values()
     project.remove([second.uid], "first", "Remove")
-    MEND
+    annotator.mend_text(project, first.uid, 0, 4, "Sugar", "first")
     shutil.copyfile(old, user.path)
     rejoined(user)
     assert (list(user.session.entries), user.session.sheet.text[:9]) == ([first.uid], "Sugar and")

@@ -121,11 +121,11 @@ class Keeper(QObject):
 
         person = self._session.annotator
         self._stop_backing_up()
-        self._session.set_locked(True)
         self._view.feed.hold()
         for worker in (self._worker, *self._view.findChildren(Worker)):
             if worker is not self._worker or worker.is_busy:  # Any of them may have the former file open.
                 worker.interrupt()
+        self._session.set_locked(True)
         self._rejoining = chore = Chore(work)
         title = "The project's file has changed. Bringing your work together with it"
         wait_for(self._view, title, chore, partial(self._rejoined, chore))
