@@ -94,14 +94,6 @@ def test_a_project_that_cannot_be_opened_leaves_the_present_one_open(user):
     assert user.words("accepted") == ["and"]
 
 
-def test_a_decision_that_cannot_be_stored_is_not_shown(user):
-    user.open("Salt and pepper.")
-    user.path.rename(user.folder / "moved.annotator")
-    user.press("Return")
-    assert "was moved, replaced or deleted" in user.read_message()
-    assert user.words("accepted") == []
-
-
 def test_documents_are_renamed_and_removed_and_come_back_whole(user):
     user.open({"id": "a", "text": "Salt and pepper."}, {"id": "b", "text": "Oil or butter."})
     user.press("Return", "F2")

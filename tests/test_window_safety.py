@@ -104,7 +104,9 @@ def test_a_file_that_has_seen_as_many_writes_is_never_written_from_stale_pages(u
 def test_an_old_file_that_keeps_coming_back_takes_nothing_away(user):
     elsewhere = begin(user)
     with annotator.Project(user.path) as command_line:
-        annotator.import_documents(command_line, [annotator.Document(id="more", text="Tea or milk.")], "second")
+        annotator.import_documents(
+            command_line, [annotator.Document(id="more", text="Tea or milk.")], "second"
+        )
     user.wait(lambda: "second" in restoring.last_step(backups.backups()[0]))
     backed_up(user)
     for count in (2, 3):
@@ -263,7 +265,7 @@ def test_a_damaged_project_is_noticed_and_pushes_no_backup_out(user):
     begin(user)
     kept = backups.backups(user.path)
     with closing(sqlite3.connect(user.path)) as raw:
-        ((page,),) = raw.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'records_in_clash'")
+        ((page,),) = raw.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'records_unsure'")
     with user.path.open("r+b") as stream:
         stream.seek((page - 1) * 4096)
         stream.write(b"\xff" * 4096)

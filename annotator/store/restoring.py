@@ -36,7 +36,9 @@ class _OwnCopy(Project):
 
 
 def _free_name(path: Path, remark: str) -> Path:
-    names = (f"{path.stem} ({remark}{f', {number}' if number > 1 else ''}){SUFFIX}" for number in range(1, 10**6))
+    names = (
+        f"{path.stem} ({remark}{f', {number}' if number > 1 else ''}){SUFFIX}" for number in range(1, 10**6)
+    )
     return next(each for each in map(path.with_name, names) if not each.exists())
 
 
@@ -90,7 +92,9 @@ def restore(backup: Backup) -> Outcome:
         _put(backup.file, path)
         return Outcome(path, f"{done} as {path}.")
     if _is_damaged(path):
-        return Outcome(path, f"{done}. The damaged file is kept as “{_put(backup.file, path, 'damaged').name}”.")
+        return Outcome(
+            path, f"{done}. The damaged file is kept as “{_put(backup.file, path, 'damaged').name}”."
+        )
     _put(backup.file, copy := _free_name(path, f"as on {backup.time:%Y-%m-%d %H.%M}"))
     return Outcome(copy, f"{done} as {copy}. “{path.name}”, with any newer work, is unchanged.")
 
@@ -123,18 +127,24 @@ def rejoin(watch: Watch, ours: Path, person: str) -> Outcome:
         )
     if _can_join(ours, path):
         _join(ours, path, person, watch.seal)
-        message = "Another program replaced the project's file. Your work and the work in it are together again."
+        message = (
+            "Another program replaced the project's file. Your work and the work in it are together again."
+        )
         return Outcome(path, message, is_routine=True)
     return Outcome(
         path,
-        f"Another program replaced “{path.name}” with a file that is damaged, or is not this project. All your "
+        f"Another program replaced “{path.name}” with a file that is damaged or not this project. All your "
         f"work was put back, and that file is kept as “{_put(ours, path).name}”.",
     )
 
 
 def _can_join(ours: Path, path: Path) -> bool:
     """A hand-out is not the project that it came from, and a blind one must not learn of other people."""
-    with Project(ours, read_only=True) as own, suppress(AnnotatorError), Project(path, read_only=True) as other:
+    with (
+        Project(ours, read_only=True) as own,
+        suppress(AnnotatorError),
+        Project(path, read_only=True) as other,
+    ):
         other.db.require_whole()
         uids = [{uid for (uid,) in each.db.query("SELECT document FROM texts")} for each in (own, other)]
         return own.assignment() == other.assignment() and bool(uids[0] & uids[1] or not all(uids))
@@ -148,7 +158,8 @@ def _join(ours: Path, path: Path, person: str, seal: str) -> None:
         with db.transaction():
             rows = db.query(
                 f"""SELECT {COLUMNS} FROM ours.records AS own WHERE kind = 'document' OR NOT EXISTS (
-                    SELECT 1 FROM main.records WHERE id = own.id AND lineage = own.lineage AND held IS own.held
+                    SELECT 1 FROM main.records
+                    WHERE id = own.id AND lineage = own.lineage AND held IS own.held
                 ) ORDER BY rowid"""
             )
             texts = db.query(
@@ -156,7 +167,9 @@ def _join(ours: Path, path: Path, person: str, seal: str) -> None:
                 WHERE document NOT IN (SELECT document FROM main.texts)"""
             )
             revisions = db.query("SELECT * FROM ours.revisions")
-            merge_copies(project, [Copy(ours, [*map(Row._make, rows)], [*map(Text._make, texts)], revisions)], person)
+            merge_copies(
+                project, [Copy(ours, [*map(Row._make, rows)], [*map(Text._make, texts)], revisions)], person
+            )
             # What a merge leaves behind, since it belongs to one copy of a project. This is that same copy.
             db.query(
                 """UPDATE main.records AS here SET body = NULL, lineage = own.lineage FROM ours.records AS own
@@ -174,8 +187,13 @@ def _join(ours: Path, path: Path, person: str, seal: str) -> None:
                     SELECT 1 FROM main.models WHERE layer = own.layer AND lang = own.lang AND active
                 ), report, body FROM ours.models AS own WHERE id NOT IN (SELECT id FROM main.models)"""
             )
-            db.query("INSERT OR IGNORE INTO main.suggestions SELECT * FROM ours.suggestions WHERE stamp = ?", IMPORTED)
+            db.query(
+                "INSERT OR IGNORE INTO main.suggestions SELECT * FROM ours.suggestions WHERE stamp = ?",
+                IMPORTED,
+            )
             db.query("INSERT OR IGNORE INTO main.state SELECT * FROM ours.state WHERE key NOT GLOB 'seal:*'")
             db.query(
-                "REPLACE INTO main.state SELECT * FROM ours.state WHERE key IN (?, ?)", seal, f"blind:{person}"
+                "REPLACE INTO main.state SELECT * FROM ours.state WHERE key IN (?, ?)",
+                seal,
+                f"blind:{person}",
             )

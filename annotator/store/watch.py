@@ -25,7 +25,8 @@ _KEYS = {
 }
 _MILESTONE = """WITH RECURSIVE people (name) AS (
     SELECT min(annotator) FROM commands
-    UNION ALL SELECT (SELECT min(annotator) FROM commands WHERE annotator > name) FROM people WHERE name NOTNULL
+    UNION ALL SELECT (SELECT min(annotator) FROM commands WHERE annotator > name)
+    FROM people WHERE name NOTNULL
 )
 SELECT (SELECT id || time || command FROM commands WHERE annotator = name AND undone = 0 ORDER BY id DESC)
 FROM people UNION ALL SELECT id || active FROM models"""
@@ -54,7 +55,7 @@ def _where(table: str) -> str:
 
 
 class Watch:
-    """Every write leaves a seal in the file. Another window keeps that seal; another file does not have it."""
+    """Every write leaves a seal in the file. Another window keeps that seal; another file lacks it."""
 
     def __init__(self, db: Database, on_refusal: Callable[[], object] = bool) -> None:
         self.db, self._on_refusal = db, on_refusal
@@ -155,12 +156,17 @@ class Watch:
     def commit(self) -> None:
         db, number = self.db, self.writes + 1
         # Again, since the file may have changed while this write waited its turn.
-        self.is_lost |= self.writes > 0 and not db.value("SELECT 1 FROM state WHERE key = ? AND value = ?", self.seal, str(self.writes))
+        self.is_lost |= self.writes > 0 and not db.value(
+            "SELECT 1 FROM state WHERE key = ? AND value = ?", self.seal, str(self.writes)
+        )
         if problem := self.lost():
             raise problem
         db.query("REPLACE INTO state VALUES (?, ?)", self.seal, str(number))
         rows = {
-            key: (number, next(iter(db.query(f"SELECT * FROM {key[0]} WHERE {_where(key[0])}", *key[1:])), None))
+            key: (
+                number,
+                next(iter(db.query(f"SELECT * FROM {key[0]} WHERE {_where(key[0])}", *key[1:])), None),
+            )
             for key in self._touched
             if key[0] in _KEYS
         }
@@ -215,7 +221,9 @@ class Watch:
         for table in _KEYS:
             columns = [column[1] for column in copy.execute(f"PRAGMA table_info({table})")]
             rows = {key[1:]: row for key, (_, row) in self._trail.items() if key[0] == table}
-            copy.executemany(f"DELETE FROM {table} WHERE {_where(table)}", [key for key in rows if not rows[key]])
+            copy.executemany(
+                f"DELETE FROM {table} WHERE {_where(table)}", [key for key in rows if not rows[key]]
+            )
             copy.executemany(
                 f"""INSERT INTO {table} VALUES ({", ".join("?" * len(columns))}) ON CONFLICT DO UPDATE
                 SET {", ".join(f"{column} = excluded.{column}" for column in columns)}""",

@@ -16,13 +16,19 @@ _PACKAGES = {
     "libEGL": ("libegl1", "libglvnd-egl"),
     "libGL": ("libgl1", "libglvnd-glx"),
 }
-_MESSENGERS = (("zenity", "--error", "--no-markup", "--text"), ("kdialog", "--error"), ("xmessage", "-center"))
+_MESSENGERS = (
+    ("zenity", "--error", "--no-markup", "--text"),
+    ("kdialog", "--error"),
+    ("xmessage", "-center"),
+)
 
 
 def explained(problem: str) -> str:
     """From what the system's loader or Qt said."""
     if not (missing := re.search(r"(lib[\w+-]+)\.so[.\d]*(?=: cannot open)", problem)):
-        return f"The window cannot open: {problem.rstrip('.')}. `annotator --help` lists what works without it."
+        return (
+            f"The window cannot open: {problem.rstrip('.')}. `annotator --help` lists what works without it."
+        )
     cure = "Install the package that has it."
     if packages := _PACKAGES.get(missing[1]):
         cure = f"Install {packages[0]} (Debian, Ubuntu) or {packages[1]} (Fedora)."

@@ -58,8 +58,8 @@ class Faults(QObject):
         threading.excepthook = lambda event: self.report(event.exc_value or event.exc_type())
         sys.unraisablehook = lambda event: note_error(event.exc_value or event.exc_type())
         if log_crash():
-            message = f"Annotator crashed last time. Every decision that you saw is saved. Details are in {log_file()}."
-            self._happened.emit(message, True)
+            message = "Annotator crashed last time. Every decision that you saw is saved."
+            self._happened.emit(f"{message} Details are in {log_file()}.", True)
         note_crashes(_crash_file())
 
     def report(self, error: BaseException) -> None:

@@ -58,15 +58,15 @@ class Keeper(QObject):
             return
         self.watch.check()
         now = time.monotonic()
+        is_due = self.watch.missed or (now >= self._began + BACKS_UP_EVERY and self.watch.has_news)
         if self.watch.is_lost:
             if not self._session.is_locked or now >= self._rests_until:
                 self._rejoin()
-        elif not self.backing_up and now >= self._rests_until:
-            if self.watch.missed or (now >= self._began + BACKS_UP_EVERY and self.watch.has_news):
-                self._began, self._writes = now, self.watch.writes
-                self._must_stop.clear()
-                self._is_copied.clear()
-                self.backing_up = Chore(self._back_up)
+        elif is_due and not self.backing_up and now >= self._rests_until:
+            self._began, self._writes = now, self.watch.writes
+            self._must_stop.clear()
+            self._is_copied.clear()
+            self.backing_up = Chore(self._back_up)
 
     def _back_up(self) -> Path:
         def go_on() -> None:
@@ -90,7 +90,7 @@ class Keeper(QObject):
             self._rests_until += RETRIES_AFTER
             if getattr(error, "sqlite_errorname", "").startswith(DAMAGE):
                 self._tell_once(
-                    f"{self.path} is damaged. Export what it still holds, then choose File > Restore a backup.",
+                    f"{self.path} is damaged. Export what is left, then choose File > Restore a backup.",
                     partial(show_problem, self._view),
                 )
             else:

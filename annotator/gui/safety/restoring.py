@@ -34,7 +34,9 @@ class RestoreDialog(QDialog):
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.list.headerItem().setTextAlignment(2, RIGHT)
         self.restore = configured(button("Restore", self._restore, "primary"), default=True)
-        promise = "Nothing is overwritten. If the project is still sound, the backup opens as a copy beside it."
+        promise = (
+            "Nothing is overwritten. If the project is still sound, the backup opens as a copy beside it."
+        )
         self.setLayout(
             column(
                 row(label("Project"), self.projects, grow=self.projects),
@@ -67,7 +69,11 @@ class RestoreDialog(QDialog):
         self.restore.setEnabled(bool(first))
 
     def _restore(self) -> None:
-        backup, window, open_project = self._shown[self.list.currentIndex().row()], self._window, self._open_project
+        backup, window, open_project = (
+            self._shown[self.list.currentIndex().row()],
+            self._window,
+            self._open_project,
+        )
 
         def done() -> None:
             try:
