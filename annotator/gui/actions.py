@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from annotator.gui.menus import Menus, Spec, discourse, layers, mend, readability, search, sentiment
+from annotator.gui.menus import Menus, Spec, discourse, layers, mend, readability, safety, search, sentiment
 from annotator.gui.settings import Settings
 from annotator.gui.widgets import guarded
 
@@ -203,7 +203,7 @@ _BASIC: Menus = {
     ],
     "Labels": [[Spec(f"label_{digit}", f"Label {digit}", (digit,)) for digit in DIGITS]],
 }
-_PARTS = [_BASIC, *(part.MENUS for part in (search, layers, mend, discourse, readability, sentiment))]
+_PARTS = [_BASIC, *(part.MENUS for part in (search, layers, mend, discourse, readability, sentiment, safety))]
 MENUS: Menus = {
     title: [group for part in _PARTS for group in part.get(title, ())]
     for title in (*_ALWAYS, *(title for part in _PARTS for title in part))
