@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import defaultdict
-from math import isfinite
+from math import isclose, isfinite
 from pathlib import Path
+from statistics import median_low
 
 from annotator.core.errors import InputError
 from annotator.formats.files import read_text
@@ -12,11 +13,17 @@ from annotator.formats.files import read_text
 _FEWEST = 10
 _COUNTS = ("freqcount", "count", "frequency", "freq", "frequentie", "aantal")
 _WORDS = ("word", "woord", "token", "form", "lemma")
-_THOUSANDS = re.compile(r"\d{1,3}([.,\s]\d{3})+")
+_GROUPED = re.compile(
+    r"[1-9]\d{0,2}(?P<mark>[.,\s])\d{3}(?:(?P=mark)\d{3})*(?P<fraction>(?!(?P=mark))[.,]\d+)?"
+)
 
 
 def _number(cell: str, *, are_counts: bool = False) -> float | None:
-    plain = re.sub(r"\D", "", cell) if are_counts and _THOUSANDS.fullmatch(cell) else cell.replace(",", ".")
+    if (grouped := _GROUPED.fullmatch(cell)) and (
+        are_counts or grouped["fraction"] or grouped["mark"].isspace()
+    ):
+        cell = cell.replace(grouped["mark"], "")
+    plain = cell.replace(",", ".")
     try:
         return number if plain[:1].isdigit() and isfinite(number := float(plain)) else None
     except ValueError:
@@ -25,22 +32,27 @@ def _number(cell: str, *, are_counts: bool = False) -> float | None:
 
 def _rows(path: Path) -> list[tuple[int, list[str]]]:
     """Each with its line number."""
-    lines = [(at, line.strip()) for at, line in enumerate(read_text(path).splitlines(), 1)]
-    lines = [(at, line) for at, line in lines if line and not line.startswith("#")]
-    opening = [line for _, line in lines[:50]]
-    mark = next((each for each in "\t; ," if 2 * sum(each in line for line in opening) > len(opening)), "\t")
+    numbered = enumerate(read_text(path).splitlines(), 1)
+    lines = [(at, line) for at, line in numbered if line.strip().strip('\t;,"`-= ') and line[0] != "#"]
+    opening = [line.replace(", ", ",") for _, line in lines[:50]]
+    mark = next(
+        (each for each in "\t; ," if 2 * sum(each in line.strip() for line in opening) > len(opening)), "\t"
+    )
 
     def cells(line: str) -> list[str]:
         if mark == " " or '"' not in line or line.count('"') % 2:
             return line.split(None if mark == " " else mark)
         return next(csv.reader([line[:10_000]], delimiter=mark))
 
-    return [(at, [cell.strip() for cell in cells(line)]) for at, line in lines]
+    rows = [(at, [cell.strip() for cell in cells(line)]) for at, line in lines]
+    filled = [sum(map(bool, own)) for _, own in rows[:50]]
+    # Titles above the table have fewer cells than its rows.
+    return rows[next((at for at, count in enumerate(filled) if count >= median_low(filled)), 0) :]
 
 
 def read_words(path: Path) -> list[str]:
-    """The first column."""
-    words = [cells[0] for _, cells in _rows(path) if any(map(str.isalpha, cells[0]))]
+    """Every word in the file."""
+    words = [word for _, cells in _rows(path) for word in cells if any(map(str.isalpha, word))]
     if len(words) < _FEWEST:
         raise InputError.at(
             path, None, f"it has fewer than {_FEWEST} words. Give a list with a word on each line."
@@ -58,7 +70,7 @@ def _columns(rows: list[list[str]]) -> tuple[int, int] | None:
         if 2 * len(values := [each for cells in body if (each := _number(cells[at], are_counts=True))])
         > len(body)
     }
-    worded = [at for at in range(len(rows[1])) if at not in numeric]
+    worded = [at for at in range(len(rows[1])) if at not in numeric and any(cells[at] for cells in body)]
     uncounted = [at for at, values in numeric.items() if values != [*range(1, len(values) + 1)]]  # Not ranks.
     word, count = (
         next((headings.index(name) for name in names if name in headings), next(iter(others), None))
@@ -81,7 +93,7 @@ def read_frequencies(path: Path) -> dict[str, float]:
     given = [cells[count] for _, cells in rows if len(cells) > count and cells[count][:1].isdigit()]
     # 1.234 is a count with a separator only in a list where rare words have plain whole numbers.
     are_counts = any(map(str.isdigit, given)) and all(
-        each.isdigit() or _THOUSANDS.fullmatch(each) for each in given
+        each.isdigit() or _GROUPED.fullmatch(each) for each in given
     )
     found = defaultdict[str, float](float)
     for at, cells in rows:
@@ -89,4 +101,8 @@ def read_frequencies(path: Path) -> dict[str, float]:
             found[cells[word]] += number
         elif at != rows[0][0]:
             raise InputError.at(path, at, "it lacks a word or a count. Mend or remove the line.")
-    return {each: number for each, number in found.items() if number}
+    if (last := rows[-1][1][word]).casefold().startswith(("total", "totaal", "sum", "som")) and (
+        isclose(2 * found[last], sum(found.values()), rel_tol=1e-3)
+    ):
+        del found[last]
+    return {each: number for each, number in found.items() if each and number}

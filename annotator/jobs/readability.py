@@ -167,7 +167,7 @@ def install_word_list(path: Location | None, lang: str, kind: ListKind = "freque
     for word, count in listed.items():
         shares[spelling(word)] += count / total
     if not shares:
-        raise AnnotatorError(f"{path} counts every word 0 times. Give a list with real counts.")
+        raise AnnotatorError(f"{path} has no word with a count above 0. Give another list.")
     with writing(target) as stream:
         stream.write(msgspec.json.encode(shares))
     return f"Installed {len(shares):,} {name}. The formulas and features use them; the score does not."
