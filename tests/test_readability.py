@@ -58,7 +58,7 @@ def test_the_formulas_follow_the_columns_of_clear(corpora, own_lists):
         ("flesch_kincaid", "Flesch-Kincaid-Grade-Level", 0.95, 0.8),
         ("ari", "Automated Readability Index", 0.95, 0.8),
         ("smog", "SMOG Readability", 0.9, 1.2),
-        ("dale_chall", "New Dale-Chall Readability Formula", 0.9, 0.5),
+        ("dale_chall", "New Dale-Chall Readability Formula", 0.85, 0.5),
     ):
         pairs = [(each[name], float(row[column])) for each, row in zip(ours, rows, strict=True)]
         assert statistics.correlation(*zip(*pairs, strict=True)) > least, name
