@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from annotator.gui.application import create_application
 from annotator.gui.window import Window
+from annotator.gui.worker import Worker
 
 # Each with its document, its layer and the commands that lead up to it.
 SHOTS = {
@@ -19,6 +20,7 @@ SHOTS = {
     "coreference": ("last-ferry", "coreference", ["theme_light", "confirm_chain", "next", "next"]),
     "aspects": ("copper-ladle", "aspects", ["summary", *["accept"] * 8]),
     "simplify": ("last-ferry", "signs", ["simplify"]),
+    "readability": ("last-ferry", "signs", ["readability"]),
 }
 
 
@@ -44,6 +46,8 @@ def main() -> None:
             for action in actions if view.annotate.editor.focus.item else ["next", *actions]:
                 window.commands[action].trigger()
             QTest.qWait(500)
+            while any(worker.is_busy for worker in view.findChildren(Worker)):
+                QTest.qWait(100)
             window.grab().save(str(Path(__file__).with_name(f"{name}.png")))
         window.close()
 
