@@ -20,6 +20,7 @@ SHOTS = {
     "coreference": ("last-ferry", "coreference", ["theme_light", "confirm_chain", "next", "next"]),
     "aspects": ("copper-ladle", "aspects", ["summary", *["accept"] * 8]),
     "simplify": ("last-ferry", "signs", ["simplify"]),
+    "discourse": ("last-ferry", "discourse", ["theme_light", *["next_sentence"] * 4]),
     "readability": ("last-ferry", "signs", ["readability"]),
 }
 

@@ -33,10 +33,10 @@ from annotator.analysis.readability.features import Profile
 from annotator.analysis.readability.frequencies import packaged_reference
 from annotator.core.documents import Document
 from annotator.jobs.predicting import analysed
-from annotator.learning.model import Model
+from annotator.learning.model import Arrays, Model
 
 _MODELS = Path(__file__).parents[1] / "annotator" / "resources" / "models"
-_PENALTY, _SPREAD, _PIECE = 0.3, 11, 8
+_PENALTY, _SPREAD, _PIECE, _SENSES = 0.3, 11, 8, 96
 _CENTRES = {"en": 50, "nl": 60}
 """Where the corpus's typical text lies: news for learners of English, and a city's letters and policy."""
 _CONCRETE = {
@@ -80,6 +80,18 @@ def directions(data: Path, lang: str) -> Floats:
         unit_vectors(ends[lang].split(), lang).mean(axis=0) for ends in (_ABSTRACT, _CONCRETE)
     )
     return np.array([bookish, [*(abstract - concrete), 0]])
+
+
+def senses(lang: str) -> Arrays:
+    """The word vectors of the aspects starter, in fewer dimensions. As a copy they bind neither model."""
+    arrays = Model.from_bytes((_MODELS / f"aspects-{lang}.npz").read_bytes()).arrays
+    vectors = arrays["words.vectors"].astype(np.float32)
+    axes = np.linalg.eigh(np.cov(vectors.T))[1][:, -_SENSES:]
+    reduced = vectors @ axes
+    return {
+        "hashes": arrays["words.hashes"],
+        "senses": np.rint(reduced * 15 / abs(reduced).max(axis=0)).astype(np.int8),
+    }
 
 
 def english(data: Path, split: str) -> Iterator[Document]:
@@ -157,7 +169,7 @@ def main() -> None:
     along = directions(data, lang)
     splits = {split: counted(prepared(data, lang, split, options.cache), along) for split in ("train", "dev")}
     typical, weights = fitted(*splits["train"])
-    arrays = {"directions": along, "typical": typical, "weights": weights}
+    arrays = {"directions": along, "typical": typical, "weights": weights, **senses(lang)}
     model = Model(f"readability-{lang}", {"centre": _CENTRES[lang]}, arrays)
     (_MODELS / f"{model.name}.npz").write_bytes(model.to_bytes())
     for split, (counts, easier, harder) in splits.items():

@@ -138,3 +138,11 @@ def test_the_pair_tasks(command, tmp_path):
     assert run("--task", "five-way", "--split", "pair", "--automatic")[0]["tested"] == 24 * 23
     assert "Gain over neither" in command("readability", "experiment", "p.annotator")
     assert "too few" in command("readability", "experiment", "p.annotator", "--lang", "nl", fails=True)
+
+
+def test_a_score_outlives_mending_the_text(project):
+    (entry,) = with_texts(project, 1)
+    annotator.place_text(project, entry, "ann", 30)
+    annotator.mend_text(project, entry.id, 0, 2, "The two of us and all our friends", "ann")
+    annotator.submit_batch(project, "ann")
+    assert scores(project) == {"t0": 30}

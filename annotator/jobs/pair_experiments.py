@@ -38,7 +38,9 @@ _SETUPS = {
     "With coreference": Setup(_SVM, frozenset(("srl",))),
     "With roles": Setup(_SVM, frozenset(("coref",))),
     "With both": Setup(_SVM),
+    "With both, gamma by variance": Setup(_SVM, options=(("gamma", "scale"),)),
 }
+"""LibSVM's own gamma makes a kernel so wide on these vectors that it may only ever answer "equal"."""
 _SPACE: dict[str, Sequence[Value]] = {
     "kernel": ("rbf", "linear", "poly", "sigmoid"),
     "C": (1.0, *(2.0**power for power in range(-6, 13, 2) if power)),

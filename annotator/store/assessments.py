@@ -53,12 +53,16 @@ def _items(project: Project, layer: str, person: str | None, uid: str | None = N
     """In one query, since the window asks."""
     documents = "SELECT ?3" if uid else "SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL"
     rows = project.db.query(
-        f"""SELECT document, annotator, body FROM records INDEXED BY records_by_place WHERE kind = 'item'
-        AND document IN ({documents}) AND layer = ?1 AND +annotator = coalesce(?2, annotator)
-        AND body IS NOT NULL""",
+        f"""SELECT document, annotator, revision, body FROM records INDEXED BY records_by_place
+        WHERE kind = 'item' AND document IN ({documents}) AND layer = ?1
+        AND +annotator = coalesce(?2, annotator) AND body IS NOT NULL""",
         *(layer, project.only or person, *([uid] if uid else [])),
     )
-    return [Found(document, layer, who, project.decode(body, Item)) for document, who, body in rows]
+    return [
+        Found(document, layer, who, item)
+        for document, who, revision, body in rows
+        for item in project.editions.items(document, [(revision, body)])
+    ]
 
 
 def own_placements(project: Project, person: str, uid: str | None = None) -> dict[str, Item]:

@@ -20,7 +20,7 @@ from annotator.learning.model import Arrays
 Matrix = NDArray[np.float32]
 _MOST_LANDMARKS = 4000
 """All texts are learnt from, but the kernel compares with no more than these, so cost grows linearly."""
-_KERNEL, _WIDTH, _MEANINGS = 2.5, 0.5, 0.5
+_KERNEL, _WIDTH, _MEANINGS = 3.5, 0.4, 0.4
 _BAGS = {"patterns": 0.7, "letters": 0.35}
 """The variances of the parts, against noise of 1."""
 _FARTHEST, _FEWEST_TEXTS = 4, 0.03
@@ -55,15 +55,18 @@ class Adaptation:
 
     def _dense(self, texts: Sequence[Description]) -> Matrix:
         rates = restrict(_stacked([text.rates for text in texts]), self.arrays["rates"]).toarray()
-        return np.hstack([[text.measures for text in texts], rates, [text.meanings for text in texts]])
+        vectors = [text.meanings for text in texts], [text.sense for text in texts]
+        return np.hstack([[text.measures for text in texts], rates, *vectors])
 
     def standardised(self, texts: Sequence[Description]) -> tuple[Matrix, Matrix]:
         """What the kernel reads, and the meanings."""
         dense = np.clip(
             (self._dense(texts) - self.arrays["mean"]) / self.arrays["spread"], -_FARTHEST, _FARTHEST
         )
-        dense, size = dense.astype(np.float32, copy=False), len(texts[0].meanings)
-        return np.asarray(dense[:, :-size]), np.asarray(dense[:, -size:] * (_MEANINGS / 2 / size) ** 0.5)
+        sizes = len(texts[0].meanings), len(texts[0].sense)
+        scales = np.repeat(np.sqrt(_MEANINGS / 2 / np.array(sizes)), sizes).astype(np.float32)
+        dense, size = dense.astype(np.float32, copy=False), sum(sizes)
+        return np.asarray(dense[:, :-size]), np.asarray(dense[:, -size:] * scales)
 
     def _sparse(self, texts: Sequence[Description]) -> csr_matrix:
         parts = []

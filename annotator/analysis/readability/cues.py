@@ -1,6 +1,6 @@
 """The starter model: a weighted sum of a few cues, each of which a reader can check against the text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from annotator.analysis.readability.features import Profile
 from annotator.analysis.readability.tallies import COMMON, CONTENT, Word
+from annotator.learning.codes import code
 from annotator.learning.model import Model
 
 Floats = NDArray[np.float64]
@@ -115,7 +116,13 @@ class Starter:
     def __init__(self, model: Model) -> None:
         self.name, self.centre = model.name, float(model.settings["centre"])
         self.directions, self.typical = model.arrays["directions"], model.arrays["typical"]
-        self._weights = model.arrays["weights"]
+        self._weights, self._senses = model.arrays["weights"], model.arrays["senses"]
+        self._rows = {each: row for row, each in enumerate(model.arrays["hashes"].tolist())}
+
+    def sense(self, words: Collection[str]) -> NDArray[np.float32]:
+        """Their mean in a second space of word vectors, which only retraining reads."""
+        rows = [row for word in words if (row := self._rows.get(code(word))) is not None]
+        return np.asarray(self._senses[rows].sum(axis=0, dtype=np.float32) / len(words))
 
     def points(self, counts: Floats) -> Floats:
         """What each cue adds to the score of a typical text, for counts of one stretch or of several."""

@@ -17,7 +17,7 @@ from annotator.analysis.readability.tallies import COMMON, CONTENT, Word
 from annotator.learning.codes import code, cross
 
 _QUANTILES = np.array((0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95))
-_ZIPF_STEP, _EDGE = 0.6, 30
+_ZIPF_STEP, _EDGE, _SAMPLED = 0.6, 30, 10_000
 _ZIPF_MARKS = np.arange(1.5, 7, _ZIPF_STEP)
 
 
@@ -37,6 +37,7 @@ class Description(NamedTuple):
     """Of tags, relations, marks and all else that is tallied."""
     meanings: NDArray[np.float32]
     """The mean vectors of its words, its nouns and its verbs."""
+    sense: NDArray[np.float32]
     patterns: Bag
     """Runs of up to three common words and tags."""
     letters: Bag
@@ -56,6 +57,7 @@ def describe(profile: Profile) -> tuple[Description, Floats]:
         *oriented(np.where(np.isnan(values), starter(profile.lang).typical, values)),
         *_wording(profile, types, by_class, vocabulary),
         *_build(profile, words, vocabulary),
+        *_course(words, vocabulary),
     ]
     meanings = [
         vocabulary.vectors[vocabulary.rows_of(own)].sum(axis=0) / max(1, len(own))
@@ -68,6 +70,7 @@ def describe(profile: Profile) -> tuple[Description, Floats]:
         np.array(measures, np.float32),
         _rates({**profile.total, **tags}, profile.size),
         np.concatenate(meanings),
+        starter(profile.lang).sense(profile.spellings),
         _counted(_pattern_codes(profile)),
         _counted(letters),
     )
@@ -123,6 +126,19 @@ def _build(profile: Profile, words: list[Word], vocabulary: Vocabulary) -> Itera
     yield float(np.linalg.norm(sums.sum(axis=0))) / max(1, len(rows))
     sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
     yield _mean(np.einsum("ij,ij->i", sums[1:], sums[:-1]), 0.6)
+
+
+def _course(words: list[Word], vocabulary: Vocabulary) -> Iterator[float]:
+    """The first third against the last, how alike successive words are, and how often nouns recur."""
+    third = max(1, len(words) // 3)
+    for part in (words[:third], words[-third:]):
+        content = [word for word in part if word.upos in CONTENT] or part
+        yield from (_mean([word.zipf for word in content], 0), _mean([word.syllables for word in content], 0))
+        yield from (_mean([word.upos == upos for word in part], 0) for upos in ("PRON", "PROPN"))
+    run = vocabulary.vectors[vocabulary.rows_of([word for word in words[:_SAMPLED] if word.upos in CONTENT])]
+    yield _mean(np.einsum("ij,ij->i", run[1:], run[:-1]), 0.3)
+    uses = sorted(Counter(word.lemma for word in words if word.upos in ("NOUN", "PROPN")).values())
+    yield from (sum(uses[-1:]) ** 0.5, sum(uses[-3:]) ** 0.5, _mean([count == 1 for count in uses], 1))
 
 
 def _rates(counts: Mapping[str, float], size: int) -> Bag:

@@ -62,7 +62,7 @@ class Judgements(NamedTuple):
 
 
 def gather(project: Project) -> Judgements:
-    """Where the gold has a score, it stands for everyone's."""
+    """Judgements are opinions, so what the gold holds is a copy of someone's, and does not count again."""
     placements = []
     for uid, by_person in verdicts_by_person(project, SCALE).items():
         for person, item in by_person.items():
@@ -72,9 +72,9 @@ def gather(project: Project) -> Judgements:
                     f"{person} gave {entry.name if entry else uid!r} a readability of {score:g}. Scores run "
                     "from 0 (easy) to 100 (hard): rescale them, and import them again."
                 )
-            if person == GOLD or GOLD not in by_person:
+            if person != GOLD or len(by_person) == 1:
                 placements.append(Placement(person, uid, score, batches_of(item), item.note))
-    return Judgements(placements, comparisons(project))
+    return Judgements(placements, [each for each in comparisons(project) if each.person != GOLD])
 
 
 def snapped(value: float) -> int:

@@ -79,7 +79,11 @@ class Learner:
         """They add up to the score's distance from `centre`, unless that runs off the scale."""
         points, values = self._slope * self._starter.points(text.counts), cue_values(text.counts)
         found = [
-            Driver(cue.title, float(own), f"{cue.reading.format(value)}; typical: {cue.figure(typical)}")
+            Driver(
+                cue.title,
+                float(own),
+                f"{cue.reading.format(value)}; typical: {cue.figure(typical)}".replace("-", "−"),
+            )
             for cue, own, value, typical in zip(CUES, points, values, self._starter.typical, strict=True)
             if np.isfinite(value)
         ]

@@ -22,6 +22,7 @@ from annotator.jobs.experiments.layer_task import LayerTask
 from annotator.jobs.experiments.runs import Run, save_run, saved_runs
 from annotator.learning.experiments.plans import PROTOCOLS, Plan
 from annotator.learning.experiments.protocols import conduct, require_enough
+from annotator.store.assessments import SCALE
 from annotator.store.project import Project
 
 
@@ -54,6 +55,10 @@ def _fingerprint(units: Sequence[Unit]) -> str:
 
 def run_experiment(project: Project, plan: Plan, progress: Progress = silent) -> Run:
     """Run a protocol on everyone's reviewed work, and save the result. The models in use are not touched."""
+    if plan.layer.lower() == SCALE:
+        raise AnnotatorError(
+            "Readability has experiments of its own. See `annotator readability experiment -h`."
+        )
     started, plan, layer = time.monotonic(), _checked(plan), project.layer(plan.layer)
     project.db.require_writable()
     run = (_on_simplified if plan.protocol == "simplified" else _on_reviewed)(
