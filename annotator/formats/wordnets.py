@@ -124,11 +124,11 @@ def _languages(resource: Path) -> list[str]:
 
 def _sentiwordnet(text: str, path: Path) -> Iterator[tuple[str, list[str], float]]:
     for number, line in enumerate(text.splitlines(), 1):
-        if (line := line.strip().removeprefix('"')) and line[0] != "#" and not line.startswith("POS\t"):
+        if (line := line.replace('"', "").strip()) and line[0] != "#" and not line.startswith("POS\t"):
             try:
                 kind, offset, positive, negative, terms, *_ = line.split("\t")
                 key, score = _key(f"{int(offset):08}", kind), float(positive) - float(negative)
-                if kind not in CLASSES or not -1 <= score <= 1:
+                if kind not in CLASSES or not terms or not -1 <= score <= 1:
                     raise ValueError(line)
             except ValueError as error:
                 problem = (
@@ -155,7 +155,7 @@ def read_sense_scores(path: Path) -> SenseScores | None:
             list(_pattern(text, path)) if re.search(r"<sentiment[^>]*language=.en", text[:10_000]) else []
         )
     else:
-        entries = list(_sentiwordnet(text, path)) if re.search(r"(?m)^[nvar]\t\d+\t", text[:100_000]) else []
+        entries = list(_sentiwordnet(text, path)) if re.search(r'[nvar]"?\t"?\d+"?\t', text[:100_000]) else []
     if not entries:
         raise InputError.at(path, None, f"it gives no scores to English synsets. {_CURE}")
     scores: dict[str, list[float]] = {}
