@@ -1,6 +1,8 @@
 """The Sentiment workspace, by keys and clicks."""
 
 from driver import read_jsonl
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from wordnet_samples import DUTCH, SENSES, written
 
 MEAL = (
     "😀 We came at eight.\n\nThe soup was not tasty, and the waiter was very rude. "
@@ -95,3 +97,30 @@ def test_verdicts_are_kept_undone_and_learnt_from(user):
         [],
         [("negative", 1)],
     ]
+
+
+def test_building_a_lexicon_from_a_wordnet(user, monkeypatch):
+    def choose(path):
+        dialog = user.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def push(title):
+        box = user.dialog(QMessageBox)
+        user.push(next(each for each in box.buttons() if each.text() == title))
+
+    page = opened(user, {"text": "De ontvangst was hip.", "lang": "nl"})
+    user.window.view.feed.hold()
+    monkeypatch.setenv("ANNOTATOR_DATA", str(user.folder / "data"))
+    said = []
+    user.session.said.connect(said.append)
+    for count, text in enumerate((DUTCH, SENSES), 1):
+        user.run("Install a wordnet")
+        choose(written(user.folder / f"{count}.txt", text))
+        user.wait(lambda count=count: len(said) == count)
+        user.activate()
+    user.run("lexicon by mapping")
+    choose(user.folder / "mapped.tsv")
+    push("Install")
+    user.wait(lambda: said[-1] == "Installed 5 Dutch words.")
+    assert "hip\tadj\t0.875" in (user.folder / "mapped.tsv").read_text() and page.isVisible()

@@ -49,9 +49,14 @@ def give_verdict(sheet: Sheet, verdict: str | int | None) -> None:
             title, values = f"Give “{entry.name}” {counted(verdict, 'star')}", values | {"stars": verdict}
         else:
             title, label = f"Call “{entry.name}” {verdict}", verdict
-        if earlier and earlier.label == label and verdict in (label, stars_of(earlier)):
+        if (
+            earlier
+            and not earlier.mended
+            and earlier.label == label
+            and verdict in (label, stars_of(earlier))
+        ):
             return
-        bodies[item.id] = replace(item, label=label, values=values, decided=now())
+        bodies[item.id] = replace(item, label=label, values=values, decided=now(), mended=False)
         reviews.mark(span)
     changes = [Change(key, "item", entry.uid, body, LAYER, 0, entry.revision) for key, body in bodies.items()]
     sheet.project.history.commit(sheet.annotator, Command(title, entry.uid, LAYER), reviews.changes + changes)

@@ -66,4 +66,4 @@ def _emoji(text: str, polarities: Polarities) -> Iterator[Emoticon]:
         import regex
 
         for found in regex.finditer(r"(?=\p{Extended_Pictographic})\X", text):
-            yield Emoticon(*found.span(), polarities.symbol(found[0][0]))
+            yield Emoticon(found.start(), found.end(), polarities.symbol(found[0][0]))

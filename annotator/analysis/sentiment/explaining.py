@@ -1,8 +1,10 @@
 """Why a text got its verdicts: every word's and every sentence's share in each."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotator.analysis.sentiment.learner import Learner
 from annotator.analysis.sentiment.modifiers import NEGATORS
@@ -42,7 +44,7 @@ def explain(document: Document, learner: Learner, options: Options, *, in_detail
     return Sentiment(document.id, verdicts, reasons, statements)
 
 
-def _rounded(numbers: Numbers) -> Numbers:
+def _rounded(numbers: NDArray[Any]) -> Numbers:
     return numbers.astype(float).round(6)
 
 

@@ -90,7 +90,7 @@ def _fit_scheme(texts: _Texts, size: int, weighting: str, earlier: Tuning) -> Sc
 
     def fitness(places: Numbers) -> Numbers:
         moved = ((places - first)[:, sorted(set(shared))] ** 2).sum(axis=1)
-        return texts.fitness(places[:, shared].T, places[:, -1], method) - _CAUTION * moved / size
+        return np.asarray(texts.fitness(places[:, shared].T, places[:, -1], method) - _CAUTION * moved / size)
 
     low, high = (
         np.array([sign * _HEAVIEST] * len(ELEMENTS) + [end])

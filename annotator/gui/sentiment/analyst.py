@@ -15,6 +15,7 @@ from annotator.core.spans import Span, overlaps
 from annotator.gui.errands import Errand, Errands
 from annotator.gui.session import Session
 from annotator.jobs import messages
+from annotator.store.project import Entry
 
 _OPTIONS = "sentiment options"
 _PATIENCE = 1_500
@@ -26,8 +27,8 @@ _Answer = tuple[Sentiment, list[tuple[int, str]], list[float]]
 class Account:
     """One document's verdicts with their reasons. Sentences are decoded as they come into view."""
 
-    def __init__(self, uid: str, answer: _Answer) -> None:
-        self.uid, (self.sentiment, runs, (self._large_share, self.heaviest)) = uid, answer
+    def __init__(self, entry: Entry, answer: _Answer) -> None:
+        self.entry, (self.sentiment, runs, (self._large_share, self.heaviest)) = entry, answer
         self._starts = [start for start, _ in runs]
         self._run = cache(lambda at: msgspec.json.decode(runs[at][1], type=list[Statement]))
 
@@ -125,12 +126,12 @@ class Analyst(QObject):
             self.refresh()
 
     def refresh_all(self) -> None:
-        self._due = dict.fromkeys(self.session.entries)
+        self._due, self.list_problem = dict.fromkeys(self.session.entries), ""
         self.set_awake(self.is_awake)
 
     def refresh(self) -> None:
         sheet, self._is_stale = self.session.sheet, True
-        if self.account and (not sheet or sheet.entry.uid != self.account.uid):
+        if self.account and (not sheet or sheet.entry != self.account.entry):
             self.account, self.problem = None, ""
             self.changed.emit()
         if "account" not in self._front:
@@ -145,21 +146,23 @@ class Analyst(QObject):
             request = self.call("account", uid=uid, annotator=sheet.annotator, options=self.options)
             self._front.put(
                 "account",
-                Errand(request, _Answer, partial(self._take, uid), self._fail, self.progressed.emit),
+                Errand(request, _Answer, partial(self._take, sheet.entry), self._fail, self.progressed.emit),
             )
 
-    def _take(self, uid: str, answer: _Answer) -> None:
+    def _take(self, entry: Entry, answer: _Answer) -> None:
         if self._is_stale:
             self._ask()
             return
-        self.account, self.problem = Account(uid, answer), ""
-        self.verdicts[uid] = self.account.sentiment.verdicts
+        self.account, self.problem = Account(entry, answer), ""
+        self.verdicts[entry.uid] = self.account.sentiment.verdicts
         self.changed.emit()
         self.surveyed.emit()
 
     def _fail(self, message: str) -> None:
         self.account, self.problem = None, message
         self.changed.emit()
+        if self._is_stale:
+            self._ask()
 
     def _survey(self) -> None:
         if self._due and self._may_work() and "survey" not in self._back:

@@ -36,7 +36,8 @@ class DocumentRows(RowList[Entry | Hit]):
         verdict = self._analyst.verdicts.get(row.uid, {}).get(self._analyst.way)
         return "\n".join(
             filter(
-                None, [row.name, verdict and f"{verdict.label} {signed(verdict.score)}", self.own(row.uid)]
+                None,
+                [row.name, f"{verdict.label} {signed(verdict.score)}" if verdict else "", self.own(row.uid)],
             )
         )
 
@@ -55,7 +56,7 @@ class DocumentRows(RowList[Entry | Hit]):
             write(painter, second, row.sentence, font(13, serif=True), "muted")
         elif verdicts:
             verdict = verdicts[self._analyst.way]
-            draw_balance(painter, QRectF(second.left(), second.top(), 64, 20), verdict.score)
+            draw_balance(painter, QRectF(second.left(), second.top(), 64, 20), verdict.score, verdict.label)
             write(painter, second.adjusted(72, 0, 0, 0), verdict.label, font(12), HUES[verdict.label])
             write(painter, second.adjusted(126, 0, 0, 0), self.own(row.uid), font(12), "ink", RIGHT)
         else:
@@ -82,7 +83,7 @@ class Documents(QWidget):
         )
         self.setLayout(column(head, self.list, spacing=0, grow=self.list))
         self.query.returnPressed.connect(self._search)
-        self.query.textChanged.connect(lambda words: words or self._search())
+        self.query.textChanged.connect(lambda words: None if words else self._search())
         self.polarity.activated.connect(self._search)
         self.list.selectionModel().currentChanged.connect(guarded(self._choose))
         self.list.clicked.connect(guarded(self._choose))

@@ -55,12 +55,12 @@ def draw_pull(painter: QPainter, box: QRectF, pull: float) -> None:
     painter.drawLine(QLineF(box.left() + 2, box.bottom() - 1, box.right() - 2, box.bottom() - 1))
 
 
-def draw_balance(painter: QPainter, box: QRectF, value: float) -> None:
+def draw_balance(painter: QPainter, box: QRectF, value: float, label: str = "") -> None:
     """A bar from the middle, for a value from -1 to 1."""
     middle, y = box.center().x(), round(box.center().y())
     painter.fillRect(QRectF(box.left(), y - 3, box.width(), 6), colour("muted", 36))
     reach = box.width() / 2 * max(-1, min(1, value))
-    painter.fillRect(QRectF(middle, y - 3, reach, 6).normalized(), colour(hue(value)))
+    painter.fillRect(QRectF(middle, y - 3, reach, 6).normalized(), colour(HUES.get(label) or hue(value)))
     painter.fillRect(QRectF(middle - 0.5, y - 6, 1, 12), colour("muted"))
 
 

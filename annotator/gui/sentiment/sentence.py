@@ -53,7 +53,7 @@ class SentencePanel(QWidget):
         self.share.setText(f"THIS SENTENCE ADDS {signed(share)}" if sentence else "")
         self.word.setText(self._text.account_at(self._text.position))
         self._text.setAccessibleDescription(f"{self.share.text().capitalize()} {self.word.text()}")
-        self._correct.setVisible(sentence is not None)
+        self._correct.setEnabled(sentence is not None)
         figure = self._figure(analyst.account, sentence) if analyst.account and sentence else None
         self.drawing.figure = figure
         self.drawing.setMinimumSize(figure.size.toSize() if figure else self._area.minimumSize())

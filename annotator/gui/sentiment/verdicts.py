@@ -24,8 +24,8 @@ _ABOUT: dict[Way, str] = {
 }
 
 
-def _draw_figure(painter: QPainter, box: QRectF, value: float, scale: float = 1) -> None:
-    draw_balance(painter, QRectF(box.right() - 134, box.top(), 80, box.height()), value / scale)
+def _draw_figure(painter: QPainter, box: QRectF, value: float, scale: float = 1, label: str = "") -> None:
+    draw_balance(painter, QRectF(box.right() - 134, box.top(), 80, box.height()), value / scale, label)
     write(painter, box.adjusted(0, 0, -12, 0), signed(value), font(13), "ink", RIGHT)
 
 
@@ -35,7 +35,7 @@ class Methods(RowList[tuple[Way, Verdict]]):
 
     def paint_row(self, painter: QPainter, box: QRectF, row: tuple[Way, Verdict]) -> None:
         write(painter, box.adjusted(14, 0, -138, 0), WAYS[row[0]], font(14), "ink")
-        _draw_figure(painter, box, row[1].score)
+        _draw_figure(painter, box, row[1].score, label=row[1].label)
 
 
 class Reasons(RowList[Reason]):
@@ -143,7 +143,11 @@ class VerdictPanel(QWidget):
             self.stars.setAccessibleName(counted(verdict.stars, "star"))
         else:
             heading = (
-                TOO_SHORT.capitalize() if found else "No verdict" if analyst.problem or not sheet else ""
+                TOO_SHORT.capitalize()
+                if found
+                else "No verdict"
+                if analyst.problem or not sheet
+                else "Reading…"
             )
         self.heading.setText(heading)
         self.stars.setVisible(verdict is not None)

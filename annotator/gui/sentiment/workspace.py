@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from annotator.analysis.sentiment.results import Options
@@ -43,7 +43,8 @@ from annotator.gui.workspaces import Workspace
 from annotator.jobs import messages
 from annotator.store.polarities import LAYER, SIGNS, give_verdict
 
-_SCOPES = {"paragraph": "Overrule a paragraph", "sentence": "Overrule a sentence", "off": "Ignored"}
+_ROOM_FOR_A_LEGEND = 1200
+_SCOPES = {"paragraph": "By paragraph", "sentence": "By sentence", "off": "Ignored"}
 
 
 class _Legend(QWidget):
@@ -79,7 +80,8 @@ class Page(Workspace):
         self.text = ColouredText(analyst)
         self.sentence = SentencePanel(analyst, self.text, actions)
         self.verdict = configured(VerdictPanel(analyst, actions), fixedWidth=300)
-        legend = _Legend()
+        self.emoticons.setToolTip("How far an emoticon or emoji overrules the lexicon's words")
+        self._legend = legend = _Legend()
         legend.setFixedSize(96, 24)
         settings = (
             label("WEIGHTING", "caption"),
@@ -113,6 +115,9 @@ class Page(Workspace):
         show_keys(self, self.commands)
         self._zoom(bool)
         self.analyst.set_awake(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._legend.setVisible(self.width() >= _ROOM_FOR_A_LEGEND)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.analyst.set_awake(False)
