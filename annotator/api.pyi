@@ -58,7 +58,6 @@ from .jobs.readability import install_word_list as install_word_list
 from .jobs.readability import measure_readability as measure_readability
 from .jobs.readability import project_readability as project_readability
 from .jobs.reading import read as read
-from .jobs.reading import stream as stream
 from .jobs.rewrites import import_system as import_system
 from .jobs.rewrites import measure_simplification as measure_simplification
 from .jobs.searching import overview as overview
