@@ -90,7 +90,7 @@ def measure(window: Window, folder: Path, layer: str, documents: int, size: int)
         window.repaint()
 
     timed("open the workspace", partial(press, "adjudicate"))
-    page = view.adjudicate
+    page = view.pages["adjudicate"]
 
     def count() -> None:
         while page and not page.agenda.is_complete:

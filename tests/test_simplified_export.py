@@ -130,7 +130,7 @@ def test_adjudicate_wordings(user, command):
     )
     user.open(*(each | {"layers": each["layers"] | rated} for each in people))
     user.press("Ctrl+5")
-    page = user.window.view.adjudicate
+    page = user.window.view.pages["adjudicate"]
     assert (page.layer.count(), page.layer.currentText()) == (1, "Simplification")
     titles = ["Original", "Version 1 · A", "Version 2 · B", "Gold · still open"]
     assert [card.title for card in page.rewordings.cards] == titles

@@ -135,7 +135,7 @@ def test_work_that_comes_after_the_gold_is_counted_and_walked(user, project, com
     )
     user.window.open_paths([project.path])
     user.press("Ctrl+5")
-    page = user.window.view.adjudicate
+    page = user.window.view.pages["adjudicate"]
 
     def state():
         user.wait(lambda: page.agenda.is_complete)
@@ -165,7 +165,7 @@ def test_a_disagreement_is_named_in_the_words_of_its_layer(user, project):
         bring(project, person, aspects=[at("Lee", polarity=polarity, opinions=[at("stayed", polarity)])])
     user.window.open_paths([project.path])
     user.press("Ctrl+5")
-    question = user.window.view.adjudicate.question
+    question = user.window.view.pages["adjudicate"].question
     assert question.text() == "People differ on the polarity."
     user.press("1")
     assert question.text() == "People differ on the polarity of this opinion about “Lee”."

@@ -135,7 +135,7 @@ def test_a_documents_label_is_adjudicated_and_the_gold_is_exported(user):
     user.become("Bob")
     user.type("fiction")
     user.press("Return", "Ctrl+5")
-    user.wait(lambda: user.window.view.adjudicate.walk.point)
+    user.wait(lambda: user.window.view.pages["adjudicate"].walk.point)
     user.press("1")
     project = user.session.project
     assert [item.label for item in pooled_document(project, project.entries()[0]).layers["own"]] == [

@@ -18,7 +18,7 @@ class Reader:
 
     @property
     def workspace(self):
-        return self.user.window.view.simplify
+        return self.user.window.view.pages["simplify"]
 
     @property
     def page(self):

@@ -101,7 +101,7 @@ def test_adjudicating_by_key(user, monkeypatch):
         bring(project, "Bob", signs=[at("Kim", "SSEV"), at(", but", "CLN"), at(", and", "CLN")])
     user.window.open_paths([user.path])
     user.press("Ctrl+5")
-    page, project = user.window.view.adjudicate, user.session.project
+    page, project = user.window.view.pages["adjudicate"], user.session.project
     user.wait(lambda: page.agenda.is_complete)
     assert [lane.name for lane in page.lanes.lanes] == ["Ann", "Bob", ""]
     assert page.take.text() == "Take the 1 agreed"

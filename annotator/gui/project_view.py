@@ -1,13 +1,12 @@
 """An open project: the top bar, the workspaces under it, and taking in texts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from annotator.core.documents import Document
 from annotator.core.items import Place, new_id
@@ -17,13 +16,12 @@ from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
-from annotator.gui.tabs import show_tab
+from annotator.gui.tabs import WorkspaceTabs
 from annotator.gui.teamwork import Teamwork
 from annotator.gui.widgets import (
     ask_for_text,
     button,
     column,
-    configured,
     frame,
     guarded,
     label,
@@ -31,27 +29,10 @@ from annotator.gui.widgets import (
     row,
 )
 from annotator.gui.worker import Worker
-from annotator.gui.workspaces import Workspace, workspace_class
+from annotator.gui.workspaces import WORKSPACES, Handlers, Workspace, workspace_class
 from annotator.jobs.intake import import_documents
-from annotator.store import rewrites
 from annotator.store.importing import Imported
 from annotator.store.project import Project
-
-if TYPE_CHECKING:
-    from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
-    from annotator.gui.simplify.workspace import SimplifyWorkspace
-
-WORKSPACES = (
-    "annotate",
-    "simplify",
-    "agreement",
-    "models",
-    "adjudicate",
-    "readability",
-    "sentiment",
-    "search",
-)
-_WHEN_BLIND = ("annotate", "simplify", "readability", "search")
 
 
 class ProjectView(QWidget):
@@ -63,23 +44,16 @@ class ProjectView(QWidget):
         self.session = session = Session(self, project, settings.annotator)
         self.feed = Feed(session, worker)
         self.annotate = AnnotateWorkspace(session, self.feed, actions, settings)
-        self.pages: dict[str, QWidget] = {"annotate": self.annotate}
-        self.adjudicate: AdjudicateWorkspace | None = None
-        self.simplify: SimplifyWorkspace | None = None
+        self.page: Workspace = self.annotate
+        self.pages: dict[str, Workspace] = {}
         self._adjudicator = session.annotator
         """Who is at the keyboard while the gold is being edited."""
         self.team = team = Teamwork(
             self, session, lambda: [each.uid for each in self.annotate.documents.selected()]
         )
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.annotate)
-        self.tabs = configured(
-            QTabBar(drawBase=False, usesScrollButtons=False),
-            accessibleName="Workspace",
-            focusPolicy=Qt.FocusPolicy.TabFocus,
-        )
-        for name in WORKSPACES:
-            self.tabs.addTab(name.title())
+        self._add_page("annotate", self.annotate)
+        self.tabs = WorkspaceTabs(actions)
         title = label(
             self.fontMetrics().elidedText(project.path.stem, Qt.TextElideMode.ElideRight, 220), "strong"
         )
@@ -100,10 +74,9 @@ class ProjectView(QWidget):
             bar.setStretchFactor(side, 1)
         self.setLayout(column(frame(bar, "bar"), self._stack, spacing=0, grow=self._stack))
         people.aboutToShow.connect(lambda: guarded(self._list_people)(people))
-        self.tabs.currentChanged.connect(lambda index: self._show_page(WORKSPACES[index]))
+        self.tabs.currentChanged.connect(lambda index: self._show_page(list(WORKSPACES)[index]))
         session.going_to.connect(self._go_to)
         session.sheet_changed.connect(self.handlers_changed)
-        self.annotate.layer_changed.connect(self.handlers_changed)
         session.reloaded.connect(self._show_person)
         self._show_person()
         team.refresh()
@@ -119,90 +92,56 @@ class ProjectView(QWidget):
     @property
     def undoer(self) -> str:
         """Whose steps Undo takes back."""
-        return GOLD if self._stack.currentWidget() is self.adjudicate else self.session.annotator
-
-    def _edit_gold(self, uid: str, layer: str, place: Place) -> None:
-        self.session.switch_annotator(GOLD)
-        self.session.go_to(uid, layer, place)
+        return self.page.undoer
 
     def _go_to(self, layer: str, place: Place) -> None:
-        is_rewrite = layer in (rewrites.DECISIONS, rewrites.RATINGS) and self.session.annotator != GOLD
-        self._switch_to("simplify" if is_rewrite else "annotate")
-        if is_rewrite and self.simplify:
-            self.simplify.go_to(layer, place)
+        homes = (name for name, about in WORKSPACES.items() if layer in about.layers)
+        # The gold is edited in Annotate alone.
+        name = "annotate" if self.session.annotator == GOLD else next(homes, "annotate")
+        self.show_workspace(name).go_to(layer, place)
 
-    def _switch_to(self, name: str) -> None:
-        self.tabs.setCurrentIndex(WORKSPACES.index(name))
+    def _add_page(self, name: str, page: Workspace) -> None:
+        self.pages[name] = page
+        self._stack.addWidget(page)
+        page.handlers_changed.connect(self.handlers_changed)
+
+    def show_workspace(self, name: str) -> Workspace:
+        self.tabs.setCurrentIndex(list(WORKSPACES).index(name))
+        return self.pages[name]
 
     def _show_page(self, name: str) -> None:
         self.session.leaving.emit()
         if name != "annotate" and self.session.annotator == GOLD:
             self.session.switch_annotator(self._adjudicator)
-        if name == "adjudicate" and not self.adjudicate:
-            from annotator.gui.adjudicate.workspace import AdjudicateWorkspace
-
-            self.adjudicate = AdjudicateWorkspace(
-                self.session, self._actions, self.annotate.editor.layer.name
-            )
-            self.adjudicate.wants_editor.connect(self._edit_gold)
-            self.pages[name] = self.adjudicate
-            self._stack.addWidget(self.adjudicate)
-        if name == "simplify" and not self.simplify:
-            from annotator.gui.simplify.workspace import SimplifyWorkspace
-
-            self.pages[name] = self.simplify = SimplifyWorkspace(
-                self.session, self.feed, self._actions, self.annotate
-            )
-            self.simplify.page_changed.connect(self.handlers_changed)
-            self._stack.addWidget(self.simplify)
-        if name in WORKSPACES[5:] and name not in self.pages:
-            page = workspace_class(name)(self.session, self.feed, self._actions, self.annotate)
-            page.handlers_changed.connect(self.handlers_changed)
-            self.pages[name] = page
-            self._stack.addWidget(page)
-        if name not in self.pages:  # Made when first wanted, to keep the start short.
-            from annotator.gui.agreement import AgreementWorkspace
-            from annotator.gui.models import ModelsWorkspace
-
-            session, layer = self.session, self.annotate.editor.layer.name
-            self.pages[name] = (
-                AgreementWorkspace(session, layer) if name == "agreement" else ModelsWorkspace(session)
-            )
-            self._stack.addWidget(self.pages[name])
-        self._stack.setCurrentWidget(self.pages[name])
-        if name == "annotate":
-            self.annotate.canvas.setFocus()
-        elif name not in ("agreement", "models"):
-            self.pages[name].setFocus()
+        if name not in self.pages:
+            self._add_page(name, workspace_class(name)(self.session, self.feed, self._actions, self.annotate))
+        self.page = self.pages[name]
+        is_stepping = self.tabs.hasFocus()  # With the arrow keys, which must be able to go on.
+        self._stack.setCurrentWidget(self.page)
+        (self.tabs if is_stepping else self.page).setFocus()
         self.handlers_changed.emit()
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        page, is_blind = self._stack.currentWidget(), self.session.is_blind
-        own = self.annotate.handlers() if page is self.annotate else {}
-        if self.adjudicate and page is self.adjudicate:
-            own = self.adjudicate.handlers()
-        elif self.simplify and page is self.simplify:
-            own = self.simplify.handlers()
-        elif isinstance(page, Workspace):
-            own = page.handlers()
+    def _offered(self) -> list[str]:
+        return [name for name, about in WORKSPACES.items() if about.when_blind or not self.session.is_blind]
+
+    def handlers(self) -> Handlers:
         return {
             "undo": self.session.undo,
             "redo": self.session.redo,
             "export": self._export,
-            **({} if is_blind else {"annotator": self._ask_name}),
-            **{name: partial(self._switch_to, name) for name in (_WHEN_BLIND if is_blind else WORKSPACES)},
+            **({} if self.session.is_blind else {"annotator": self._ask_name}),
+            **{name: partial(self._enter, name) for name in self._offered()},
             **{name: partial(self._call, spec.calls) for name, spec in SPECS.items() if spec.calls},
             **self.team.handlers(),
-            **own,
+            **self.page.handlers(),
         }
+
+    def _enter(self, name: str) -> None:
+        self.show_workspace(name).setFocus()
 
     def _call(self, function: str) -> None:
         module, name = function.split(":")
         getattr(import_module(f"annotator.gui.{module}"), name)(self)
-
-    def show_workspace(self, name: str) -> QWidget:
-        self._switch_to(name)
-        return self.pages[name]
 
     def _export(self) -> None:
         from annotator.gui.exporting import ExportDialog
@@ -242,12 +181,8 @@ class ProjectView(QWidget):
     def _show_person(self) -> None:
         name = self.person.fontMetrics().elidedText(self.session.annotator, Qt.TextElideMode.ElideRight, 180)
         self.person.setText(literal(name))
-        is_blind = self.session.is_blind
-        self.person.setEnabled(not is_blind)
-        if is_blind and WORKSPACES[self.tabs.currentIndex()] not in _WHEN_BLIND:
-            self._switch_to("annotate")
-        for index, name in enumerate(WORKSPACES):
-            show_tab(self.tabs, index, not is_blind or name in _WHEN_BLIND)
+        self.person.setEnabled(not self.session.is_blind)
+        self.tabs.offer(self._offered())
         self.handlers_changed.emit()
 
     def add_text(self, text: str) -> None:
@@ -261,7 +196,7 @@ class ProjectView(QWidget):
         Adding(self, self.session, self._show_added).add(paths)
 
     def _show_added(self, report: Imported) -> None:
-        self._switch_to("annotate")
+        self.show_workspace("annotate")
         self.session.reload(report.documents[0])
         self.session.said.emit(report.summary())
         self.annotate.canvas.setFocus()

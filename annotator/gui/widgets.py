@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QTreeWidget,
     QVBoxLayout,
     QWidget,
@@ -197,6 +198,16 @@ def frame(layout: QLayout, look: str = "") -> QFrame:
     made.setProperty("look", look)
     made.setLayout(layout)
     return made
+
+
+def three_panels(left: QWidget, centre: QWidget, right: QWidget) -> QVBoxLayout:
+    """A list, the text and what is in focus, equally wide in every workspace."""
+    panels = QSplitter(handleWidth=1, childrenCollapsible=False)
+    for panel in (left, centre, right):
+        panels.addWidget(panel)
+    panels.setStretchFactor(1, 1)
+    panels.setSizes([232, 720, 328])
+    return column(panels)
 
 
 def table(name: str, *headings: str) -> QTreeWidget:

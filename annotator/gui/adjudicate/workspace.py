@@ -1,14 +1,14 @@
 """The Adjudicate workspace: puts the panels together and gives the actions their meaning."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QInputDialog, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QInputDialog, QStackedWidget
 
 from annotator.analysis.adjudication.docket import Docket
 from annotator.analysis.adjudication.rulings import place_of
+from annotator.core.people import GOLD
 from annotator.core.schema import derived_layers
 from annotator.core.wording import counted
 from annotator.gui.actions import DIGITS, Actions
@@ -17,6 +17,9 @@ from annotator.gui.adjudicate.lanes import Lanes
 from annotator.gui.adjudicate.panels import Agenda, Counts, Offers
 from annotator.gui.adjudicate.rewordings import Rewordings
 from annotator.gui.adjudicate.walk import Walk
+from annotator.gui.annotate.workspace import AnnotateWorkspace
+from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.session import Session
 from annotator.gui.simplify.wording import typed_sentences
 from annotator.gui.widgets import (
@@ -31,8 +34,10 @@ from annotator.gui.widgets import (
     guarded,
     label,
     row,
+    three_panels,
 )
 from annotator.gui.worker import Job
+from annotator.gui.workspaces import Handlers, Workspace
 from annotator.jobs import messages
 from annotator.jobs.adjudicating import shared_documents, take_agreed
 from annotator.store.assessments import PAIRS, SCALE
@@ -42,18 +47,14 @@ _AT_ONCE = 1000
 """Fewer agreed decisions than this are taken sooner than a process would start."""
 
 
-class AdjudicateWorkspace(QSplitter):
-    wants_editor = Signal(str, str, object)
-    """A document's uid, a layer and a Place in the gold."""
-
-    def __init__(self, session: Session, actions: Actions, layer_in_use: str) -> None:
-        super().__init__(handleWidth=1, childrenCollapsible=False)
-        self._session = session
+class Page(Workspace):
+    def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
+        super().__init__(session, feed, actions, annotate)
         self._edition: object = None
         self.agenda, self.lanes, self.offers = Agenda(session), Lanes(), Offers()
         self.rewordings = Rewordings()
         self.walk = walk = Walk(session, self.agenda)
-        walk.layer = layer_in_use
+        walk.layer = annotate.editor.layer.name
         self.layer = configured(Dropdown(), accessibleName="Layer", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.name, self.state = Elided("strong"), Elided("caption")
         self.take = button("", self._take_here, "primary")
@@ -87,11 +88,10 @@ class AdjudicateWorkspace(QSplitter):
                 grow=self.notes,
             )
         )
-        self.addWidget(configured(self._left, minimumWidth=232))
-        self.addWidget(frame(column(self._header, self._centre, spacing=0, grow=self._centre), "paper"))
-        self.addWidget(configured(self._right, minimumWidth=290))
-        self.setStretchFactor(1, 1)
-        self.setSizes([232, 720, 328])
+        self._left.setMinimumWidth(232)
+        self._right.setMinimumWidth(290)
+        centre = frame(column(self._header, self._centre, spacing=0, grow=self._centre), "paper")
+        self.setLayout(three_panels(self._left, centre, self._right))
         self.setFocusProxy(self.lanes)
 
         self.lanes.addActions(actions.in_the_text)
@@ -113,17 +113,17 @@ class AdjudicateWorkspace(QSplitter):
         self.agenda.pause()
 
     def _note_edition(self) -> None:
-        self._edition = self._session.project.history.edition()
+        self._edition = self.session.project.history.edition()
 
     def _catch_up(self) -> None:
-        if self._session.is_locked or not self.isVisible():
+        if self.session.is_locked or not self.isVisible():
             return
-        if self._edition != self._session.project.history.edition():
+        if self._edition != self.session.project.history.edition():
             self._read(self.walk.layer)
         self.agenda.resume()
 
     def _read(self, layer: str) -> None:
-        walk, session, shown = self.walk, self._session, self.walk.hearing
+        walk, session, shown = self.walk, self.session, self.walk.hearing
         self._note_edition()
         documents, known = shared_documents(session.project), session.project.layers() | derived_layers()
         for opinions in (RATINGS, SCALE, PAIRS):  # Of which there is no gold.
@@ -192,7 +192,7 @@ class AdjudicateWorkspace(QSplitter):
             self._take(self.walk.hearing.sheet.entry.uid)
 
     def _take(self, uid: str | None) -> None:
-        session, layer, uids = self._session, self.walk.layer, [uid] if uid else []
+        session, layer, uids = self.session, self.walk.layer, [uid] if uid else []
 
         def done(count: int) -> None:
             self._read(layer)
@@ -229,7 +229,7 @@ class AdjudicateWorkspace(QSplitter):
             if votes[-1][0] > votes[-2][0]:
                 self._press(str(votes[-1][1]))
             else:
-                self._session.said.emit("No version has a majority. Choose one by its digit.")
+                self.session.said.emit("No version has a majority. Choose one by its digit.")
 
     def _edit(self) -> None:
         if not (focus := self.walk.focus):
@@ -252,7 +252,8 @@ class AdjudicateWorkspace(QSplitter):
             docket.is_dropped(point) and hearing.sheet.shape(hearing.layer) != "tree"
         ):
             self.walk.rule(point.options[0], advances=False)
-        self.wants_editor.emit(hearing.sheet.entry.uid, hearing.layer, place_of(point))
+        self.session.switch_annotator(GOLD)
+        self.session.go_to(hearing.sheet.entry.uid, hearing.layer, place_of(point))
 
     def _reverse(self, *, undoes: bool) -> None:
         if layer := self.walk.reverse(undoes=undoes):
@@ -262,7 +263,17 @@ class AdjudicateWorkspace(QSplitter):
         if 0 <= (number := self.agenda.currentIndex().row() + step) < len(self.agenda.rows):
             self.agenda.choose(number)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    @property
+    def undoer(self) -> str:
+        return GOLD
+
+    def hints(self) -> Hints:
+        return (
+            *(("take_agreed", "take what is agreed"), ("next", "next open"), ("label_1–label_9", "choose")),
+            *(("accept", "majority"), ("reject", "reject all"), ("edit_gold", "edit"), UNDO),
+        )
+
+    def handlers(self) -> Handlers:
         walk = self.walk
         return {
             "undo": partial(self._reverse, undoes=True),

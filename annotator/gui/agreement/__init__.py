@@ -1,3 +1,1 @@
 """The Agreement workspace."""
-
-from annotator.gui.agreement.workspace import AgreementWorkspace as AgreementWorkspace

@@ -4,14 +4,17 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
+from PySide6.QtWidgets import QComboBox, QMenu, QTabBar
 
 from annotator.analysis.agreement.report import Agreement, listed
 from annotator.core.people import GOLD, PROJECT_MODEL, STARTER_MODEL
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
+from annotator.gui.actions import Actions
 from annotator.gui.agreement.view import ComparisonView
+from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import save_as
+from annotator.gui.feed import Feed
 from annotator.gui.session import Session
 from annotator.gui.widgets import (
     Elided,
@@ -27,6 +30,7 @@ from annotator.gui.widgets import (
     tip,
 )
 from annotator.gui.worker import Job, Worker
+from annotator.gui.workspaces import Workspace
 from annotator.jobs import messages
 from annotator.store.models import active_model
 from annotator.store.versions import reviewers_by_layer
@@ -34,13 +38,12 @@ from annotator.store.versions import reviewers_by_layer
 _LONGEST_NAMES = 36
 
 
-class AgreementWorkspace(QFrame):
-    def __init__(self, session: Session, layer_in_use: str) -> None:
-        super().__init__()
-        self.setProperty("look", "paper")
-        self._session, self.worker = session, Worker(self)
+class Page(Workspace):
+    def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
+        super().__init__(session, feed, actions, annotate)
+        self.worker = Worker(self)
         self.report: Agreement | None = None
-        self._first_layer = layer_in_use
+        self._first_layer = annotate.editor.layer.name
         self._measured: object = None
         self._asked_for: object = None
         self._offered: list[str] = []
@@ -71,7 +74,8 @@ class AgreementWorkspace(QFrame):
         parts = heading, self.parts, self.message, row(self.again, None), self.view
         layout = column(*parts, margins=(24, 14, 24, 10), spacing=10, grow=self.view)
         layout.addStretch()
-        self.setLayout(layout)
+        self.setLayout(column(frame(layout, "paper")))
+        self.setFocusProxy(self.layer)
         self._say("")
         self.layer.activated.connect(lambda: guarded(self.measure)())
         self.people.menu().aboutToShow.connect(self._list_people)
@@ -103,7 +107,7 @@ class AgreementWorkspace(QFrame):
 
     def _offer_choices(self) -> list[str]:
         """Returns the retrained models in use."""
-        project = self._session.project
+        project = self.session.project
         reviewers = reviewers_by_layer(project)
         titles = {name: layer.title for name, layer in project.layers().items()}
         titles |= {name: name.capitalize() for name in reviewers if name not in titles}
@@ -114,7 +118,7 @@ class AgreementWorkspace(QFrame):
         for name, title in titles.items():
             self.layer.addItem(title, name)
         self.layer.setCurrentIndex(self.layer.findData(layer))
-        languages = sorted({entry.lang for entry in self._session.entries.values()})
+        languages = sorted({entry.lang for entry in self.session.entries.values()})
         retrained = [active_model(project, layer, lang) for lang in languages]
         self._reviewers = reviewers.get(layer, [])
         self._offered = sorted(self._reviewers, key=lambda name: name == GOLD)
@@ -122,7 +126,7 @@ class AgreementWorkspace(QFrame):
         return retrained
 
     def measure(self) -> None:
-        retrained, project = self._offer_choices(), self._session.project
+        retrained, project = self._offer_choices(), self.session.project
         layer, people = self.layer.currentData(), self._compared()
         names = listed(people) if people else "nobody"
         self.people.setText(
@@ -152,7 +156,7 @@ class AgreementWorkspace(QFrame):
         )
 
     def _request(self, output: str = "") -> messages.Compare:
-        project = str(self._session.project.path.absolute())
+        project = str(self.session.project.path.absolute())
         return messages.Compare(project, self.layer.currentData(), self._compared(), output)
 
     def _too_few(self, layer: str) -> str:
@@ -212,11 +216,11 @@ class AgreementWorkspace(QFrame):
             self.view.show_comparison(self.report, self.report.comparisons[self.parts.currentIndex()])
 
     def _export(self, suffix: str) -> None:
-        project = self._session.project.path.absolute()
+        project = self.session.project.path.absolute()
         layer = "".join(filter(str.isalnum, self.layer.currentData()))
 
         def write(path: Path) -> None:
-            saved = partial(self._session.said.emit, f"Saved the report as {path}.")
+            saved = partial(self.session.said.emit, f"Saved the report as {path}.")
             Job(self, "Writing the report", self._request(str(path)), None, lambda _: saved())
 
         save_as(

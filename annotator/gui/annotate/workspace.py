@@ -33,24 +33,25 @@ from annotator.gui.annotate.side import SidePanel
 from annotator.gui.annotate.verdict_bar import VerdictBar
 from annotator.gui.discourse.commands import tree_handlers
 from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.trainer import Subject, Trainer
-from annotator.gui.widgets import column, frame, guarded, literal
+from annotator.gui.widgets import column, frame, guarded, literal, three_panels
+from annotator.gui.workspaces import Handlers, Workspace
 from annotator.store.cache import WHOLE
 
 _SIZES = (12, 13, 15, 17, 19, 21, 24, 27, 31, 36, 42)
 _NORMAL = _SIZES.index(19)
 _LAYER_COMMANDS = ("new_layer", "layer_from_file", "change_layer")
-Handlers = dict[str, Callable[[], object]]
 
 
-class AnnotateWorkspace(QSplitter):
+class AnnotateWorkspace(Workspace):
     layer_changed = Signal()
 
     def __init__(self, session: Session, feed: Feed, actions: Actions, settings: Settings) -> None:
-        super().__init__(handleWidth=1, childrenCollapsible=False)
-        self.session, self._feed, self._actions, self._settings = session, feed, actions, settings
+        super().__init__(session, feed, actions, self)
+        self._settings = settings
         self.editor = editor = Editor(session, feed.is_pending)
         self._shape = editor.layer.shape
         self.selector, self.chaining = Selector(editor), Chaining(editor)
@@ -84,10 +85,8 @@ class AnnotateWorkspace(QSplitter):
         self.centre = QStackedWidget()
         self.centre.addWidget(self._text)
         self.centre.addWidget(invitation(actions))
-        for panel in (self.side, self.centre, self.inspector):
-            self.addWidget(panel)
-        self.setStretchFactor(1, 1)
-        self.setSizes([232, 720, 328])
+        self.setLayout(three_panels(self.side, self.centre, self.inspector))
+        self.setFocusProxy(canvas)
 
         canvas.addActions(actions.in_the_text)
         canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -109,7 +108,7 @@ class AnnotateWorkspace(QSplitter):
         self.header.hidden_changed.connect(self._show_layers)
         session.sheet_changed.connect(self._show_sheet)
         session.layers_changed.connect(self._follow_layers)
-        session.going_to.connect(self._go_to)
+        self.layer_changed.connect(self.handlers_changed)
         session.decided.connect(self._note_decision)
         session.sheet_changed.connect(self.worklists.follow_blindness)
         self.layer_changed.connect(self.worklists.queue.keep_up)
@@ -123,7 +122,7 @@ class AnnotateWorkspace(QSplitter):
         return self._opinions if editor.has_opinions else self._own if editor.is_own else self.labels
 
     def key(self, command: str) -> str:
-        return self._actions.key(command)
+        return self.commands.key(command)
 
     def _press(self, key: str) -> bool:
         """Give the label that has this key, if one does."""
@@ -215,7 +214,7 @@ class AnnotateWorkspace(QSplitter):
         self.canvas.viewport().update()
 
     def _scrolled(self) -> None:
-        self._feed.look_at(self.canvas.top_index)
+        self.feed.look_at(self.canvas.top_index)
         self.editor.origin = self.canvas.top_position
 
     def _zoom(self, step: int | None) -> None:
@@ -265,7 +264,7 @@ class AnnotateWorkspace(QSplitter):
         for panel in (self.inspector, self.entity_panel, self.sentence_panel.predicates):
             panel.setEnabled(self.editor.layer.name not in self._settings.hidden_layers)
 
-    def _go_to(self, layer: str, place: Place) -> None:
+    def go_to(self, layer: str, place: Place) -> None:
         self.use_layer(layer)
         start, end = place[1][0] if place[1] else (0, 0)
         self.editor.focus_place(place)
@@ -312,7 +311,7 @@ class AnnotateWorkspace(QSplitter):
             "copy",
             "mend_words",
         ]
-        menu.addActions([self._actions[name] for name in names])
+        menu.addActions([self.commands[name] for name in names])
         menu.popup(self.canvas.viewport().mapToGlobal(point))
 
     def _ask_threshold(self) -> None:
@@ -364,6 +363,20 @@ class AnnotateWorkspace(QSplitter):
         )
         stops[(here + 1) % len(stops)].setFocus()
 
+    def zooms(self) -> Handlers:
+        steps = {"zoom_in": 1, "zoom_out": -1, "zoom_reset": None}
+        return {name: partial(self._zoom, step) for name, step in steps.items()}
+
+    def hints(self) -> Hints:
+        if not self.session.sheet:
+            return ("import", "add files"), ("paste", "paste a text")
+        return (
+            *(("next", "next"), ("accept", "accept"), ("reject", "reject")),
+            *(("relate", "relate"), ("merge", "merge chains"), ("next_term", "next noun")),
+            *(("split_segment", "split"), ("swap_nuclearity", "swap nucleus")),
+            *(("confirm", "confirm sentence"), UNDO),
+        )
+
     def handlers(self) -> Handlers:
         editor, selector = self.editor, self.selector
         on_the_layer: Handlers = {
@@ -413,9 +426,7 @@ class AnnotateWorkspace(QSplitter):
             "next_layer": self._next_layer,
             "hide_layer": self._hide_layer,
             "syntax": self.sentence_panel.toggle_syntax,
-            "zoom_in": partial(self._zoom, 1),
-            "zoom_out": partial(self._zoom, -1),
-            "zoom_reset": partial(self._zoom, None),
+            **self.zooms(),
         }
         if editor.has_relations:
             on_the_layer |= self._relation_handlers(on_the_text | on_the_layer)

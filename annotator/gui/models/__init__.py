@@ -1,1 +1,1 @@
-from annotator.gui.models.workspace import ModelsWorkspace as ModelsWorkspace
+"""The Models workspace."""

@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.experiments import ExperimentsPage
+from annotator.gui.feed import Feed
 from annotator.gui.models.card import ModelCard, title
 from annotator.gui.models.report import ReportView
 from annotator.gui.rows import RowList, write
@@ -16,6 +19,7 @@ from annotator.gui.session import Session
 from annotator.gui.theme import font
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import CENTRE, RIGHT, column, configured, frame, guarded, label, row, tip
+from annotator.gui.workspaces import Workspace
 from annotator.store.models import Training, active_model, has_starter, trainings, yardstick
 from annotator.store.verdicts import judged_layers
 
@@ -44,20 +48,21 @@ class _Subjects(RowList[_Row]):
         write(painter, lower, row.score, font(12, bold=True), "accent", RIGHT)
 
 
-class ModelsWorkspace(QTabWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__(documentMode=True)
-        self._session, self.page = session, ModelsPage(session)
+class Page(Workspace):
+    def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
+        super().__init__(session, feed, actions, annotate)
+        self.page, self.tabs = ModelsPage(session), QTabWidget(documentMode=True)
         self.experiments: ExperimentsPage | None = None
         self._holder = column()
-        self.tabBar().setDrawBase(False)
-        self.addTab(self.page, "Retraining")
-        self.addTab(frame(self._holder), "Experiments")
-        self.currentChanged.connect(lambda: guarded(self._build_experiments)())
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.addTab(self.page, "Retraining")
+        self.tabs.addTab(frame(self._holder), "Experiments")
+        self.setLayout(column(self.tabs))
+        self.tabs.currentChanged.connect(lambda: guarded(self._build_experiments)())
 
     def _build_experiments(self) -> None:
         if not self.experiments:  # When first wanted, since it takes several frames.
-            self.experiments = ExperimentsPage(self._session)
+            self.experiments = ExperimentsPage(self.session)
             self._holder.addWidget(self.experiments)
 
 

@@ -1,6 +1,5 @@
 """The Search workspace: the concordance and the overview, kept up to date while they can be seen."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -12,12 +11,13 @@ from annotator.analysis.search.replies import Choices
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.search.concordance import ConcordancePage
 from annotator.gui.search.desk import Desk
 from annotator.gui.search.overview import OverviewPage
 from annotator.gui.session import Session
 from annotator.gui.widgets import column, configured, frame, row
-from annotator.gui.workspaces import Workspace
+from annotator.gui.workspaces import Handlers, Workspace
 
 if TYPE_CHECKING:
     from annotator.gui.project_view import ProjectView
@@ -55,7 +55,12 @@ class Page(Workspace):
     def _shows_hits(self) -> bool:
         return self._stack.currentWidget() is self.concordance
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def hints(self) -> Hints:
+        if self._shows_hits:
+            return ("find", "change the query"), ("overview", "overview"), UNDO
+        return (("search_project", "search"),)
+
+    def handlers(self) -> Handlers:
         return self.concordance.handlers() if self._shows_hits else {}
 
     def search(self, query: Query) -> None:

@@ -1,12 +1,11 @@
 """The Simplify workspace: the text side by side, the blind comparison and the measures."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.core.items import Place
 from annotator.core.wording import counted
@@ -15,6 +14,7 @@ from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import choose_file, choose_new_file
 from annotator.gui.exporting import ExportDialog
 from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.session import Session
 from annotator.gui.simplify.compare_page import ComparePage
 from annotator.gui.simplify.measures_page import MeasuresPage
@@ -34,20 +34,31 @@ from annotator.gui.widgets import (
     row,
 )
 from annotator.gui.worker import Job
+from annotator.gui.workspaces import Handlers, Workspace
 from annotator.jobs import messages
 from annotator.store.rewrites import DECISIONS, RATINGS
 
 PAGES = ("side_by_side", "compare_systems", "measure_simplification")
 _TITLES = ("Side by side", "Compare", "Measures")
 _TEXT, _COMPARE = range(2)
+_RATE = ("label_1–label_5", "rate")
+_HINTS: tuple[Hints, ...] = (
+    (("next", "next"), ("accept", "accept"), ("reject", "reject"), ("edit_wording", "edit"), _RATE, UNDO),
+    (
+        ("next", "skip"),
+        ("line_down", "next version"),
+        ("accept", "prefer"),
+        ("reject", "neither"),
+        _RATE,
+        UNDO,
+    ),
+    (("side_by_side", "back to the text"), ("next_document", "next document")),
+)
 
 
-class SimplifyWorkspace(QWidget):
-    page_changed = Signal()
-
+class Page(Workspace):
     def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
-        super().__init__()
-        self._session, self._annotate = session, annotate
+        super().__init__(session, feed, actions, annotate)
         self.review = review = Review(self, session)
         self.text, self.measures = TextPage(review, actions), MeasuresPage(review, actions)
         self.compare = ComparePage(review, actions, actions["measure_simplification"].trigger)
@@ -97,20 +108,20 @@ class SimplifyWorkspace(QWidget):
         self.setFocus()
 
     def _show_page(self, index: int) -> None:
-        self._session.leaving.emit()
+        self.session.leaving.emit()
         self.review.stop_search()
         self._stack.setCurrentIndex(index)
         self.setFocusProxy(self._pages[index])
         self.setFocus()
-        self.page_changed.emit()
+        self.handlers_changed.emit()
 
     def _list_documents(self) -> None:
         self.documents.clear()
-        self.documents.addItems([" ".join(entry.name.split()) for entry in self._session.entries.values()])
+        self.documents.addItems([" ".join(entry.name.split()) for entry in self.session.entries.values()])
         self._follow_session()
 
     def _follow_session(self) -> None:
-        session, uids = self._session, list(self._session.entries)
+        session, uids = self.session, list(self.session.entries)
         if session.sheet and session.sheet.entry.uid in uids:
             self.documents.setCurrentIndex(uids.index(session.sheet.entry.uid))
         if session.is_blind and self.tabs.currentIndex() == _COMPARE:
@@ -119,15 +130,14 @@ class SimplifyWorkspace(QWidget):
         self.schemes.setVisible(not session.is_blind)
 
     def _choose_document(self) -> None:
-        self._session.show(list(self._session.entries)[self.documents.currentIndex()])
+        self.session.show(list(self.session.entries)[self.documents.currentIndex()])
         self.setFocus()
 
     def _follow_zoom(self) -> None:
-        self.text.columns.text_size = self.compare.text_size = self._annotate.canvas.metrics.size
+        self.text.columns.text_size = self.compare.text_size = self.annotate.canvas.metrics.size
         self.review.changed.emit()
 
-    def _zoom(self, zoom: Callable[[], object]) -> None:
-        zoom()
+    def _zoomed(self) -> None:
         self._follow_zoom()
         self.text.columns.reveal()
 
@@ -137,11 +147,11 @@ class SimplifyWorkspace(QWidget):
         switches.activateWindow()
 
     def _export(self) -> None:
-        self._session.leaving.emit()
-        ExportDialog(self, self._session, DECISIONS).open()
+        self.session.leaving.emit()
+        ExportDialog(self, self.session, DECISIONS).open()
 
     def _call(self, function: str, **arguments: str) -> messages.Call:
-        session = self._session
+        session = self.session
         session.leaving.emit()
         document = {"document": session.sheet.entry.uid if session.sheet else ""}
         return messages.Call(
@@ -149,7 +159,7 @@ class SimplifyWorkspace(QWidget):
         )
 
     def _import_system(self) -> None:
-        session = self._session
+        session = self.session
 
         def done(summary: str) -> None:
             session.reload()
@@ -170,7 +180,7 @@ class SimplifyWorkspace(QWidget):
     def _save_sentences(self) -> None:
         def save(path: Path) -> None:
             def done(count: int) -> None:
-                self._session.said.emit(f"Wrote {counted(count, 'sentence')} to {path}.")
+                self.session.said.emit(f"Wrote {counted(count, 'sentence')} to {path}.")
 
             Job(self, "Saving the sentences", self._call("write_sentences", path=str(path)), int, done)
 
@@ -180,14 +190,17 @@ class SimplifyWorkspace(QWidget):
             else:
                 save(path)
 
-        proposal = self._session.project.path.with_name("sentences.txt")
+        proposal = self.session.project.path.with_name("sentences.txt")
         choose_new_file(self, "Save the sentences, a line each", proposal, chosen)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        session, page, shared = self._session, self._stack.currentWidget(), self._annotate.handlers()
-        found: dict[str, Callable[[], object]] = {
+    def hints(self) -> Hints:
+        return _HINTS[self.tabs.currentIndex()] if self.session.sheet else ()
+
+    def handlers(self) -> Handlers:
+        session, page = self.session, self._stack.currentWidget()
+        found: Handlers = {
             **{name: partial(self.tabs.setCurrentIndex, index) for index, name in enumerate(PAGES)},
-            **{name: partial(self._zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
+            **self.zooming(self._zoomed),
             "next_document": partial(session.show_neighbour, 1),
             "previous_document": partial(session.show_neighbour, -1),
             "export": self._export,
