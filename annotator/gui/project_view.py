@@ -89,11 +89,6 @@ class ProjectView(QWidget):
         self.annotate.canvas.setFocus()
         QTimer.singleShot(0, self, guarded(self.team.greet))
 
-    @property
-    def undoer(self) -> str:
-        """Whose steps Undo takes back."""
-        return self.page.undoer
-
     def _go_to(self, layer: str, place: Place) -> None:
         homes = (name for name, about in WORKSPACES.items() if layer in about.layers)
         # The gold is edited in Annotate alone.

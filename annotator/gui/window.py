@@ -21,6 +21,7 @@ from annotator.formats.recognition import readable_suffixes
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.banner import Banner
 from annotator.gui.choosing import choose_file, choose_files, choose_folder, choose_new_file
+from annotator.gui.hints import hint_line
 from annotator.gui.safety.faults import show_log
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
@@ -49,34 +50,7 @@ if TYPE_CHECKING:
     from annotator.gui.project_view import ProjectView
     from annotator.gui.safety.keeper import Keeper
 
-_HINTS = (
-    ("next", "next"),
-    ("accept", "accept"),
-    ("reject", "reject"),
-    ("confirm", "confirm sentence"),
-    ("undo", "undo"),
-    ("palette", "all commands"),
-)
-_ADJUDICATION_HINTS = (
-    ("take_agreed", "take what is agreed"),
-    ("next", "next open"),
-    ("label_1", "choose"),
-    ("accept", "majority"),
-    ("reject", "reject all"),
-    ("edit_gold", "edit"),
-    ("undo", "undo"),
-)
-_SENTIMENT_HINTS = (
-    ("next_word", "next word"),
-    ("line_down", "next sentence"),
-    ("next_method", "next method"),
-    ("label_5", "give five stars"),
-    ("find", "rank by opinion"),
-    ("undo", "undo"),
-    ("palette", "all commands"),
-)
-_OWN_HINTS = {"edit_gold": _ADJUDICATION_HINTS, "next_method": _SENTIMENT_HINTS}
-"""By a command that only their workspace has."""
+_HINTS = (("open", "open a project"), ("import", "open texts"), ("paste", "paste a text"))
 
 
 class Window(QMainWindow):
@@ -192,13 +166,7 @@ class Window(QMainWindow):
         self._quiet.start()
 
     def _show_hints(self) -> None:
-        own = (each for name, each in _OWN_HINTS.items() if self.commands[name].isEnabled())
-        hints = [
-            f"{key}  {meaning}"
-            for name, meaning in next(own, _HINTS)
-            if self.commands[name].isEnabled() and (key := self.commands.key(name))
-        ]
-        self.message.setText("     ·     ".join(hints))
+        self.message.setText(hint_line(self.commands, self.view.page.hints() if self.view else _HINTS))
 
     def _find_command(self) -> None:
         from annotator.gui.palette import Palette
@@ -214,7 +182,7 @@ class Window(QMainWindow):
 
     def _name_undo(self) -> None:
         if self.view:
-            history, person = self.view.session.project.history, self.view.undoer
+            history, person = self.view.session.project.history, self.view.page.undoer
             for name, command in (("undo", history.next_undo(person)), ("redo", history.next_redo(person))):
                 self.commands[name].setText(
                     literal(SPECS[name].title + (f": {command.title}" if command else ""))

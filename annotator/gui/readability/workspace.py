@@ -13,6 +13,7 @@ from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import choose_file
 from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.readability.base import Handlers, Inquiry, Part, call, save_as
 from annotator.gui.readability.pairs_page import PairsPage
 from annotator.gui.readability.prose import Prose
@@ -31,6 +32,18 @@ PAGES = ("text", "table", "scale", "pairs", "judgements", "experiments")
 _WHEN_BLIND = ("scale", "pairs")
 _SMALLER = {"text": 0, "scale": 1, "pairs": 2}
 """Than the type in Annotate."""
+_IN_A_TABLE = (("open_scored", "open the text"), ("sort_column", "sort by this column"))
+_HINTS: dict[str, Hints] = {
+    "text": (
+        ("next_hardest", "next hard sentence"),
+        ("open_scored", "open it"),
+        ("next_document", "next text"),
+    ),
+    "table": _IN_A_TABLE,
+    "scale": (("label_1–label_9", "place"), ("next_to_place", "next text"), ("take_off", "take off"), UNDO),
+    "pairs": (("label_1–label_5", "answer"), UNDO),
+    "judgements": _IN_A_TABLE,
+}
 
 
 class Page(Workspace):
@@ -118,8 +131,7 @@ class Page(Workspace):
         for index, name in enumerate(PAGES):
             show_tab(self.tabs, index, name in _WHEN_BLIND or not session.is_blind)
 
-    def _follow_zoom(self, zoom: Callable[[], object] = lambda: None) -> None:
-        zoom()
+    def _follow_zoom(self) -> None:
         for prose in self.page.findChildren(Prose):
             prose.set_look(self.annotate.canvas.metrics.size - _SMALLER[self.name], False)
 
@@ -162,8 +174,11 @@ class Page(Workspace):
             offers,
         )
 
+    def hints(self) -> Hints:
+        return _HINTS.get(self.name, ()) if self.session.sheet else ()
+
     def handlers(self) -> Handlers:
-        session, shared = self.session, self.annotate.handlers()
+        session = self.session
         sighted: Handlers = {
             "readability_csv": partial(self._export, "csv"),
             "readability_timbl": partial(self._export, "timbl"),
@@ -174,11 +189,7 @@ class Page(Workspace):
                 f"readability_{name}": partial(self._switch_to, name)
                 for name in (_WHEN_BLIND if session.is_blind else PAGES)
             },
-            **{
-                name: partial(self._follow_zoom, zoom)
-                for name, zoom in shared.items()
-                if name.startswith("zoom_")
-            },
+            **self.zooming(self._follow_zoom),
             "next_document": partial(session.show_neighbour, 1),
             "previous_document": partial(session.show_neighbour, -1),
             **({} if session.is_blind else sighted),
