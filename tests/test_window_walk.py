@@ -1,39 +1,25 @@
 """A seeded random walk through the window's keys and clicks."""
 
+import os
 import random
 
 import pytest
 from layer_samples import TEXT, corpus
 from PySide6.QtCore import QPoint
+from walker import TEXTS, Walker, shown
 
 import annotator
 from annotator.core.schema import builtin_layers
 from annotator.store.sheet import Sheet
 
-TEXTS = (
-    "Nora Pike, who builds boats, sold one to her brother. He painted it. "
-    "The soup was cold but cheap.\n\nShe missed him 😀.",
-    "De bakker belde zijn zus op, maar zij sliep. Toen ze wakker werd, at ze zijn taart.",
-)
 KEYS = """Return Return Del Space Tab Tab Shift+Tab 0 1 2 3 t + - Left Right Up Down Esc Shift+Left
 Shift+Right Shift+Up Shift+Down Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down Ctrl+L Ctrl+R Ctrl+U Ctrl+Z
 Ctrl+Shift+Z Ctrl+Return Ctrl+J Ctrl+Shift+J Ctrl+D Ctrl+B Shift+Return Shift+Del Alt+Right Ctrl+T
 Ctrl+PgUp Ctrl+PgDown f s 4 . Ins"""
 
 
-def work(sheet):
-    """Without ids, which change whenever suggestions are made again."""
-    return [
-        (
-            sorted((item.fragments, item.label, item.status) for item in sheet.all_items(layer)),
-            sheet.reviewed(layer),
-        )
-        for layer in sheet.layers()
-    ]
-
-
 def stored(user):
-    return [work(Sheet(user.session.project, entry, "first")) for entry in user.session.entries.values()]
+    return [shown(Sheet(user.session.project, entry, "first")) for entry in user.session.entries.values()]
 
 
 @pytest.mark.parametrize("seed", range(len(builtin_layers())))
@@ -57,6 +43,19 @@ def test_the_same_holds_on_a_layer_of_ones_own(user, seed):
     walk(user, seed, [*keys, *"12>>>"], 100)
 
 
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("ANNOTATOR_WALKS", "2").split("-"))))
+def test_any_commands_in_any_order_can_be_undone(user, seed, monkeypatch):
+    monkeypatch.setenv("HOME", str(user.folder))  # Where dialogs propose to save.
+    monkeypatch.chdir(user.folder)
+    walker = Walker(user, seed)
+    try:
+        walker.walk(150)
+    finally:
+        print(walker.steps)
+        user.window.commands["theme_system"].trigger()
+    assert len(walker.tried) > 50
+
+
 def walk(user, seed, keys, steps):
     user.become("first")
     user.settle()
@@ -74,7 +73,7 @@ def walk(user, seed, keys, steps):
             user.read_message()
         user.canvas.repaint()
         sheet = user.session.sheet
-        assert work(sheet) == work(Sheet(sheet.project, sheet.entry, "first"))
+        assert shown(sheet) == shown(Sheet(sheet.project, sheet.entry, "first"))
     assert stored(user) != start
     annotator.export(user.session.project, user.folder / "out.jsonl")
     assert annotator.read(user.folder / "out.jsonl")
