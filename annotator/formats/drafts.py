@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -40,14 +40,26 @@ class Draft(Struct):
             self.discard()
 
     def discard(self) -> None:
-        with suppress(OSError):
-            if self.moves is None:
-                Path(self.scratch).unlink()
-            else:
-                shutil.rmtree(self.scratch)
+        remove_scratch(Path(self.scratch))
+
+
+def remove_scratch(scratch: Path) -> None:
+    with suppress(OSError):
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        else:
+            scratch.unlink()
 
 
 _held: ContextVar[list[Draft] | None] = ContextVar("held", default=None)
+on_draft: ContextVar[Callable[[str], object]] = ContextVar("on_draft", default=bool)
+"""Told of each draft before it is made, in a process that may be killed."""
+
+
+def scratch_name(folder: Path, name: str) -> Path:
+    scratch = folder.absolute() / f".{name[:50]}.{os.urandom(6).hex()}.part"
+    on_draft.get()(str(scratch))
+    return scratch
 
 
 def unwritable(path: Path, error: OSError) -> AnnotatorError:
@@ -75,8 +87,7 @@ def drafting(target: Path, *, is_folder: bool = False) -> Iterator[Draft]:
             target = target.resolve()
             # On the target's own file system, where moving is instant and all or nothing.
             home = next(place for place in (target, *target.parents) if place.is_dir())
-        scratch = home / f".{target.name[:50]}.{os.urandom(6).hex()}.part"
-        draft = Draft(str(target), str(scratch), [] if is_folder else None)
+        draft = Draft(str(target), str(scratch_name(home, target.name)), [] if is_folder else None)
         try:
             yield draft
         except BaseException:

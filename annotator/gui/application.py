@@ -71,6 +71,7 @@ def run(paths: Sequence[Path]) -> int:
     window = Window()
     Faults(window, window.say).install()
     window.start(paths)
+    gc.freeze()  # The project's page too.
     gc.enable()
     status = application.exec()
     log_crash()  # Windows also reports faults that the program survives.

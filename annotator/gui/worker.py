@@ -2,14 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from PySide6.QtCore import QObject, QProcess, Qt
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Qt, QTemporaryDir
 from PySide6.QtWidgets import QDialog, QWidget
 
 from annotator.core.logbook import note
 from annotator.core.progress import Progress, silent
+from annotator.formats.drafts import remove_scratch
 from annotator.gui.widgets import Meter, button, column, guarded, row, show_problem
 from annotator.jobs import messages
 
@@ -23,6 +25,11 @@ class _Asked(NamedTuple):
     on_progress: Progress
 
 
+def _next_reply(process: QProcess) -> messages.Reply:
+    reply: messages.Reply = msgspec.json.decode(process.readLine().data(), type=messages.Reply)
+    return reply
+
+
 class Worker(QObject):
     """Starts with the first request, and again with the next one if it has died."""
 
@@ -30,6 +37,9 @@ class Worker(QObject):
         super().__init__(parent)
         self.process: QProcess | None = None
         self._asked: deque[_Asked] = deque()
+        self._drafts: list[str] = []
+        """Those of the request under way."""
+        self._temporary: QTemporaryDir | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -48,6 +58,11 @@ class Worker(QObject):
         if self.process is None:
             self.process = process = QProcess(self)
             process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+            # A process that is killed cannot clear up, so its temporary files go in a folder of ours.
+            self._temporary, environment = QTemporaryDir(), QProcessEnvironment.systemEnvironment()
+            if self._temporary.isValid():
+                environment.insert("TMPDIR", self._temporary.path())
+            process.setProcessEnvironment(environment)
             process.readyReadStandardOutput.connect(self._read)
             process.finished.connect(self._died)
             process.errorOccurred.connect(self._failed_to_start, Qt.ConnectionType.QueuedConnection)
@@ -64,13 +79,22 @@ class Worker(QObject):
             process.kill()
             process.waitForFinished()
             process.deleteLater()
+            while process.canReadLine():
+                if isinstance(reply := _next_reply(process), messages.Drafting):
+                    self._drafts.append(reply.path)
+        while self._drafts:
+            remove_scratch(Path(self._drafts.pop()))
+        self._temporary = None
 
     def _read(self) -> None:
         while self.process and self.process.canReadLine():
-            match msgspec.json.decode(self.process.readLine().data(), type=messages.Reply):
+            match _next_reply(self.process):
+                case messages.Drafting(path):
+                    self._drafts.append(path)
                 case messages.Progressed(message, share):
                     self._asked[0].on_progress(message, share)
                 case messages.Done(value):
+                    self._drafts.clear()
                     asked = self._asked.popleft()
                     guarded(asked.on_done)(msgspec.json.decode(value, type=asked.kind))
                 case messages.Failed() as failure:

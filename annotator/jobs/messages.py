@@ -61,6 +61,12 @@ class Progressed(Struct, tag=True):
     share: float
 
 
+class Drafting(Struct, tag=True):
+    """The job makes this hidden file or folder, which must go if the job is stopped."""
+
+    path: str
+
+
 class Done(Struct, tag=True):
     value: Raw
 
@@ -70,7 +76,7 @@ class Failed(Struct, tag=True):
     lacks_pipeline: bool = False
 
 
-Reply = Progressed | Done | Failed
+Reply = Progressed | Drafting | Done | Failed
 
 
 def worker_command() -> list[str]:

@@ -1,7 +1,6 @@
 """Work out to people as files, and those files back into the project."""
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.people import person_name
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.wording import counted
+from annotator.formats.drafts import remove_scratch, scratch_name
 from annotator.jobs.intake import login_name
 from annotator.jobs.reading import Location
 from annotator.store.database import SUFFIX
@@ -119,9 +119,10 @@ def hand_out(
     sizes, place, annotator = text_sizes(project), Path(folder), annotator or login_name()
     shares = deal({entry.uid: sizes[entry.uid] for entry in _chosen(project, plan.documents)}, plan)
     paths = _paths(project, place, people)
+    drafts = scratch_name(place, "handout")
     try:
-        place.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".handout-", dir=folder) as drafts, project.db.transaction():
+        drafts.mkdir(parents=True)
+        with project.db.transaction():
             if plan.guidelines is not None:
                 project.set_guidelines(plan.guidelines, annotator)
             for number, (person, uids, path) in enumerate(zip(people, shares, paths, strict=True)):
@@ -134,6 +135,8 @@ def hand_out(
         raise AnnotatorError(
             f"{folder} cannot be written ({error.strerror}). Choose another folder."
         ) from error
+    finally:
+        remove_scratch(drafts)
     return [
         Handout(person, str(path), len(uids), shared)
         for person, path, uids, shared in zip(people, paths, shares, shared_counts(shares), strict=True)

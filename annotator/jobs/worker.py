@@ -13,6 +13,7 @@ import msgspec
 from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.logbook import note_crashes, note_error
 from annotator.core.progress import Progress
+from annotator.formats.drafts import on_draft
 from annotator.jobs import messages
 from annotator.jobs.garbage import collect_seldom
 from annotator.jobs.reading import Location
@@ -82,6 +83,7 @@ def main() -> None:
             last_report = time.monotonic()
             reply(messages.Progressed(message, share))
 
+    on_draft.set(lambda path: reply(messages.Drafting(path)))
     for line in sys.stdin.buffer:
         try:
             value = perform(msgspec.json.decode(line, type=messages.AnyRequest), progress)

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from traceback import walk_tb
 
 from PySide6.QtCore import QObject, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -63,6 +62,8 @@ class Faults(QObject):
         note_crashes(_crash_file())
 
     def report(self, error: BaseException) -> None:
+        from traceback import walk_tb
+
         frames = [(frame.f_code, line) for frame, line in walk_tb(error.__traceback__)]
         is_painting = any(code.co_name in ("paint", "paintEvent") for code, _ in frames)
         if isinstance(error, AnnotatorError) and not is_painting:
