@@ -88,7 +88,9 @@ def kill_once(path, activity, seed):
         try:
             lines = [stream.readline()]
             began = time.monotonic()
-            lines += [stream.readline() for _ in range(4 if activity == "retraining" else chance.randint(1, 3))]
+            lines += [
+                stream.readline() for _ in range(4 if activity == "retraining" else chance.randint(1, 3))
+            ]
             time.sleep(chance.random() * (time.monotonic() - began))
             # Most moments are between writes, so every other kill waits for one.
             patience = time.monotonic() + 5 * (seed // 10 % 2)
@@ -124,6 +126,7 @@ def check(path, shown, models):
 
 def run(rounds, folder):
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "ANNOTATOR_SETTINGS": str(folder / "settings.json")}
+    os.environ["TMPDIR"] = str(folder)
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     template, (ours, theirs) = folder / "template.annotator", socket.socketpair()
     server = fork(lambda: ours.close() or serve_workers(template, theirs))
@@ -145,7 +148,9 @@ def run(rounds, folder):
     ours.close()
     os.waitpid(server, 0)
     for activity, count in kills.items():
-        print(f"{activity:12} {count:4} kills, {cut_short[activity]:3} in the middle of a write, nothing lost")
+        print(
+            f"{activity:12} {count:4} kills, {cut_short[activity]:3} in the middle of a write, nothing lost"
+        )
 
 
 def main(*rounds):

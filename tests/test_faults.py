@@ -4,10 +4,12 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QTimer
 
+import annotator
 from annotator.core import logbook
 from annotator.gui.safety import faults
 from annotator.gui.safety.false_start import explained
@@ -36,10 +38,14 @@ def fail():
 
 
 def run(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=200, check=False)
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=200, check=False
+    )
 
 
-@pytest.mark.parametrize("start", [lambda: QTimer.singleShot(0, fail), lambda: threading.Thread(target=fail).start()])
+@pytest.mark.parametrize(
+    "start", [lambda: QTimer.singleShot(0, fail), lambda: threading.Thread(target=fail).start()]
+)
 def test_an_error_gets_a_dialog_and_its_repeat_the_status_bar(user, install, log, start):
     install()
     start()
@@ -128,3 +134,18 @@ def test_the_log_stays_small(log):
     for _ in range(30):
         logbook.note("x" * 100_000)
     assert sum(each.stat().st_size for each in log.parent.glob("*.log")) < 2_300_000
+
+
+def test_a_cancelled_job_leaves_no_draft_and_no_temporary_file(user, project, tmp_path):
+    texts = [annotator.Document(id=str(number), lang="en", text="Tea or milk.") for number in range(200)]
+    annotator.import_documents(project, texts, "first")
+    plan = {"people": [f"person {number}" for number in range(200)]}
+    request = messages.Call(
+        str(project.path), "teamwork:hand_out", {"folder": str(tmp_path / "out"), "plan": plan}
+    )
+    job = Job(user.window, "Handing out", request, object, bool)
+    temporary = Path(job.worker.process.processEnvironment().value("TMPDIR"))
+    user.wait(lambda: any(tmp_path.glob("out/*.part/*")))
+    assert temporary.exists()
+    job.reject()
+    assert (list(tmp_path.glob("out/*")), temporary.exists()) == ([], False)

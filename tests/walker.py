@@ -76,7 +76,9 @@ class Walker:
         QApplication.clipboard().setText("It rained, so we left.")
 
     def _last_step(self):
-        return self.project.db.query("SELECT id, annotator FROM commands WHERE NOT undone ORDER BY id DESC")[0]
+        return self.project.db.query("SELECT id, annotator FROM commands WHERE NOT undone ORDER BY id DESC")[
+            0
+        ]
 
     def walk(self, steps):
         for _ in range(steps):
@@ -103,7 +105,10 @@ class Walker:
         if sheet := user.session.sheet:
             assert sheet.text == self.project.text(sheet.entry)[0]
             decided = [
-                [([item for item in items if item[2] != "suggested"], reviewed) for items, reviewed in shown(each)]
+                [
+                    ([item for item in items if item[2] != "suggested"], reviewed)
+                    for items, reviewed in shown(each)
+                ]
                 for each in (sheet, Sheet(self.project, sheet.entry, sheet.annotator))
             ]
             assert decided[0] == decided[1]
@@ -154,7 +159,9 @@ class Walker:
         kinds = QAbstractButton | QLineEdit | QPlainTextEdit | QComboBox | QAbstractItemView
         parts = [each for each in dialog.findChildren(QWidget) if isinstance(each, kinds)]
         parts = [each for each in parts if each.isVisible() and each.isEnabled()]
-        parts = [each for each in parts if not (isinstance(each, QAbstractButton) and each.text() == "Cancel")]
+        parts = [
+            each for each in parts if not (isinstance(each, QAbstractButton) and each.text() == "Cancel")
+        ]
         part = self.chance.choice(parts) if parts else None
         self.steps.append(f"{dialog.windowTitle()}: {type(part).__name__}")
         match part:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
@@ -19,8 +20,8 @@ MOST_ROUTINE, MOST_OTHERS = 12, 4
 PROJECT_BYTES, ALL_BYTES = 2 * 10**9, 6 * 10**9
 _SPARE_BYTES = 200 * 10**6
 """A routine backup leaves this much of the disk for the work itself."""
-_PAGES = 256
-"""Copied at a time, which is as long as the project's other users have to wait."""
+_PAGES, _FLUSHES_EVERY = 128, 8
+"""A decision waits for at most one step of so many pages, and its flush for those of so many steps."""
 _NAME = re.compile(r"(\d{13})-(routine|upgrade|replaced)\.annotator")
 _ORIGIN = "project.txt"
 
@@ -112,11 +113,19 @@ def back_up(
     folder.mkdir(exist_ok=True)
     if not _in(folder):
         (folder / _ORIGIN).write_bytes(os.fsencode(project.resolve()))
+    steps = count(1)
+
+    def pause(*_: int) -> None:
+        between_steps()
+        if next(steps) % _FLUSHES_EVERY == 0:
+            flush(draft)
+        time.sleep(0.0005)  # SQLite's lock is not fair: without this, nobody else would get it.
+
     with drafted(folder) as draft:
         with closing(sqlite3.connect(draft, isolation_level=None)) as copy:
-            # Flushed afterwards, when the source no longer has to wait for it.
+            # Flushed between steps instead, when the source does not have to wait for it.
             copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-            source.backup(copy, pages=_PAGES, progress=lambda *_: between_steps(), sleep=0.005)
+            source.backup(copy, pages=_PAGES, progress=pause, sleep=0.005)
             finish(copy)
         flush(draft)
         # Later than all the others, even if the clock was put back.

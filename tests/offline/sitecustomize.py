@@ -3,7 +3,14 @@
 import os
 import sys
 
-_SOCKETS = ("socket.connect", "socket.bind", "socket.send", "socket.gethostby", "socket.getaddr", "socket.getname")
+_SOCKETS = (
+    "socket.connect",
+    "socket.bind",
+    "socket.send",
+    "socket.gethostby",
+    "socket.getaddr",
+    "socket.getname",
+)
 _NATIVE = ("rattler", "PySide6.QtNetwork", "distributed")
 """They would reach the network without Python's sockets, or are only there for it."""
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem
 
 from annotator.core.errors import AnnotatorError
 from annotator.gui.safety.chores import Chore, reason, wait_for
@@ -12,15 +13,21 @@ from annotator.gui.widgets import RIGHT, button, column, configured, label, row,
 from annotator.store.backups import Backup, backups
 from annotator.store.restoring import last_step, restore
 
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
 _OCCASIONS = {"upgrade": "Before an upgrade", "replaced": "Before the file was replaced"}
 
 
 class RestoreDialog(QDialog):
-    def __init__(self, parent: QWidget, project: Path | None, open_project: Callable[[Path], object]) -> None:
+    def __init__(
+        self, parent: "Window", project: Path | None, open_project: Callable[[Path], object]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Restore a backup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window, self._open_project = parent, open_project
+        self._is_blind = bool(parent.view and parent.view.session.is_blind)
         self._paths = list(dict.fromkeys(each.project for each in backups()))
         self._shown: list[Backup] = []
         self.projects = configured(QComboBox(), accessibleName="Project", minimumContentsLength=20)
@@ -59,7 +66,9 @@ class RestoreDialog(QDialog):
         self.list.clear()
         self._shown = backups(self._paths[self.projects.currentIndex()]) if self._paths else []
         for backup in self._shown:
-            step = " · ".join(filter(None, (_OCCASIONS.get(backup.occasion), last_step(backup))))
+            step = " · ".join(
+                filter(None, (_OCCASIONS.get(backup.occasion), "" if self._is_blind else last_step(backup)))
+            )
             size = f"{max(backup.size / 10**6, 0.1):,.1f} MB"
             entry = QTreeWidgetItem(self.list, [f"{backup.time:%d %b %Y, %H:%M:%S}    ", step, size])
             entry.setTextAlignment(2, RIGHT)
@@ -91,7 +100,7 @@ class RestoreDialog(QDialog):
         wait_for(window, "Restoring", chore, done)
 
 
-def choose_backup(parent: QWidget, project: Path | None, open_project: Callable[[Path], object]) -> None:
+def choose_backup(parent: "Window", project: Path | None, open_project: Callable[[Path], object]) -> None:
     if backups():
         RestoreDialog(parent, project, open_project).open()
     else:
