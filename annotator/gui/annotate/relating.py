@@ -2,7 +2,8 @@
 
 from annotator.core.items import Item
 from annotator.core.spans import Fragments
-from annotator.gui.annotate.editor import Editor, Focus
+from annotator.gui.annotate.editor import Editor
+from annotator.gui.annotate.focus import Focus
 from annotator.store import decisions
 
 _FURTHEST = 50
