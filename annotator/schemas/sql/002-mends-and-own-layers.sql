@@ -91,3 +91,7 @@ SELECT 'layer:' || layer, 'scheme', '', layer, annotator, 1, 0, json_object(
     'groups', json(coalesce((SELECT list FROM lists WHERE lists.layer = shapes.layer AND NOT of_links), '[]')),
     'links', json(coalesce((SELECT list FROM lists WHERE lists.layer = shapes.layer AND of_links), '[]'))
 ), '000000000000' FROM shapes;
+
+-- A novel has a review for each sentence, and all of a layer's are read when it is shown.
+CREATE INDEX records_reviewed ON records (document, kind, layer, annotator, position, body)
+WHERE kind = 'review' AND body IS NOT NULL;
