@@ -212,3 +212,23 @@ def test_public_corpora(corpora, tmp_path):
         hotels = annotator.read(tmp_path / "hotels.xml")
     assert len(caught) <= 3
     assert (len(hotels), sum(not each.layers for each in hotels)) == (183, 48)
+
+
+def test_sentence_breaks_that_someone_mended_go_before_the_files(file, project, tmp_path):
+    annotator.import_documents(project, annotator.read(file(REVIEWS)), "Ann")
+    text = annotator.document_text(project, "r7")
+
+    def sentences():
+        annotator.export(project, tmp_path / "out.xml", "semeval2016")
+        found = etree.parse(tmp_path / "out.xml").iter("sentence")
+        return [
+            (each.get("id"), each.findtext("text").split()[-1], len(each.findall("*/*"))) for each in found
+        ]
+
+    before = sentences()
+    annotator.split_token(project, "r7", text.index("ain."), "Ann")
+    assert sentences() == before
+    annotator.split_sentence(project, "r7", text.index("were"), "Ann")
+    annotator.join_sentences(project, "r7", text.index("Next"), "Ann")
+    assert sentences()[:2] == [("r7:0", "pies", 2), ("r7:0.2", "dear", 0)]
+    assert sentences()[-1][1] == "better." and "r7:2" not in str(sentences())

@@ -37,6 +37,17 @@ def test_every_bad_file_of_a_zip_is_listed_and_the_rest_come_in(user):
     assert texts(user) == [TEXT, "Fine.", "It was too cold."]
 
 
+def test_an_answer_reads_only_the_tables_of_a_zip_that_it_is_about(user):
+    user.window.open_project(user.path, create=True)
+    files = {"b.csv": SURVEY, "c.csv": "text,answered\nFine.,yes\n", "d.zip": zipped({"e.csv": SURVEY})}
+    (path := user.folder / "all.zip").write_bytes(zipped(files))
+    user.window.open_paths([path])
+    user.activate(user.dialog(ColumnDialog))
+    user.press("Down", "Return")
+    user.wait(lambda: len(texts(user)) > 1 and not user.dialogs())
+    assert texts(user) == ["Fine.", "It was too cold.", "It was too cold."]
+
+
 def test_what_would_be_dropped_is_listed_before_the_file_is_written(user):
     text = "The man who left, and she."
     spans = [mark(text, "The man who left", "outer"), mark(text, "man", "inner")]

@@ -40,6 +40,9 @@ class Document(Struct, kw_only=True):
     definitions: dict[str, Layer] = {}
     """Of the layers that are a project's own, or have a project's own labels."""
 
+    def used_definitions(self) -> dict[str, Layer]:
+        return {name: layer for name, layer in self.definitions.items() if name in self.layers}
+
     def schema(self, layer: str) -> Layer | None:
         """Its definition, or else the built-in one, or else the one that the items fit."""
         known = self.definitions.get(layer) or builtin_layers().get(layer) or derived_layers().get(layer)

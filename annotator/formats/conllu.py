@@ -85,6 +85,7 @@ def _begin(block: Block, fallback_id: str) -> Draft:
             name=header.name,
             meta=header.meta,
             annotator=header.annotator,
+            definitions=header.definitions,
         )
     )
 

@@ -44,7 +44,7 @@ class ColumnDialog(QDialog):
         self.add = button("Add texts", self.accept, "primary")
         self.add.setDefault(True)
         alike = f" and of {others:,} more with these columns" if others else ""
-        outcome = f"Each row of {Path(question.path).name}{alike} becomes a text, with the rest as metadata."
+        outcome = f"Each row of {Path(question.member or question.path).name}{alike} becomes a text, with the rest as metadata."
         heading = label("Which column holds the texts?", "heading")
         buttons = row(None, button("Leave out", self.reject), self.add)
         parts = heading, label(outcome, "muted", wrap=True), self.columns, buttons
@@ -75,7 +75,7 @@ class Adding:
         self._questions: list[Question] = []
         self._summaries: list[str] = []
 
-    def add(self, paths: Sequence[Path], column: str | None = None) -> None:
+    def add(self, paths: Sequence[Path], column: str | None = None, members: Sequence[str] = ()) -> None:
         session = self._session
         is_light = all(path.is_file() and path.suffix.lower() not in _NEVER_AT_ONCE for path in paths)
         if is_light and sum(path.stat().st_size for path in paths) < _AT_ONCE:
@@ -86,6 +86,7 @@ class Adding:
             "paths": [str(path.absolute()) for path in paths],
             "annotator": session.annotator,
             "column": column,
+            "members": members,
         }
         request = messages.Call(str(session.project.path.absolute()), "intake:take_in", arguments)
         session.lock_during(Job(self._parent, "Adding texts", request, Intake, self._taken_in))
@@ -122,7 +123,7 @@ class Adding:
 
         def answered() -> None:
             chosen = list(question.columns)[dialog.columns.currentIndex().row()]
-            self.add([Path(each.path) for each in alike], chosen)
+            self.add([Path(each.path) for each in alike], chosen, [each.member for each in alike])
 
         dialog.accepted.connect(lambda: guarded(answered)())
         dialog.rejected.connect(lambda: guarded(self._go_on)())

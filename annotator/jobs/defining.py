@@ -42,7 +42,7 @@ def rename_labels(project: Project, layer: str, names: Mapping[str, str], annota
     A name that the layer has already, or that several get, merges labels.
     """
     schema = project.layer(layer)
-    defining.require_changeable(project, schema)
+    defining.require_coordinator(project)
     counts = defining.label_counts(project, schema)
     known = [*schema.labels, *counts[0]], [*schema.link_labels, *counts[1]]
     if unknown := [old for old in names if old not in (*known[0], *known[1])]:
@@ -50,11 +50,16 @@ def rename_labels(project: Project, layer: str, names: Mapping[str, str], annota
         raise AnnotatorError(
             f"{schema.name} has no label {unknown[0]!r}. Nothing was renamed. It has: {listed}."
         )
+    if not all(new.strip() for new in names.values()):
+        raise AnnotatorError("The new name is empty. Nothing was renamed. Give a name.")
     spans, links = (
         {old: new.strip() for old, new in names.items() if old in each and old != new} for each in known
     )
-    changed = replace(schema, groups=_renamed(schema.groups, spans), links=_renamed(schema.links, links))
-    return defining.save_layer(project, changed, annotator or login_name(), (spans, links))[1]
+    if defining.is_changeable(schema):
+        schema = replace(schema, groups=_renamed(schema.groups, spans), links=_renamed(schema.links, links))
+    else:
+        spans = {old: schema.canonical(new) for old, new in spans.items()}
+    return defining.save_layer(project, schema, annotator or login_name(), (spans, links))[1]
 
 
 def remove_layer(project: Project, layer: str, annotator: str = "", progress: Progress = silent) -> None:

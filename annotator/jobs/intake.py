@@ -10,7 +10,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD, person_name
 from annotator.core.progress import Progress, silent, stage
 from annotator.formats.tables import UnclearColumnError
-from annotator.jobs.reading import Location, checked, read
+from annotator.jobs.reading import Location, checked, read, read_tables
 from annotator.store.importing import Imported, store_documents
 from annotator.store.project import Project
 
@@ -21,6 +21,7 @@ class Question(NamedTuple):
     path: str
     """The file or, for one in an archive, the zip."""
     columns: dict[str, str]
+    member: str = ""
 
 
 Intake = tuple[Imported, list[str | Question]]
@@ -54,20 +55,24 @@ def take_in(
     paths: Sequence[Location],
     annotator: str,
     column: str | None = None,
+    members: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Intake:
-    """For the window, where one bad file must not keep the others out."""
+    """For the window, where one bad file must not keep the others out. A `column` answers questions."""
     problems: list[str | Question] = []
 
     def on_error(error: AnnotatorError) -> None:
-        if not isinstance(error, UnclearColumnError):
+        if isinstance(error, UnclearColumnError) and column is None:
+            problems.append(Question(str(error.path), error.columns, error.member))
+        else:
             problems.append(str(error))
-        elif column is None:  # An answer reads a whole zip again, whose other tables are accounted for.
-            problems.append(Question(str(error.path), error.columns))
 
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always", UserWarning)
-        documents = read(*paths, column=column, on_error=on_error, progress=stage(progress, 0, 0.4))
+        if column is None:
+            documents = read(*paths, on_error=on_error, progress=stage(progress, 0, 0.4))
+        else:
+            documents = read_tables(paths, members, column, on_error, stage(progress, 0, 0.4))
     report = store_documents(
         project, documents, annotator, keep_owners=True, progress=stage(progress, 0.4, 1)
     )

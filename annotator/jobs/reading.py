@@ -1,6 +1,6 @@
 """Files and folders in, documents out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -69,11 +69,24 @@ def stream(
     return _Reading(lang, column, on_error).of(found, progress)
 
 
+def read_tables(
+    paths: Iterable[Location],
+    members: Collection[str],
+    column: str,
+    on_error: Callable[[AnnotatorError], None],
+    progress: Progress,
+) -> list[Document]:
+    """Once it is known which column holds their texts. Of zips, only these members are read again."""
+    found = [source for path in dict.fromkeys(paths) for source in sources(Path(path))]
+    return list(_Reading(None, column, on_error, members).of(found, progress))
+
+
 @dataclass(frozen=True)
 class _Reading:
     lang: str | None
     column: str | None
     on_error: Callable[[AnnotatorError], None] | None
+    members: Collection[str] | None = None
 
     def of(self, found: list[Source], progress: Progress) -> Iterator[Document]:
         found = without_twins(found)
@@ -107,14 +120,24 @@ class _Reading:
         report = self.on_error
         with unpacked(source.path, *packed_suffixes(), on_error=report) as folder:
 
+            def member(path: Path) -> str:
+                return f"{source.path.name}/{path.relative_to(folder).as_posix()}"
+
             def on_error(error: AnnotatorError) -> None:
                 if isinstance(error, UnclearColumnError):
-                    error.path = source.path
+                    error.path, error.member = source.path, error.member or member(error.path)
                 if report:
                     report(as_packed(error, folder, source.path))
 
-            inner = _Reading(self.lang, self.column, on_error if report else None)
-            return list(inner.of(packed_sources(folder, source), progress))
+            found = [
+                each
+                for each in packed_sources(folder, source)
+                if self.members is None
+                or member(each.path) in self.members
+                or each.path.suffix.lower() == ".zip"
+            ]
+            inner = _Reading(self.lang, self.column, on_error if report else None, self.members)
+            return list(inner.of(found, progress))
 
 
 def destination(path: Location) -> Path:

@@ -1,7 +1,7 @@
 """Defining, changing and removing layers, and renaming their labels. Each is one command."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -28,6 +28,7 @@ def arriving_definitions(project: Project, documents: Sequence[Document]) -> Ite
     present = project.layers()
     for name in dict.fromkeys(name for each in documents for name in (*each.definitions, *each.layers)):
         given = [each.definitions[name] for each in documents if name in each.definitions]
+        given = [each for each in given if each.name == name and (is_reserved(name) or each.shape in SHAPES)]
         if is_reserved(name):
             # Categories come along only if the project has none of its own, and no work in the others.
             is_free = given and given[0].shape == "opinion" and name not in project.definitions()
@@ -180,11 +181,17 @@ def require_changeable(project: Project, layer: Layer) -> None:
     if not is_changeable(layer):
         raise AnnotatorError(
             f"The labels of {layer.name} are those of a published scheme, on which its model and the "
-            "formats rest. For other labels, define a layer of your own, under another name."
+            "formats rest. Only rolesets and labels that the scheme lacks can be renamed. To change "
+            "annotations, relabel them in Search; for other labels, define a layer of your own."
         )
 
 
-def require_usable(project: Project, layer: Layer) -> None:
+def require_usable(project: Project, layer: Layer, renamed: Collection[str] = ()) -> None:
+    """Of a published scheme, only labels that it does not list may be `renamed`."""
+    is_kept = not is_changeable(layer) and layer == builtin_layers()[layer.name]
+    if is_kept and renamed and layer.labels.keys().isdisjoint(renamed):
+        require_coordinator(project)
+        return
     require_changeable(project, layer)
     if layer.name in builtin_layers():
         as_categories([label for group in layer.groups for label in group.labels], layer)
@@ -212,7 +219,7 @@ def save_layer(
     project: Project, layer: Layer, annotator: str, renames: Renames = ({}, {}), progress: Progress = silent
 ) -> tuple[Layer, int]:
     """Add or change a definition, and everyone's items of the labels that it renames. Those are counted."""
-    require_usable(project, layer)
+    require_usable(project, layer, renames[0])
     with project.db.transaction():
         before = project.layers().get(layer.name)
         if before and before.shape != layer.shape and (before.shape, layer.shape) != ("span", "link"):
@@ -222,7 +229,7 @@ def save_layer(
                     "Define another layer."
                 )
             _drop_what_was_learnt(project, layer.name)
-        if before:
+        if before and is_changeable(layer):
             layer = replace(
                 layer,
                 groups=_remembering(layer.groups, before.groups, renames[0]),

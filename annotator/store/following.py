@@ -15,6 +15,7 @@ from annotator.store import packing
 from annotator.store.database import Database
 from annotator.store.edition import Edition
 from annotator.store.revisions import as_json, decoded
+from annotator.store.set_aside import Batch, SetAside
 
 _SPAN = re.compile(r"\((\d+), (\d+)\)")
 
@@ -95,7 +96,7 @@ def refile(database: Database, old: Edition, before: list[Span], new: Edition, a
     stale += [was for was, now in zip(untouched, moved, strict=True) if now not in present]
     starts = sorted(start for start, _ in present.difference(moved))
     suggested: dict[str, list[Item]] = {}
-    modelled = set()
+    modelled, aside = set[str](), SetAside(database, old, new)
     for start, _ in stale if before else [(0, 0)]:
         where, filed = "WHERE document = ? AND passage = ?", (uid, old.key(start))
         for layer, stamp, body in database.query(
@@ -103,8 +104,10 @@ def refile(database: Database, old: Edition, before: list[Span], new: Edition, a
         ):
             suggested.setdefault(layer, []).extend(packing.unpacked(database, new, body, Item))
             modelled |= set() if stamp == packing.IMPORTED else {layer}
+            aside.keep(Batch(layer, stamp, body))
         database.query(f"DELETE FROM parses {where}", *filed)
         database.query(f"DELETE FROM suggestions {where}", *filed)
+    aside.bring_back(suggested, modelled)
     for layer, items in suggested.items():
         stamp = "" if layer in modelled else packing.IMPORTED
         for start, here in zip(starts, deal(starts, items), strict=True):

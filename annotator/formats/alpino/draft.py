@@ -169,6 +169,7 @@ class Draft:
                 if (spans := union(self._reviewed.get(name, whole if items.get(name) else [])))
             },
             sentences=self._sentences,
+            definitions=header.definitions,
         )
 
     def _whole_items(self, found: dict[str, _Found], is_chained: bool) -> list[Item]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotator.core.items import Item
+from annotator.core.schema import Layer
 from annotator.core.sentences import Token
 from annotator.core.spans import Fragments, Span
 from annotator.formats.alpino.marks import OURS
@@ -38,6 +39,8 @@ class DocumentRecord(Struct, omit_defaults=True):
     layers: list[str] = []
     meta: dict[str, Any] | None = None
     """Only if the metadata would read back as something else."""
+    definitions: dict[str, Layer] = {}
+    """Of the layers that are a project's own; only in a document's first file."""
 
 
 class SentenceRecord(Struct, omit_defaults=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lxml import etree
+from msgspec.structs import replace
 
 from annotator.core.chains import is_link, is_mention
 from annotator.core.documents import Document
@@ -85,7 +86,8 @@ def _write(documents: list[Document], path: Path, *, is_sonar: bool) -> list[str
 def _files(
     document: Document, number: int, prefix: str, types: Types, is_sonar: bool
 ) -> Iterator[tuple[str, bytes]]:
-    header = encode(_header(document, number, types))
+    about = _header(document, number, types)
+    header, opening = encode(about), encode(replace(about, definitions=document.used_definitions()))
     is_untouched = _is_untouched(document)
     shares = territories(document)
     layers = {
@@ -106,7 +108,7 @@ def _files(
             record = SentenceRecord(
                 start, document.text[start:end], tokens, checksum(top), reviewed[place], earlier
             )
-            add_data(top, DOCUMENT, header)
+            add_data(top, DOCUMENT, header if place else opening)
             add_data(top, SENTENCE, encode(record))
             marks = Marks(top, sentence)
             _annotate(marks, [pair for pair in dealt[place] if pair[0] not in tags], start, is_sonar)

@@ -11,10 +11,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.core.documents import Document
 from annotator.core.items import Item, new_id
 from annotator.core.languages import language_code
+from annotator.core.schema import Layer
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments, Span
 from annotator.formats.columns.blocks import Block, one_line, split_comment
@@ -35,6 +37,7 @@ class Header(Struct, omit_defaults=True):
     name: str = ""
     annotator: str = ""
     meta: dict[str, Any] = {}
+    definitions: dict[str, Layer] = {}
 
 
 class Notes(Struct):
@@ -69,7 +72,7 @@ def read_header(block: Block) -> Header:
                 raise block.error(row, _damaged(key, error)) from error
     lang = given.lang or stated.lang
     lang = language_code(lang) or lang
-    return Header(given.id or stated.id, lang, given.name, given.annotator, stated.meta | given.meta)
+    return replace(given, id=given.id or stated.id, lang=lang, meta=stated.meta | given.meta)
 
 
 def header_comments(document: Document) -> list[str]:
@@ -85,6 +88,7 @@ def header_comments(document: Document) -> list[str]:
         document.name,
         document.annotator,
         {key: value for key, value in document.meta.items() if key not in plain},
+        document.used_definitions(),
     )
     lines = [f"# newdoc id = {spelt}", *(f"# {META}{key} = {value}" for key, value in plain.items())]
     return lines if header == Header() else [*lines, _comment(DOCUMENT, header)]

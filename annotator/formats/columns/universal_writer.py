@@ -133,7 +133,8 @@ def _header_holds(document: Document, first: Block, may_be_nameless: bool) -> bo
     header = read_header(first)
     if header.id not in ("", document.id) or header.lang not in ("", document.lang):
         return False
-    return header.meta == document.meta and (may_be_nameless or _has_newdoc(document))
+    is_same = (header.meta, header.definitions) == (document.meta, document.used_definitions())
+    return is_same and (may_be_nameless or _has_newdoc(document))
 
 
 def _write_header(document: Document, table: Table) -> None:

@@ -70,7 +70,7 @@ class _File:
             )
         self._checker.report()
         if any(VERDICTS in document.layers for document in documents):
-            remark = f"opinions on whole reviews are kept for export, in the layer {VERDICTS}, but not shown."
+            remark = f"opinions on whole reviews are kept apart from aspects, in the layer {VERDICTS}."
             warn(InputError.at(self._place, None, remark))
         return documents
 

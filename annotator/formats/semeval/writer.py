@@ -11,7 +11,7 @@ from annotator.core.opinions import SENTENCE_LEVEL, is_implicit, merged, polarit
 from annotator.core.spans import bridged, covers, trimmed
 from annotator.formats.files import writing
 from annotator.formats.opinions import CONFLICT, net_polarity, opinion_layer
-from annotator.formats.semeval.breaks import META, VERDICTS, Break, kept_breaks
+from annotator.formats.semeval.breaks import META, VERDICTS, Break, as_mended, kept_breaks
 from annotator.formats.semeval.reader import NULL, Element
 from annotator.syntax.alpino.nodes import ILLEGAL
 
@@ -63,7 +63,7 @@ class _Writer:
             in_reading_order(document.layers.get(self._layer.name, [])), "accepted", "suggested"
         )
         targets = [item for item in items if not item.parent]
-        kept = kept_breaks(document)
+        kept = as_mended(kept_breaks(document), document.sentences)
         breaks = list(_joined(kept or _parsed_breaks(document), targets))
         self._note_losses(document, items, breaks)
         self._lose(

@@ -38,15 +38,17 @@ def change(view: "ProjectView") -> None:
     """The one that is in use in Annotate."""
     from annotator.gui.categories import CategoriesDialog
     from annotator.gui.layers.dialog import LayerDialog
+    from annotator.gui.layers.renaming import RenameDialog
 
     session, layer = view.session, view.annotate.editor.layer
-    defining.require_changeable(session.project, layer)
+    defining.require_coordinator(session.project)
     session.leaving.emit()
-    (
-        CategoriesDialog(view, session, layer.name)
-        if layer.shape == "opinion"
-        else LayerDialog(view, session, layer, str)
-    ).open()
+    if not defining.is_changeable(layer):
+        RenameDialog(view, session, layer).open()
+    elif layer.shape == "opinion":
+        CategoriesDialog(view, session, layer.name).open()
+    else:
+        LayerDialog(view, session, layer, str).open()
 
 
 def add_from_file(view: "ProjectView") -> None:

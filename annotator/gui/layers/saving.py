@@ -41,7 +41,7 @@ def save(
 ) -> None:
     """`size` is about the number of items that get another label."""
     session.leaving.emit()
-    defining.require_usable(session.project, layer)
+    defining.require_usable(session.project, layer, renames[0])
     if size > _AT_ONCE:
         _in_a_worker(parent, session, "Renaming", "save", then, layer=layer, renames=renames)
     else:
