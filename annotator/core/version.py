@@ -1,3 +1,3 @@
 """The version, which also dates cached suggestions: raise it when a starter model changes."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
