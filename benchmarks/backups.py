@@ -65,9 +65,7 @@ def main() -> None:
         decide(project, "a write during a backup", lambda _: thread.is_alive())
         last = project.guidelines()
         shutil.copyfile("old", path)
-        print(
-            f"{'overwritten, until rejoined':28} {seconds(lambda: rejoin(watch, watch.rescue(), 'first')):.1f} s"
-        )
+        print(f"{'rejoining an old copy':28} {seconds(lambda: rejoin(watch, watch.rescue(), 'first')):.1f} s")
     with annotator.Project(path) as project:
         assert project.guidelines() == last
 

@@ -2,7 +2,7 @@
 
 python tests/killing.py ROUNDS
 
-To make a round cheap, the window is a fork of this process, and each worker a fork of one that has loaded spaCy.
+To keep rounds cheap, the window is a fork of this process, and a worker a fork of one that has loaded spaCy.
 """
 
 import json
@@ -37,7 +37,7 @@ _STAND_IN = """import os, socket, sys
 life, held = os.pipe()
 socket.send_fds(socket.socket(fileno=int(sys.argv[1])), [b"."], [0, 1, life])
 os.read(os.pipe()[0], 1)"""
-"""What the window starts as a worker: it hands its pipes to a fork, which lives exactly as long as it does."""
+"""What the window starts as a worker: it hands its pipes to a fork, which lives as long as it does."""
 
 
 def fork(work):

@@ -1,4 +1,4 @@
-"""The window as `killing.py` runs it: busy with one thing for ever, and telling what it shows after each step."""
+"""The window as `killing.py` runs it: at one task for ever, and telling what it shows after each step."""
 
 import json
 import os

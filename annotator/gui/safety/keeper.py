@@ -49,7 +49,11 @@ class Keeper(QObject):
 
     def _forget_refused(self) -> None:
         """Whoever made the change may already have drawn it."""
-        QTimer.singleShot(0, self, guarded(lambda: self._session.is_locked or self._session.reload()))
+        QTimer.singleShot(0, self, guarded(self._reload))
+
+    def _reload(self) -> None:
+        if not self._session.is_locked:
+            self._session.reload()
 
     def look(self) -> None:
         if self.backing_up and not self.backing_up.is_alive():
