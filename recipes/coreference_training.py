@@ -11,8 +11,9 @@ from coreference_data import Text
 from roles_steps import TrainingSteps
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding_bag
 
+from annotator.layers.coreference.candidates import APPOSITION, PREDICATE
 from annotator.layers.coreference.edges import Edges
-from annotator.layers.coreference.mentions import APPOSITION, PREDICATE, Mentions
+from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.network import Network
 from annotator.layers.coreference.pairs import Pairing, Pairs
 from annotator.layers.coreference.reading import Answers

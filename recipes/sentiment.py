@@ -23,8 +23,9 @@ from annotator.analysis.sentiment.critiques import Critiques, sentence_density
 from annotator.analysis.sentiment.fitting import tune
 from annotator.analysis.sentiment.reading import Reading, read
 from annotator.analysis.sentiment.schemes import Tuning
-from annotator.analysis.sentiment.words import Polarities, spelling, starter_table
+from annotator.analysis.sentiment.words import Polarities, starter_table
 from annotator.core.documents import Document
+from annotator.core.words import spelling
 from annotator.learning.codes import code
 from annotator.learning.model import Arrays, Model
 

@@ -10,9 +10,10 @@ import numpy as np
 import rtoml
 from sklearn.neural_network import MLPRegressor
 
-from annotator.analysis.sentiment.words import STEPS, spelling
+from annotator.analysis.sentiment.words import STEPS
 from annotator.core.languages import LANGUAGES
 from annotator.core.opinions import POLARITIES
+from annotator.core.words import spelling
 from annotator.formats.lexicons import read_lexicon
 from annotator.layers import load_starter
 from annotator.learning.codes import code

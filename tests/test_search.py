@@ -220,6 +220,13 @@ def test_results_follow_trees_removals_and_merges(filled, tmp_path):
     assert found(filled, label="SSEV") == ["die", "omdat"]
 
 
+def test_only_a_fragment_that_is_cut_short_ends_in_an_ellipsis(project):
+    text = "Ann " + "x" * 500 + " Bob"
+    items = [Item(id="a", fragments=((0, 3), (505, 508))), Item(id="b", fragments=((4, 504),))]
+    annotator.import_documents(project, [Document(id="a", text=text, layers={"people": items})], "ann")
+    assert found(project, layer="people") == ["Ann … Bob", "x" * 400 + "…"]
+
+
 def test_own_layers_of_every_shape_and_renamed_labels(project, tmp_path):
     text = "Ann met Bob. She left."
     ann, bob = (Item(id=name, fragments=((at, at + 3),), label="PER") for name, at in (("a", 0), ("b", 8)))

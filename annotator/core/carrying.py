@@ -7,11 +7,12 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from annotator.core.items import Item
-from annotator.core.mends import LETTER, Revision
+from annotator.core.mends import Revision
 from annotator.core.opinions import is_implicit
 from annotator.core.recutting import only, recut, still_true
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Fragments, Span, gaps, trimmed, union
+from annotator.core.words import LETTER
 
 Key = TypeVar("Key")
 UNREAD = 4

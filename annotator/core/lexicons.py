@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from annotator.core.errors import InputError
 from annotator.core.folders import data_folder
+from annotator.core.installed import read_installed
 
 
 class Lexicon(Struct):
@@ -35,12 +34,4 @@ def installed_files(lang: str) -> list[tuple[Path, int]]:
 
 def installed_lexicons(lang: str) -> list[Lexicon]:
     """Oldest first."""
-    lexicons = []
-    for path, _ in installed_files(lang):
-        try:
-            lexicons.append(msgspec.json.decode(path.read_bytes(), type=Lexicon))
-        except (OSError, msgspec.DecodeError) as error:
-            raise InputError.at(
-                path, None, "this lexicon is damaged. Delete it, or install it again."
-            ) from error
-    return lexicons
+    return [read_installed(path, Lexicon, "lexicon") for path, _ in installed_files(lang)]

@@ -9,9 +9,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from annotator.core.spans import Span, trimmed
-from annotator.core.words import rough_words
+from annotator.core.words import LETTER, rough_words
 
-LETTER = r"[\w\u0300-\u036f]"
 _WORD = re.compile(rf"{LETTER}+|\S")
 _LETTERS = re.compile(f"{LETTER}+")
 _MID_WORD = re.compile(LETTER * 2)

@@ -1,16 +1,12 @@
 """Wordnets and polarities of word senses, as installed. `formats/wordnets.py` reads and installs them."""
 
-from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
-from annotator.core.errors import InputError
 from annotator.core.folders import data_folder
+from annotator.core.installed import read_installed
 
-T = TypeVar("T")
 CLASSES = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 """A wordnet's parts of speech in UD."""
 
@@ -28,16 +24,12 @@ class Synset(Struct, array_like=True, gc=False):
     """By relation, the places of other synsets."""
 
 
-class Wordnet(Struct, dict=True):
+class Wordnet(Struct):
     name: str
     lang: str
     synsets: list[Synset]
     senses: dict[str, list[int]]
     """By lemma, the places of its synsets, the commonest first."""
-
-    @cached_property
-    def by_key(self) -> dict[str, Synset]:
-        return {synset.key: synset for synset in self.synsets if synset.key}
 
 
 class SenseScores(Struct):
@@ -59,16 +51,9 @@ def sense_scores_file() -> Path:
     return data_folder() / "wordnets" / "sense-scores.json"
 
 
-def _installed(path: Path, kind: type[T]) -> T | None:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=kind) if path.exists() else None
-    except (OSError, msgspec.DecodeError) as error:
-        raise InputError.at(path, None, "this file is damaged. Delete it, or install it again.") from error
-
-
 def installed_wordnet(lang: str) -> Wordnet | None:
-    return _installed(wordnet_file(lang), Wordnet)
+    return read_installed(path, Wordnet, "file") if (path := wordnet_file(lang)).exists() else None
 
 
 def installed_sense_scores() -> SenseScores | None:
-    return _installed(sense_scores_file(), SenseScores)
+    return read_installed(path, SenseScores, "file") if (path := sense_scores_file()).exists() else None

@@ -8,7 +8,8 @@ from itertools import accumulate
 from annotator.core.spans import Span
 
 INVISIBLE = "\ufeff\u200b"
-_ACCENTS = "\u0300-\u036f"
+ACCENTS = "\u0300-\u036f"
+LETTER = rf"[\w{ACCENTS}]"
 
 
 def one_character_a_letter(text: str) -> tuple[str, Sequence[int]]:
@@ -24,6 +25,11 @@ def one_character_a_letter(text: str) -> tuple[str, Sequence[int]]:
         for letter in letters
     )
     return plain, list(accumulate(map(len, letters), initial=0))
+
+
+def spelling(form: str) -> str:
+    """As lexicons and the word tables of models have it."""
+    return unicodedata.normalize("NFC", form.lower().replace("’", "'"))
 
 
 def rough_words(text: str, offset: int) -> list[Span]:
@@ -44,4 +50,4 @@ def search_pattern(query: str) -> re.Pattern[str]:
         return re.escape(character) if apart == character else f"(?:{character}|{re.escape(apart)})"
 
     words = ("".join(map(spellings, word)) for word in unicodedata.normalize("NFC", query).split())
-    return re.compile(r"\s+".join(words) + f"(?![{_ACCENTS}])", re.IGNORECASE)
+    return re.compile(r"\s+".join(words) + f"(?![{ACCENTS}])", re.IGNORECASE)

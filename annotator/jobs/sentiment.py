@@ -14,7 +14,7 @@ from annotator.analysis.sentiment.reading import read
 from annotator.analysis.sentiment.results import Hit, Options, Sentiment
 from annotator.analysis.sentiment.schemes import USUAL, Scope
 from annotator.analysis.sentiment.senses import synset_scores
-from annotator.analysis.sentiment.words import polarities, spelling
+from annotator.analysis.sentiment.words import polarities
 from annotator.analysis.whole_texts import adaptation_in_use
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
@@ -22,7 +22,7 @@ from annotator.core.languages import LANGUAGES, language_code
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import derived_layers
 from annotator.core.wordnets import installed_sense_scores, installed_wordnet
-from annotator.core.words import rough_words
+from annotator.core.words import rough_words, spelling
 from annotator.formats.files import writing
 from annotator.formats.lexicons import read_lexicon
 from annotator.formats.wordnets import install_wordnet

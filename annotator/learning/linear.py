@@ -29,6 +29,11 @@ class Linear:
     dense: Scores | None = None
     """The same for numeric features, if it has any."""
 
+    @classmethod
+    def blank(cls, labels: int) -> "Linear":
+        """One that has learnt nothing, and adds nothing to any score."""
+        return cls(np.zeros(0, np.int32), np.zeros((0, labels), np.float32))
+
     def scores(self, hashed: csr_matrix, numbers: Scores | None = None) -> Scores:
         scores = np.asarray(restrict(hashed, self.vocabulary) @ self.weights)
         return scores if self.dense is None or numbers is None else scores + numbers @ self.dense

@@ -39,7 +39,7 @@ def fit_ranker(
 ) -> Linear:
     """`paces`: how fast a feature learns if it departs from the start too steadily for chance, and if not."""
     if not any(batch.right.any() for batch in batches):
-        return Linear(np.zeros(0, np.int32), np.zeros((0, 1), np.float32))
+        return Linear.blank(1)
     features, start, right, lengths = (np.concatenate(column) for column in zip(*batches, strict=True))
     answered = np.logical_or.reduceat(right, np.cumsum(lengths) - lengths)
     kept = np.repeat(answered, lengths)

@@ -15,6 +15,7 @@ from annotator.analysis.search.notes import Note
 from annotator.analysis.search.query import NONE, Facet, Hit, Names, Order, Query, folded
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import Fragments, covers
+from annotator.core.words import ACCENTS
 
 if TYPE_CHECKING:
     from annotator.analysis.search.trees import AsTree
@@ -24,7 +25,7 @@ CONTEXT = 80
 _LONGEST_MATCH = 400
 _SPACES = re.compile(r"\s+")
 _WORD = re.compile(r"\w+|\S")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = re.compile(f"[{ACCENTS}]")
 _STATES: dict[str, Callable[[Note], bool]] = {
     "": lambda note: note.status != "rejected",
     "accepted": lambda note: note.status == "accepted",
@@ -48,11 +49,11 @@ class Match(NamedTuple):
     @property
     def words(self) -> str:
         text = self.source.text
-        parts = [
-            " ".join(text[start : min(end, start + _LONGEST_MATCH)].split()) for start, end in self.fragments
-        ]
-        is_cut = self.fragments[-1][1] - self.fragments[-1][0] > _LONGEST_MATCH
-        return " … ".join(parts) + "…" * is_cut
+        return " … ".join(
+            " ".join(text[start : min(end, start + _LONGEST_MATCH)].split())
+            + "…" * (end - start > _LONGEST_MATCH)
+            for start, end in self.fragments
+        )
 
     def before(self, length: int = CONTEXT) -> str:
         start = self.fragments[0][0]

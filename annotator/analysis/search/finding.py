@@ -12,13 +12,13 @@ from annotator.analysis.search.index import Index
 from annotator.analysis.search.query import Names, Query, Tags, alternatives, as_regex, lowered
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import Fragments
+from annotator.core.words import LETTER
 
 Finder = Callable[[Block], list[Fragments]]
 PATIENCE = 5
 """The seconds that a regular expression may take over one passage."""
-_LETTER = r"[\w\u0300-\u036f]"
-_IN_WORD = re.compile(f"(?<={_LETTER}){_LETTER}")
-_BETWEEN_WORDS = rf"(?:\s+|(?<!{_LETTER})|(?!{_LETTER}))"
+_IN_WORD = re.compile(f"(?<={LETTER}){LETTER}")
+_BETWEEN_WORDS = rf"(?:\s+|(?<!{LETTER})|(?!{LETTER}))"
 
 
 def word_finder(index: Index, query: Query) -> Finder:
@@ -29,13 +29,13 @@ def word_finder(index: Index, query: Query) -> Finder:
         return text.replace("’", "'") if query.match_case else lowered(text)
 
     words = [
-        "|".join(as_regex(option, f"{_LETTER}{'*' if any(option) else '+'}") for option in alternatives(word))
+        "|".join(as_regex(option, f"{LETTER}{'*' if any(option) else '+'}") for option in alternatives(word))
         for word in plain(typed).split()
     ]
     pattern = re.compile(_BETWEEN_WORDS.join(f"(?:{word})" for word in words))
-    whole = re.compile(f"{pattern.pattern}(?:(?!{_LETTER})|(?<!{_LETTER}))")
+    whole = re.compile(f"{pattern.pattern}(?:(?!{LETTER})|(?<!{LETTER}))")
     if typed.startswith("*"):  # Spares it a try at every letter.
-        whole = re.compile(f"(?<!{_LETTER}){whole.pattern}")
+        whole = re.compile(f"(?<!{LETTER}){whole.pattern}")
 
     def find(block: Block) -> list[Fragments]:
         text, composed = plain(block.composed.text) if query.match_case else block.lowered, block.composed

@@ -11,9 +11,9 @@ from annotator.analysis.sentiment.modifiers import NEGATORS
 from annotator.analysis.sentiment.reading import Numbers, Reading
 from annotator.analysis.sentiment.results import WAYS, Mark, Options, Reason, Segment, Sentiment, Statement
 from annotator.analysis.sentiment.scoring import counted_rows, row_weights
-from annotator.analysis.sentiment.words import spelling
 from annotator.core.documents import Document
 from annotator.core.spans import Span
+from annotator.core.words import spelling
 
 _REASONS, _LOOK_BACK = 5, 4
 _NOTABLE = 0.4

@@ -7,9 +7,9 @@ from math import log
 from typing import NamedTuple
 
 from annotator.analysis.sentiment.reading import Reading
-from annotator.analysis.sentiment.words import spelling
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
+from annotator.core.words import spelling
 
 STOP_WORDS = frozenset(("the", "a", "an", "of", "in", "at", "and", "de", "het", "een", "van", "op", "en"))
 _K1, _B, _K3 = 1.2, 0.75, 1000

@@ -5,7 +5,6 @@ from functools import lru_cache
 from importlib.resources import files
 from statistics import fmean
 from typing import NamedTuple
-from unicodedata import normalize
 
 from annotator.analysis.sentiment.senses import Senses, synset_scores
 from annotator.core.lexicons import Lexicon, installed_files, installed_lexicons
@@ -15,6 +14,7 @@ from annotator.core.wordnets import (
     sense_scores_file,
     wordnet_file,
 )
+from annotator.core.words import spelling
 from annotator.learning.codes import code
 from annotator.learning.model import Model
 
@@ -22,10 +22,6 @@ STEPS = 127
 """Polarities are stored as bytes: this many steps to 1."""
 CLOSED = frozenset(("ADP", "AUX", "CCONJ", "DET", "NUM", "PART", "PRON", "PUNCT", "SCONJ"))
 _SHORTEST_HEAD, _LONGEST_WORD = 5, 40
-
-
-def spelling(form: str) -> str:
-    return normalize("NFC", form.lower().replace("’", "'"))
 
 
 class Word(NamedTuple):

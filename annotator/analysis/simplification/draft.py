@@ -106,7 +106,7 @@ class Draft(Tree):
         )
 
     def opened_at(self, start: int) -> int | None:
-        """The head of a modifier that begins at this word ."""
+        """The head of a modifier that begins at this word."""
         if not 0 < start < self.size:
             return None
         chain = [start, *self.ancestors(start)]

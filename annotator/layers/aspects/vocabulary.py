@@ -5,12 +5,12 @@ from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from annotator.core.documents import Example, neighbours
 from annotator.core.lexicons import installed_files, installed_lexicons
+from annotator.core.words import spelling
 from annotator.learning.codes import Codes, code
 from annotator.learning.linear import Scores
 from annotator.learning.model import Arrays
@@ -21,10 +21,6 @@ _SHORTEST_PART, _LONGEST_WORD = 4, 40
 _DISAGREEMENT = 0.45
 _BENEFIT_OF_DOUBT = 16
 """A few words prove little, so they are left to the network."""
-
-
-def spelling(form: str) -> str:
-    return normalize("NFC", form.lower().replace("’", "'"))
 
 
 class Installed(NamedTuple):

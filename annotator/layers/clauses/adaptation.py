@@ -9,8 +9,8 @@ from annotator.core.progress import Progress, stage
 from annotator.layers.clauses.decoding import Opinion, normalise_edges
 from annotator.layers.clauses.features import NAMES, Context
 from annotator.layers.clauses.triggers import may_belong
-from annotator.layers.signs.correction import correct, fit_correction
 from annotator.learning.codes import Codes, cross, runs, table
+from annotator.learning.correction import correct, fit_correction
 from annotator.learning.linear import Linear, Scores
 from annotator.learning.model import Arrays
 from annotator.learning.ranking import Choices, fit_ranker, rank_scores
@@ -64,7 +64,7 @@ class Correction(NamedTuple):
             features.append(opinion.batch.signs)
             targets += [span.kind if span else 0 for span in spans]
             choices += _choices(opinion, spans)
-        kinds = Linear(np.zeros(0, np.int32), np.zeros((0, columns), np.float32))
+        kinds = Linear.blank(columns)
         if targets:
             kinds = fit_correction(
                 np.concatenate(shares),

@@ -9,8 +9,9 @@ from annotator.core.chains import is_mention
 from annotator.core.items import Item
 from annotator.core.spans import Fragments, Span
 from annotator.core.vectors import Vector
+from annotator.layers.coreference.candidates import Description, describe
 from annotator.layers.coreference.lexicon import COMMON, NEUTER, Kind
-from annotator.layers.coreference.mentions import Description, Mentions, describe
+from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.words import plain
 from annotator.learning.codes import Codes
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.layers.coreference.candidates import OBJECT, SUBJECT
 from annotator.layers.coreference.lexicon import FEMALE, MALE, NEUTER, PLURAL, Kind
-from annotator.layers.coreference.mentions import OBJECT, SUBJECT, Mentions
+from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.pairs import Pairs
 
 NEW = -1

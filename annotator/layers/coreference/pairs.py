@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
+from annotator.layers.coreference.candidates import OBJECT, SUBJECT
 from annotator.layers.coreference.lexicon import Kind
-from annotator.layers.coreference.mentions import OBJECT, SUBJECT, Mentions
+from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.words import bucket
 from annotator.learning.codes import Codes, code, cross, runs, table
 

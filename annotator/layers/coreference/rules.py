@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.layers.coreference.candidates import APPOSITION, SUBJECT
 from annotator.layers.coreference.lexicon import NEUTER, Kind
 from annotator.layers.coreference.meanings import BRAND
-from annotator.layers.coreference.mentions import APPOSITION, SUBJECT, Mentions
+from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.pairs import Pairs
 from annotator.layers.coreference.words import coded
 from annotator.learning.codes import code

@@ -7,8 +7,8 @@ import numpy as np
 
 from annotator.core.progress import Progress, stage
 from annotator.layers.discourse.features import CUES
-from annotator.layers.signs.correction import correct, fit_correction
 from annotator.learning.codes import Codes, cross
+from annotator.learning.correction import correct, fit_correction
 from annotator.learning.linear import Linear, Scores
 from annotator.learning.model import Arrays
 from annotator.learning.ranking import Choices, fit_ranker
@@ -62,7 +62,7 @@ def corrected(weights: Linear, shares: Scores, features: Codes) -> Scores:
 
 def _fit(batches: Sequence[Labelled], columns: int, progress: Progress) -> Linear:
     if not any(len(batch.targets) for batch in batches):
-        return Linear(np.zeros(0, np.int32), np.zeros((0, columns), np.float32))
+        return Linear.blank(columns)
     shares, features, targets = (np.concatenate(column) for column in zip(*batches, strict=True))
     return fit_correction(shares, features, targets.tolist(), columns, progress, _broad)
 

@@ -79,7 +79,7 @@ class Resolver:
             for each, label in zip(documents, given, strict=True)
             if label in labels
         ]
-        linear = Linear(np.zeros(0, np.int32), np.zeros((0, 1), np.float32))
+        linear = Linear.blank(1)
         if known:
             hashed, meanings = _features([document.sentences for document, _ in known], self._lang)
             linear = fit_linear(

@@ -11,12 +11,12 @@ from annotator.core.items import Item, Ranking, suggest
 from annotator.core.progress import Progress, stage
 from annotator.core.sentences import Token
 from annotator.core.vectors import Vector
-from annotator.layers.signs.correction import correct, fit_correction
-from annotator.layers.signs.features import NAMES, Description
-from annotator.layers.signs.finder import Sign
+from annotator.layers.signs.features import NAMES, Description, has_value
+from annotator.layers.signs.finder import MARKS, WORDS, Sign
 from annotator.layers.signs.habits import Habits, marked
 from annotator.layers.signs.starter import sign_starter
-from annotator.learning.codes import Codes
+from annotator.learning.codes import Codes, cross
+from annotator.learning.correction import correct, fit_correction
 from annotator.learning.linear import Linear, Scores, rankings
 from annotator.learning.model import Model
 from annotator.learning.reuse import reused
@@ -54,7 +54,7 @@ class Predictor:
             probabilities, is_sign = evidence.probabilities, [True] * len(evidence.features)
             if self._correction:
                 corrected = correct(
-                    self._correction, probabilities, evidence.features, states=evidence.states
+                    self._correction, probabilities, evidence.features, _broad, evidence.states
                 )
                 probabilities, is_sign = corrected[:, :-1], (corrected[:, -1] < 0.5).tolist()
             ranked += zip(rankings(probabilities, self._labels, _RANKED), is_sign, strict=True)
@@ -80,12 +80,12 @@ class Predictor:
         labels = [*self._starter_labels, *sorted(new)]
         # The last column stands for a candidate that is no sign.
         columns = {label: column for column, label in enumerate([*labels, None])}
-        correction = Linear(np.zeros(0, np.int32), np.zeros((0, len(columns)), np.float32))
+        correction = Linear.blank(len(columns))
         if given:
             progress("Reading the sentences", 0)
             evidence, targets = _joined(self._read(found)), [columns[label] for label in given]
             correction = fit_correction(
-                *evidence[:2], targets, len(columns), stage(progress, 0.4, 1), states=evidence.states
+                *evidence[:2], targets, len(columns), stage(progress, 0.4, 1), _broad, evidence.states
             )
         settings = {"labels": labels, "habits": msgspec.to_builtins(habits)}
         return Model(name, settings, correction.to_arrays("correction"))
@@ -111,6 +111,14 @@ class Predictor:
             for at, each in zip(unread, self._starter.read([chunk[at] for at in unread]), strict=True):
                 slots[at].append(_Evidence(each.probabilities, each.features, each.sign_states))
             yield _joined(slot[0] for slot in slots)
+
+
+def _broad(probabilities: Scores, features: Codes) -> Codes:
+    """The starter's choice, alone and with the sign. It has none for the mark of a split pair."""
+    is_half = has_value(features, "sign", MARKS) & has_value(features, "right_length", ["0"])
+    is_half &= has_value(features, "word+1", WORDS["en"] | WORDS["nl"])
+    best = np.where(is_half, -1, probabilities.argmax(axis=1))
+    return np.column_stack([cross("best", best), cross("best form", best, features[:, NAMES.index("sign")])])
 
 
 def _joined(parts: Iterable[_Evidence]) -> _Evidence:

@@ -1,4 +1,4 @@
-"""What retraining adds to the starter model: linear weights on top of its log probabilities.
+"""What retraining adds to a starter model: linear weights on top of its log probabilities.
 
 People disagree with any model now and then, and chasing that does harm. So a feature learns slowly,
 unless the labels that go with it depart from the starter's too steadily for chance: that is a convention.
@@ -13,9 +13,7 @@ from scipy.sparse import csr_matrix
 from scipy.special import softmax, xlogy
 
 from annotator.core.progress import Progress
-from annotator.layers.signs.features import NAMES, has_value
-from annotator.layers.signs.finder import MARKS, WORDS
-from annotator.learning.codes import Codes, as_hashed, cross
+from annotator.learning.codes import Codes, as_hashed
 from annotator.learning.features import frequent, restrict
 from annotator.learning.linear import Linear, Scores, fit_linear
 
@@ -23,9 +21,9 @@ _FLOOR = 0.001
 """The least probability that a label starts from, so that corrections can overrule the starter."""
 _SLOW, _EAGER, _FAST = 0.07, 0.16, 2.0
 _STATES, _STRANGE, _FEW = 1.6, 0.15, 100
-"""The pace of the network's states; the excess surprise for full pace; the signs that earn half of it."""
+"""The pace of the network's states; the excess surprise for full pace; the cases that earn half of it."""
 _STRAY = 0.12
-"""The share of any feature's signs that may get an unexpected label without its meaning anything."""
+"""The share of any feature's cases that may get an unexpected label without its meaning anything."""
 _SURPRISE = 2.5
 """The log-likelihood ratio from which a broad feature counts as a convention."""
 _DETAIL_SURPRISE, _DETAIL = 6.0, 0.25
@@ -34,21 +32,13 @@ Summary = Callable[[Scores, Codes], Codes]
 """The few broad features that a convention would go by."""
 
 
-def _broad(probabilities: Scores, features: Codes) -> Codes:
-    """The starter's choice, alone and with the sign. It has none for the mark of a split pair."""
-    is_half = has_value(features, "sign", MARKS) & has_value(features, "right_length", ["0"])
-    is_half &= has_value(features, "word+1", WORDS["en"] | WORDS["nl"])
-    best = np.where(is_half, -1, probabilities.argmax(axis=1))
-    return np.column_stack([cross("best", best), cross("best form", best, features[:, NAMES.index("sign")])])
-
-
 def fit_correction(
     probabilities: Scores,
     features: Codes,
     targets: Sequence[int],
     columns: int,
     progress: Progress,
-    summarise: Summary = _broad,
+    summarise: Summary,
     states: Scores | None = None,
 ) -> Linear:
     """`columns` counts the starter's labels and any that follow them. `states` are its network's."""
@@ -80,7 +70,7 @@ def correct(
     correction: Linear,
     probabilities: Scores,
     features: Codes,
-    summarise: Summary = _broad,
+    summarise: Summary,
     states: Scores | None = None,
 ) -> Scores:
     hashed = as_hashed(np.column_stack([features, summarise(probabilities, features)]))
