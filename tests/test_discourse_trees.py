@@ -1,13 +1,16 @@
 """Rhetorical trees: any items read as a valid tree, and every correction leaves one."""
 
+import re
 from itertools import pairwise
 
+from discourse_samples import bracketed, unmark
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.core import tree_edits as edits
 from annotator.core.discourse import NUCLEUS, SINGLE, Node, Step, is_multinuclear, paths, tree_over
 from annotator.core.items import Item, Status, new_id
+from annotator.core.sentences import Sentence, Token
 
 WORDS = [(2 * at, 2 * at + 1) for at in range(10)]
 GAPS = [(one[1], other[0]) for one, other in pairwise(WORDS)]
@@ -99,3 +102,17 @@ def test_corrections_do_what_they_say() -> None:
     assert shown(edits.dissolve(tree, last)) == "single(N-joint(0-2) N-joint(3-9))"
     carved = edits.enclose(tree_over(WORDS, []), (4, 9), GAPS[1], GAPS[4], "S-elaboration")
     assert shown(carved) == "single(N-same-unit(nucleus(0-1) S-elaboration(2-4)) N-same-unit(5-9))"
+
+
+def test_words_that_are_put_in_between_segments_leave_the_tree_as_it_is():
+    text, items = unmark(
+        "Sadly [nucleus [S-cause as it rained] [nucleus we left ,]] only [S-contrast but late] ."
+    )
+    words = [Token(*word.span(), word[0]) for word in re.finditer(r"\S+", text)]
+    nodes = [
+        Item(id=str(each), fragments=((each["start"], each["end"]),), label=each["label"]) for each in items
+    ]
+    assert bracketed(text, Sentence(words), nodes) == (
+        "[nucleus [S-cause Sadly as it rained] [nucleus we left ,]] [S-contrast only but late .]"
+    )
+    assert bracketed(text, Sentence(words), nodes[-1:]).startswith("[N-joint [nucleus Sadly as")

@@ -62,6 +62,22 @@ def test_rich_text_joins_an_emoji_and_says_what_it_drops(text_of):
     assert text == "Hi 😀\n\na\nz\n\nb"
 
 
+def test_what_an_office_program_does_not_show_stays_out(text_of):
+    """Spelt as LibreOffice saves it."""
+    rich = (
+        r"{\rtf1 {\listtext\pard\plain  \u61589\'3f\tab}{Ann }{\deleted\revauthdel1 \loch bought }{sold}"
+        r"{\loch\v\loch hidden}{\v\v0  it.}{\shp{\*\shpinst{\shptxt Boxed.\par}}}}"
+    )
+    with pytest.warns(InputWarning, match="text boxes were left out"):
+        assert text_of("a.rtf", rich) == "Ann sold it."
+    content = (
+        '<content xmlns:s="style" xmlns:t="text"><automatic-styles><s:style s:name="T2">'
+        '<s:text-properties t:display="none"/></s:style></automatic-styles><body><text>'
+        '<t:p>\uf095 Ann <t:span t:style-name="T2">never </t:span>sold it.</t:p></text></body></content>'
+    )
+    assert text_of("a.odt", zipped({"content.xml": content})) == "Ann sold it."
+
+
 def test_paragraphs_of_a_pdf_run_on_over_pages(text_of, tmp_path, qapp):
     paragraphs = [" ".join([PARAGRAPHS[1].replace("<b> &", "Bo and")] * (2 + n % 5)) for n in range(24)]
     save_pdf(tmp_path / "a.pdf", "".join(f"<p>{each}</p>" for each in paragraphs))

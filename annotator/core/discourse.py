@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from annotator.core.carrying import UNREAD
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
@@ -117,14 +118,15 @@ def group(label: str, children: Sequence[Node], item: Item | None = None) -> Nod
 
 
 def tree_of(sentence: Sentence, items: Iterable[Item]) -> Node:
-    return tree_over([(token.start, token.end) for token in sentence.tokens], items)
+    return tree_over([(token.start, token.end) for token in sentence.tokens], items, UNREAD)
 
 
-def tree_over(words: Sequence[Span], items: Iterable[Item]) -> Node:
+def tree_over(words: Sequence[Span], items: Iterable[Item], stray: int = 0) -> Node:
     """A valid tree over a sentence's words, whatever the items are.
 
     Items grow to whole words and are cut to the sentence. Of two that cross, a decision goes before a
-    suggestion, and then the longer before the shorter. Words that no item holds become nuclei.
+    suggestion, and then the longer before the shorter. Words that no item holds become nuclei,
+    but a run of fewer than `stray` joins the next node if a nucleus is given beside it.
     """
     starts, ends = [start for start, _ in words], [end for _, end in words]
     found = [
@@ -146,21 +148,48 @@ def tree_over(words: Sequence[Span], items: Iterable[Item]) -> Node:
     whole = kept.pop((0, len(words)), None)
     waiting = sorted(kept, key=lambda span: (-span[0], span[1]))
 
+    strays: set[Span] = set()
+
+    def loose(first: int, last: int) -> Node:
+        node = Node(starts[first], ends[last - 1], NUCLEUS)
+        strays.update([node.span] if last - first < stray else ())
+        return node
+
     def build(first: int, last: int, item: Item | None, depth: int) -> Node:
         label, children, at = item.label if item else NUCLEUS, list[Node](), first
         while waiting and waiting[-1][0] < last:
             inner = waiting.pop()
             if depth < DEEPEST:
                 if at < inner[0]:
-                    children.append(Node(starts[at], ends[inner[0] - 1], NUCLEUS))
+                    children.append(loose(at, inner[0]))
                 children.append(build(*inner, kept[inner], depth + 1))
                 at = inner[1]
         if at < last:
-            children.append(Node(starts[at], ends[last - 1], NUCLEUS))
-        return group(label, children, item)
+            children.append(loose(at, last))
+        return group(label, _without_strays(children, strays), item)
 
     tree = build(0, len(words), None, 0)
     return tree._replace(label=SINGLE, item=None if tree.children else whole)
+
+
+def _without_strays(children: list[Node], strays: set[Span]) -> list[Node]:
+    """Where a nucleus is given, a few words that no item holds were put in later, and make no new node."""
+    held = [child for child in children if child.item or child.span not in strays]
+    if len(held) == len(children) or not any(child.item and child.role == "N" for child in held):
+        return children
+    follows = {one.end: other.start for one, other in pairwise(children)}
+    starts = [children[0].start, *(follows[child.end] for child in held[:-1])]
+    ends = [*(child.end for child in held[:-1]), children[-1].end]
+    return list(map(_stretched, held, starts, ends))
+
+
+def _stretched(node: Node, start: int, end: int) -> Node:
+    children = list(node.children)
+    if children and start != node.start:
+        children[0] = _stretched(children[0], start, children[0].end)
+    if children and end != node.end:
+        children[-1] = _stretched(children[-1], children[-1].start, end)
+    return node._replace(start=start, end=end, children=tuple(children))
 
 
 def segments_among(items: Sequence[Item]) -> list[Item]:

@@ -44,7 +44,8 @@ class ColumnDialog(QDialog):
         self.add = button("Add texts", self.accept, "primary")
         self.add.setDefault(True)
         alike = f" and of {others:,} more with these columns" if others else ""
-        outcome = f"Each row of {Path(question.member or question.path).name}{alike} becomes a text, with the rest as metadata."
+        name = Path(question.member or question.path).name
+        outcome = f"Each row of {name}{alike} becomes a text, with the rest as metadata."
         heading = label("Which column holds the texts?", "heading")
         buttons = row(None, button("Leave out", self.reject), self.add)
         parts = heading, label(outcome, "muted", wrap=True), self.columns, buttons

@@ -10,8 +10,8 @@ from lxml import etree
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\xad\ufeff]")
-"""Control characters and optional hyphens, which would split words."""
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\xad\ufeff]|^[\uf020-\uf0ff](?=\\s)")
+"""Control characters and optional hyphens, which would split words; and bullets from a symbol font."""
 
 
 class Role(Enum):

@@ -72,7 +72,18 @@ def read_open(path: Path, name: str) -> Iterator[Document]:
     body = root.find("{*}body/{*}text")
     if body is None:
         raise damaged(path, "it holds no OpenDocument text")
-    yield document_of(path, name, paragraphs(body, _open_role, collapsed))
+    hidden = {
+        _attribute(style, "name")
+        for style in root.iterfind("{*}automatic-styles/{*}style")
+        for properties in style.iterfind("{*}text-properties")
+        if any(key.endswith("}display") and value == "none" for key, value in properties.items())
+    }
+
+    def role(element: etree._Element) -> Role | str:
+        is_hidden = hidden and _name(element) == "span" and _attribute(element, "style-name") in hidden
+        return Role.HIDDEN if is_hidden else _open_role(element)
+
+    yield document_of(path, name, paragraphs(body, role, collapsed))
 
 
 def _open_role(element: etree._Element) -> Role | str:

@@ -21,10 +21,21 @@ _RESPELLINGS = {
 }
 """The library puts bars between cells, ends lines as paragraphs and adds addresses to links. Its search
 for links and for fonts takes quadratic time in a file without line ends."""
+_GROUP = re.compile(r"(?<!\\)\{((?:\s*+\\[a-z]++-?\d*+)*+)((?:[^{}\\]|\\.)*+)\}", re.DOTALL)
+"""One without groups in it: its opening control words, and the rest."""
+_SHOWN_AGAIN = re.compile(r"\\(?:plain|v0|deleted0)")
 _CAVEATS = {
+    r"\\shptxt\b": "its text boxes were left out",
     r"\\footnote\b": "its footnotes were left out",
-    r"\\deleted(?![a-z0])": "it has tracked changes, and deleted words came in with the rest",
+    r"\\deleted(?![a-z0])": "it has tracked changes, and some deleted words came in with the rest",
 }
+
+
+def _if_shown(group: re.Match[str]) -> str:
+    """Word processors give list numbers, hidden text and deleted words a group of their own."""
+    words = set(re.findall(r"[a-z]+\d*", group[1]))
+    is_hidden = words & {"deleted", "v"} and not _SHOWN_AGAIN.search(group[0])
+    return "{}" if is_hidden or words & {"listtext", "pntext"} else group[0]
 
 
 def read(path: Path, name: str) -> Iterator[Document]:
@@ -33,6 +44,7 @@ def read(path: Path, name: str) -> Iterator[Document]:
         raise damaged(path, "it is of another kind than its name says")
     if not source.endswith("}"):
         raise damaged(path, "its end is missing")
+    source = _GROUP.sub(_if_shown, source)
     for pattern, replacement in _RESPELLINGS.items():
         source = re.sub(rf"(?<!\\)\\{pattern}", replacement, source)
     try:
