@@ -13,8 +13,9 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from transformers import AutoModel, AutoTokenizer
 
+from annotator.core.words import spelling
 from annotator.formats.lexicons import read_lexicon
-from annotator.layers.aspects.vocabulary import STEPS, Vocabulary, spelling
+from annotator.layers.aspects.vocabulary import STEPS, Vocabulary
 from annotator.learning.codes import code
 from annotator.learning.model import Arrays
 from annotator.syntax.installer import pipeline_path
@@ -107,7 +108,7 @@ def tables(data: Path, cache: Path, reviews: Corpus, others: Corpus) -> dict[str
 
 
 def _reduced(encoded: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """The main components, half whitened, with scaled to lie between -1 and 1."""
+    """The main components, half whitened, and scaled to lie between -1 and 1."""
     everything = np.concatenate(encoded)
     variances, axes = np.linalg.eigh(np.cov(everything.T))
     view = axes[:, -WIDTH:] / variances[-WIDTH:] ** 0.35

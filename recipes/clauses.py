@@ -22,10 +22,10 @@ from annotator.core.clauses import ADJECTIVAL, CLEFT, INTENSIFYING, NON_NOMINAL
 from annotator.core.sentences import Token
 from annotator.layers.clauses.network import mean_output
 from annotator.layers.clauses.predictor import Predictor
-from annotator.layers.signs.network import members_of
 from annotator.layers.signs.starter import sign_starter
 from annotator.learning.codes import Codes, normalise_runs
 from annotator.learning.model import Arrays, Model
+from annotator.learning.recurrent import members_of
 
 _MODELS = Path(__file__).parents[1] / "annotator" / "resources" / "models"
 _HOLD_BACK_ONE_IN = 4

@@ -22,9 +22,8 @@ from annotator.jobs import queues, training
 from annotator.jobs.courses import Course, Unit, size
 from annotator.jobs.holding import hold_back, twin_of, with_twin
 from annotator.jobs.model_files import export_model, import_model
-from annotator.layers import starter_file
 from annotator.learning.calibration import Calibration, calibration_error, outcomes
-from annotator.learning.model import Model
+from annotator.learning.model import Model, starter_file
 from annotator.learning.reuse import in_batches, reusing
 from annotator.learning.verdicts import judge
 from annotator.store import models
@@ -253,7 +252,7 @@ def test_damaged_and_foreign_files_are_refused(trained, tmp_path):
             b"hello",
             good[: len(good) // 2],
             good[:900] + b"\xff" * 8 + good[908:],
-            starter_file("signs", "en"),
+            starter_file("signs", "en").read_bytes(),
         ),
         written(archive),
         written(lambda buffer: np.save(buffer, np.ones(3))),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
-from importlib.resources import files
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import Sentence
 from annotator.layers.base import Predictor, Resolver
 from annotator.learning.calibration import Calibration
-from annotator.learning.model import Model
+from annotator.learning.model import Model, starter_file
 
 _OWN = {
     "span": "spans",
@@ -70,14 +69,7 @@ def _calibration(adaptation: Model | None) -> Calibration | None:
     return msgspec.convert(adaptation and adaptation.settings.get("calibration"), Calibration | None)
 
 
-def starter_file(layer: str, lang: str) -> bytes:
-    """Empty for a layer of a project's own, which starts from nothing."""
-    if layer not in builtin_layers():
-        return b""
-    return (files("annotator") / "resources" / "models" / f"{layer}-{lang}.npz").read_bytes()
-
-
 @lru_cache(maxsize=2)
 def load_starter(layer: str, lang: str) -> Model:
     """Kept for a while, since retraining loads one several times over. Do not change it."""
-    return Model.from_bytes(starter_file(layer, lang))
+    return Model.from_bytes(starter_file(layer, lang).read_bytes())

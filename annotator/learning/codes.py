@@ -11,12 +11,13 @@ from scipy.sparse import csr_matrix
 Codes = NDArray[np.int64]
 """Hashes below 2**31 - 1. Zero stands for a feature that does not apply."""
 
-_PRIME = 2**31 - 1
+HASHES = 2**31 - 1
+"""A prime, and the width of a matrix that has a column for every code."""
 
 
 @lru_cache(maxsize=2**16)
 def code(text: str) -> int:
-    return crc32(text.encode("utf-8", "surrogatepass")) % (_PRIME - 1) + 1
+    return crc32(text.encode("utf-8", "surrogatepass")) % (HASHES - 1) + 1
 
 
 def cross(name: str, *parts: Any) -> Codes:
@@ -24,7 +25,7 @@ def cross(name: str, *parts: Any) -> Codes:
     mixed: Any = np.int64(code(name))
     for part in parts:
         mixed = mixed * 1_103_515_245 + 12_345 + part
-        mixed -= mixed // _PRIME * _PRIME  # NumPy divides by a constant faster than it takes a remainder.
+        mixed -= mixed // HASHES * HASHES  # NumPy divides by a constant faster than it takes a remainder.
     return np.asarray(mixed)
 
 
@@ -56,7 +57,7 @@ def as_hashed(codes: Codes) -> csr_matrix:
     present = codes != 0
     pointers = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
     values = np.ones(pointers[-1], np.float32)
-    return csr_matrix((values, codes[present], pointers), shape=(len(codes), _PRIME))
+    return csr_matrix((values, codes[present], pointers), shape=(len(codes), HASHES))
 
 
 def runs(starts: Codes, lengths: Codes) -> tuple[Codes, Codes]:

@@ -1,4 +1,4 @@
-"""Symbolic features as a sparse matrix. They are hashed, so a model holds no corpus text."""
+"""Features as matrices. Symbolic ones are hashed, so a model holds no corpus text."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,3 +19,8 @@ def restrict(hashed: csr_matrix, vocabulary: NDArray[np.int32]) -> csr_matrix:
     return csr_matrix(
         (hashed.data[known], columns[known], pointers), shape=(hashed.shape[0], len(vocabulary))
     )
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each scaled to length 1. A row of zeros, as of an unknown word, stays one."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6), np.float32)

@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import msgspec
@@ -52,3 +54,7 @@ class Model(Struct):
             raise AnnotatorError(
                 f"The model is damaged ({error}). Retrain it, or go back to an earlier one."
             ) from error
+
+
+def starter_file(layer: str, lang: str) -> Traversable:
+    return files("annotator") / "resources" / "models" / f"{layer}-{lang}.npz"

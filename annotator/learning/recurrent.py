@@ -80,6 +80,15 @@ class Steps:
         return self._scaled[name]
 
 
+def members_of(arrays: Arrays) -> list[Steps]:
+    """The networks of an ensemble, whose arrays are named `0/...`, `1/...`."""
+    members: dict[str, Arrays] = {}
+    for path, array in arrays.items():
+        number, name = path.split("/")
+        members.setdefault(number, {})[name] = array
+    return [Steps(member) for member in members.values()]
+
+
 def _lstm(inputs: Tensor, weights: Tensor, order: Codes, widths: Codes) -> Tensor:
     """`order` has, for each direction, the rows a time step at a time; `widths` says how many each has.
 

@@ -1,6 +1,5 @@
 """The report as one HTML page that needs no other file and runs no script."""
 
-import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from importlib.resources import files
@@ -18,6 +17,7 @@ from annotator.analysis.agreement.display import (
 from annotator.analysis.agreement.report import TOPICS, Agreement, Cell, Comparison, Estimate, Figure, Row
 from annotator.core.version import VERSION
 from annotator.core.wording import counted
+from annotator.syntax.alpino.nodes import ILLEGAL
 
 Element = etree._Element
 Texts = Callable[[str], tuple[str, str]]
@@ -25,22 +25,21 @@ Texts = Callable[[str], tuple[str, str]]
 _MOST_CASES = 25
 """Of each cell, so that the page stays small enough to mail."""
 _CONTEXT = 70
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _tag(tag: str, *children: Element | str, **attributes: str) -> Element:
     """Strings become text, never markup. The attribute `look` is the class."""
     element = etree.Element(tag)
     for name, value in attributes.items():
-        element.set("class" if name == "look" else name, _UNWRITABLE.sub(" ", value))
+        element.set("class" if name == "look" else name, ILLEGAL.sub(" ", value))
     last = None
     for child in children:
         if not isinstance(child, str):
             element.append(last := child)
         elif last is None:
-            element.text = (element.text or "") + _UNWRITABLE.sub(" ", child)
+            element.text = (element.text or "") + ILLEGAL.sub(" ", child)
         else:
-            last.tail = (last.tail or "") + _UNWRITABLE.sub(" ", child)
+            last.tail = (last.tail or "") + ILLEGAL.sub(" ", child)
     return element
 
 

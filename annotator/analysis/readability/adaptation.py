@@ -14,6 +14,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from annotator.analysis.readability.cues import Floats
 from annotator.analysis.readability.description import Bag, Description
+from annotator.learning.codes import HASHES
 from annotator.learning.features import frequent, restrict
 from annotator.learning.model import Arrays
 
@@ -35,7 +36,7 @@ def _stacked(bags: Sequence[Bag]) -> csr_matrix:
         np.concatenate([bag.codes for bag in bags]),
         pointers,
     )
-    return csr_matrix(entries, shape=(len(bags), 2**31 - 1))
+    return csr_matrix(entries, shape=(len(bags), HASHES))
 
 
 class Adaptation:

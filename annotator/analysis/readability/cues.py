@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,8 @@ from numpy.typing import NDArray
 from annotator.analysis.readability.features import Profile
 from annotator.analysis.readability.tallies import COMMON, CONTENT, Word
 from annotator.learning.codes import code
-from annotator.learning.model import Model
+from annotator.learning.features import unit_rows
+from annotator.learning.model import Model, starter_file
 
 Floats = NDArray[np.float64]
 _REMEMBERED = 150
@@ -60,8 +60,7 @@ _SIGNS, _IS_LENGTH = np.array([cue.sign for cue in CUES]), np.array([cue.is_leng
 def unit_vectors(words: Sequence[str], lang: str) -> NDArray[np.float32]:
     from annotator.syntax.parser import word_vectors
 
-    vectors = word_vectors(words, lang)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6))
+    return unit_rows(word_vectors(words, lang))
 
 
 class Vocabulary:
@@ -143,8 +142,4 @@ _LENGTH = next(at for at, cue in enumerate(CUES) if cue.counted == "words")
 
 @cache
 def starter(lang: str) -> Starter:
-    return Starter(
-        Model.from_bytes(
-            (files("annotator") / "resources" / "models" / f"readability-{lang}.npz").read_bytes()
-        )
-    )
+    return Starter(Model.from_bytes(starter_file("readability", lang).read_bytes()))

@@ -15,6 +15,7 @@ from annotator.analysis.readability.features import Profile
 from annotator.analysis.readability.frequencies import packaged_reference, spelling
 from annotator.analysis.readability.tallies import COMMON, CONTENT, Word
 from annotator.learning.codes import code, cross
+from annotator.learning.features import unit_rows
 
 _QUANTILES = np.array((0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95))
 _ZIPF_STEP, _EDGE, _SAMPLED = 0.6, 30, 10_000
@@ -124,7 +125,7 @@ def _build(profile: Profile, words: list[Word], vocabulary: Vocabulary) -> Itera
     shape = len(content), len(vocabulary.rows)
     sums = csr_matrix((np.ones(len(rows), np.float32), rows, pointers), shape=shape) @ vocabulary.vectors
     yield float(np.linalg.norm(sums.sum(axis=0))) / max(1, len(rows))
-    sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
+    sums = unit_rows(sums)
     yield _mean(np.einsum("ij,ij->i", sums[1:], sums[:-1]), 0.6)
 
 

@@ -8,10 +8,8 @@ from math import log10
 from pathlib import Path
 from typing import Literal
 
-import msgspec
-
-from annotator.core.errors import InputError
 from annotator.core.folders import data_folder
+from annotator.core.installed import read_installed
 
 ListKind = Literal["frequencies", "easy"]
 _COVERED, _EASY_WORDS = 0.77, 3000
@@ -99,9 +97,4 @@ def _user_reference(lang: str, times: tuple[int, int]) -> Reference:
 
 
 def _read(path: Path) -> dict[str, float]:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=dict[str, float])
-    except (OSError, msgspec.DecodeError) as error:
-        raise InputError.at(
-            path, None, "this word list is damaged. Delete it, or install it again."
-        ) from error
+    return read_installed(path, dict[str, float], "word list")

@@ -11,11 +11,10 @@ from scipy.sparse import csr_matrix
 from annotator.analysis.sentiment.features import NAMES, selected, structure_features, weighted_rows
 from annotator.analysis.sentiment.reading import Numbers, Reading
 from annotator.core.progress import Progress, silent
-from annotator.learning.codes import Codes, Vocabulary, cross
+from annotator.learning.codes import HASHES, Codes, Vocabulary, cross
 from annotator.learning.linear import Linear, fit_linear
 from annotator.learning.model import Arrays
 
-_HASHES = 2**31 - 1
 _UNHEARD = 4.0
 """Added to a text's squared length, so that one weak phrase cannot carry a short text."""
 _IS_POLAR = np.array([": words" not in name for name in NAMES])
@@ -109,7 +108,7 @@ def fit_phrases(
     values = np.concatenate([greatest for _, greatest in found]) * scales[places]
     values /= np.sqrt(np.bincount(texts, values**2) + _UNHEARD)[texts]
     used = values > 0
-    hashed = csr_matrix((values[used], (texts[used], codes[places[used]])), shape=(len(found), _HASHES))
+    hashed = csr_matrix((values[used], (texts[used], codes[places[used]])), shape=(len(found), HASHES))
     model = _fit(hashed, np.full((len(found), 1), 0.3), signs, start, penalty, progress)
     assert model.dense is not None
     kept = np.append(0, model.vocabulary).astype(np.int32)
@@ -136,7 +135,7 @@ def fit_structure(
     kept = selected(features, np.sign(signs), least) & _IS_POLAR
     numbers = np.column_stack([features[:, kept], np.ones(len(features))])
     model = _fit(
-        csr_matrix((len(features), _HASHES), dtype=np.float32), numbers, signs, start, penalty, silent
+        csr_matrix((len(features), HASHES), dtype=np.float32), numbers, signs, start, penalty, silent
     )
     assert model.dense is not None
     weights, found = np.zeros(len(NAMES), np.float32), np.diff(model.dense)[:, 0]

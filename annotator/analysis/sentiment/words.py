@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from importlib.resources import files
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from annotator.core.wordnets import (
 )
 from annotator.core.words import spelling
 from annotator.learning.codes import code
-from annotator.learning.model import Model
+from annotator.learning.model import Model, starter_file
 
 STEPS = 127
 """Polarities are stored as bytes: this many steps to 1."""
@@ -96,7 +95,7 @@ def _listed(lexicons: Sequence[Lexicon], spelt: str, lemma: str, upos: str | Non
 
 @lru_cache(maxsize=2)
 def starter(lang: str) -> Model:
-    return Model.from_bytes((files("annotator") / "resources/models" / f"sentiment-{lang}.npz").read_bytes())
+    return Model.from_bytes(starter_file("sentiment", lang).read_bytes())
 
 
 def starter_table(model: Model) -> dict[int, float]:

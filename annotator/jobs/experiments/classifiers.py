@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from annotator.core.progress import Progress
+from annotator.learning.codes import HASHES
 from annotator.learning.experiments.plans import LearnerName, Plan, Value
 from annotator.learning.memory import Memory
 from annotator.learning.memory_options import MemoryOptions, Metric, Voting, Weighting
@@ -45,7 +46,7 @@ def _indicators(values: Symbols) -> csr_matrix:
     rows, width = values.shape
     columns = (values * width + np.arange(width, dtype=np.int32)).ravel()
     parts = np.ones(len(columns), np.float32), columns, np.arange(rows + 1) * width
-    return csr_matrix(parts, shape=(rows, 2**31 - 1))
+    return csr_matrix(parts, shape=(rows, HASHES))
 
 
 def fit(

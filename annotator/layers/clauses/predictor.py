@@ -25,9 +25,9 @@ from annotator.layers.clauses.triggers import (
     triggers_of,
 )
 from annotator.layers.signs.finder import Sign
-from annotator.layers.signs.network import members_of
 from annotator.learning.linear import rankings
 from annotator.learning.model import Model
+from annotator.learning.recurrent import members_of
 from annotator.learning.reuse import in_batches, is_reusing, reused
 
 _RANKED = 9

@@ -7,7 +7,7 @@ from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.pairs import Pairs
 from annotator.layers.coreference.words import Words
 from annotator.learning.model import Arrays
-from annotator.learning.recurrent import Steps, Tensor
+from annotator.learning.recurrent import Steps, Tensor, members_of
 
 
 class Network:
@@ -68,9 +68,4 @@ class Network:
 
 
 def networks(arrays: Arrays) -> list[Network]:
-    """The members of an ensemble, whose arrays are named `0/...`, `1/...`."""
-    members: dict[str, Arrays] = {}
-    for path, array in arrays.items():
-        member, _, name = path.partition("/")
-        members.setdefault(member, {})[name] = array
-    return [Network(Steps(own)) for own in members.values()]
+    return [Network(steps) for steps in members_of(arrays)]

@@ -11,6 +11,7 @@ from annotator.layers.coreference.lexicon import Kind
 from annotator.layers.coreference.mentions import Mentions
 from annotator.layers.coreference.words import bucket
 from annotator.learning.codes import Codes, code, cross, runs, table
+from annotator.learning.features import unit_rows
 
 _NEAREST, _AROUND = 22, 6
 _CONTENT = [code(upos) for upos in ("NOUN", "PROPN", "ADJ", "NUM")]
@@ -105,11 +106,10 @@ class Pairing:
         first = np.maximum(first, head - _AROUND)
         phrase, word = runs(first, np.minimum(self.mentions["last"][involved], head + _AROUND) - first + 1)
         weights = np.isin(words.upos[word], _CONTENT).astype(np.float32)
-        sums = (
+        sums = unit_rows(
             csr_matrix((weights, (phrase, words.row[word])), (len(involved), len(words.vectors)))
             @ words.vectors
         )
-        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6)
         cosines = (sums[involved.searchsorted(anaphors)] @ sums.T)[owners, columns]
         return [2 * cosines, cosines > 0.8]
 

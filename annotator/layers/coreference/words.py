@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from annotator.core.sentences import ROOT, Sentence
 from annotator.core.spans import Fragments
 from annotator.layers.coreference.lexicon import LEXICONS
 from annotator.learning.codes import Codes, code, cross, table
+from annotator.learning.features import unit_rows
 from annotator.syntax.parser import word_vectors
 
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 23, 35, 60, 100, 200])
@@ -64,9 +64,7 @@ class Words:
     def _read_forms(self) -> None:
         rows: dict[str, int] = {}
         self.row = np.array([rows.setdefault(token.form, len(rows)) for token in self.tokens], np.int64)
-        vectors = word_vectors(list(rows), self.lang)
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        self.vectors: NDArray[np.float32] = vectors / np.maximum(lengths, 1e-6)
+        self.vectors = unit_rows(word_vectors(list(rows), self.lang))
         """Of unit length, for each `row`."""
         self.shape = np.array(
             [form[:1].isupper() + 2 * form.isupper() + 4 * form[:1].isdigit() for form in rows], np.int64

@@ -8,6 +8,7 @@ import numpy as np
 from annotator.layers.discourse.features import word_features
 from annotator.layers.discourse.reading import Reading
 from annotator.learning.codes import Codes
+from annotator.learning.features import unit_rows
 from annotator.learning.recurrent import Steps, Tensor
 
 
@@ -28,8 +29,7 @@ def encode(reading: Reading, is_lexical: bool) -> Batch:
 
     rows: dict[str, int] = {}
     words = [rows.setdefault(token.form, len(rows)) for each in reading.sentences for token in each.tokens]
-    vectors = word_vectors(list(rows), reading.lang)
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
+    vectors = unit_rows(word_vectors(list(rows), reading.lang))
     return Batch(reading.lengths, features, vectors, np.array(words))
 
 

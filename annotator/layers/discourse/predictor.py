@@ -17,9 +17,9 @@ from annotator.layers.discourse.features import NAMES, describe
 from annotator.layers.discourse.lessons import lessons_of
 from annotator.layers.discourse.reading import Reading
 from annotator.layers.discourse.scoring import Scorer
-from annotator.layers.signs.network import members_of
 from annotator.learning.model import Model
 from annotator.learning.ranking import Choices
+from annotator.learning.recurrent import members_of
 from annotator.learning.reuse import in_batches, reused
 
 _CHUNK = 6000

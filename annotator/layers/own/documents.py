@@ -14,8 +14,9 @@ from annotator.core.progress import Progress
 from annotator.core.sentences import Sentence
 from annotator.core.vectors import Vector
 from annotator.layers.own.choosing import learnable
-from annotator.layers.own.words import lemma, unit_rows
-from annotator.learning.codes import code
+from annotator.layers.own.words import lemma
+from annotator.learning.codes import HASHES, code
+from annotator.learning.features import unit_rows
 from annotator.learning.linear import Linear, Scores, fit_linear, rankings
 from annotator.learning.model import Model
 from annotator.syntax.parser import word_vectors
@@ -42,9 +43,7 @@ def _features(texts: Sequence[Sequence[Sentence]], lang: str) -> tuple[csr_matri
         values.append(np.concatenate([[0.3], weights]).astype(np.float32))
         meanings.append(unit_rows(word_vectors(list(_content(sentences)), lang)).sum(axis=0))
     pointers = np.cumsum([0, *map(len, codes)])
-    hashed = csr_matrix(
-        (np.concatenate(values), np.concatenate(codes), pointers), shape=(len(texts), 2**31 - 1)
-    )
+    hashed = csr_matrix((np.concatenate(values), np.concatenate(codes), pointers), shape=(len(texts), HASHES))
     return hashed, _WEIGHT_OF_MEANING * unit_rows(np.array(meanings))
 
 

@@ -10,8 +10,9 @@ from annotator.core.items import Item, suggest
 from annotator.core.progress import Progress, stage
 from annotator.core.vectors import Vector
 from annotator.layers.own.choosing import NONE, chances, fit, learnable, offers
-from annotator.layers.own.words import Words, banded, lemma, outline, unit_rows
+from annotator.layers.own.words import Words, banded, lemma, outline
 from annotator.learning.codes import Codes, cross, table
+from annotator.learning.features import unit_rows
 from annotator.learning.linear import Linear, Scores
 from annotator.learning.model import Model
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from annotator.core.sentences import ROOT, Sentence, Token
 from annotator.learning.codes import Codes, code
+from annotator.learning.features import unit_rows
 from annotator.learning.linear import Scores
 from annotator.syntax.parser import word_vectors
 
@@ -26,10 +27,6 @@ def outline(form: str) -> str:
 
 def lemma(token: Token) -> str:
     return (token.lemma or token.form).lower()
-
-
-def unit_rows(vectors: Scores) -> Scores:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6), np.float32)
 
 
 def banded(numbers: Codes) -> Codes:

@@ -9,9 +9,10 @@ from annotator.core.sentences import Token
 from annotator.layers.signs.features import ANCHORS, NAMES, TOKEN_FEATURES, Description, combine
 from annotator.layers.signs.finder import Sign
 from annotator.learning.codes import Codes, code, cross
+from annotator.learning.features import unit_rows
 from annotator.learning.linear import Scores
 from annotator.learning.model import Arrays
-from annotator.learning.recurrent import Steps, Tensor
+from annotator.learning.recurrent import Steps, Tensor, members_of
 from annotator.syntax.parser import word_vectors
 
 
@@ -44,11 +45,10 @@ def encode(sentences: Iterable[tuple[Sequence[Token], Sequence[Sign]]], lang: st
             of_tokens += column
         lengths.append(len(tokens))
         words += [rows.setdefault(token.form, len(rows)) for token in tokens]
-    vectors = word_vectors(list(rows), lang)
     return Batch(
         np.array(lengths),
         cross("token", np.arange(TOKEN_FEATURES), _codes(of_tokens, TOKEN_FEATURES)),
-        vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6),
+        unit_rows(word_vectors(list(rows), lang)),
         np.array(words),
         combine(_codes(of_signs, len(NAMES))),
         np.array(anchors).reshape(-1, ANCHORS),
@@ -72,15 +72,6 @@ def read_signs(do: Steps, batch: Batch, states: Tensor) -> Tensor:
     """A state for each sign, from which the layer `labels` scores the classes."""
     around = do.take(states, batch.anchors.ravel()).reshape(len(batch.anchors), -1)
     return do.activate(do.dense("around", around) + do.dense("features", do.embed("sign", batch.signs)))
-
-
-def members_of(arrays: Arrays) -> list[Steps]:
-    """The names of each network's arrays begin with its number and a slash."""
-    members: dict[str, Arrays] = {}
-    for path, array in arrays.items():
-        number, name = path.split("/")
-        members.setdefault(number, {})[name] = array
-    return [Steps(member) for member in members.values()]
 
 
 class Ensemble:
