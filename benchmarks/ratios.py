@@ -1,18 +1,16 @@
 """Prints each ratio that Annotator is held to beside its target, from one run of about ten minutes.
 
-python benchmarks/ratios.py CORPORA [--only predict memory]
+python benchmarks/ratios.py CORPORA [--only predict memory start keys workspaces]
 """
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from running import FOUR_LAYERS, command, scratch_folder, stock_spacy, write_texts
+from at_scale import keys, start, workspaces
+from running import FOUR_LAYERS, Figure, command, scratch_folder, stock_spacy, write_texts
 
 from annotator.core.languages import LANGUAGES
-
-Figure = tuple[str, float, str]
-"""What was measured, the result and the target."""
 
 
 def predict(corpora: Path) -> Iterator[Figure]:
@@ -34,7 +32,7 @@ def memory(corpora: Path) -> Iterator[Figure]:
     yield "memory: GB a worker", peaks[1] / 1024, "under 1.5"
 
 
-PARTS = {each.__name__: each for each in (predict, memory)}
+PARTS = {each.__name__: each for each in (predict, memory, start, keys, workspaces)}
 
 
 def main() -> None:

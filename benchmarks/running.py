@@ -15,6 +15,8 @@ from texts import running_text
 
 from annotator.syntax.installer import pipeline_path
 
+Figure = tuple[str, float, str]
+"""What was measured, the result and the target."""
 FOUR_LAYERS = "predict texts.jsonl --layers signs,roles,coreference,aspects -o out.jsonl"
 _STOCK = """
 import json, spacy, sys

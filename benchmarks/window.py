@@ -44,25 +44,25 @@ QMainWindow.show = show
 """
 EMPTY = "app = QApplication([]); window = QMainWindow(); window.resize(1400, 880); window.show(); app.exec()"
 OURS = "from annotator.cli import main; main()"
+BARE = "an empty PySide6 window"
+DECIDING, PAGING = ["Return", "Return", "2", "Return", "Del", "Return", "Space"], ["PgDown"]
+SWITCHING = ["Ctrl+PgDown", "Ctrl+PgUp"]
 
 
-def time_starts(project: Path) -> None:
+def time_starts(arguments: dict[str, list[Path]], rounds: int = 9) -> dict[str, float]:
+    """Median seconds until the first frame, by the name of what is opened, and under BARE the baseline's."""
     compileall.compile_dir(Path(annotator.__file__).parent, quiet=1)  # As after an installation.
-    programs = {
-        "empty PySide6 window": [EMPTY],
-        "welcome page": [OURS],
-        "the long document": [OURS, str(project)],
-    }
+    programs = {BARE: [EMPTY]} | {name: [OURS, *map(str, paths)] for name, paths in arguments.items()}
     times: dict[str, list[float]] = {name: [] for name in programs}
-    for _ in range(9):
-        for name, (code, *arguments) in programs.items():
+    for _ in range(rounds):
+        for name, (code, *paths) in programs.items():
             began = time.perf_counter()
-            subprocess.run([sys.executable, "-c", UNTIL_PAINTED + code, *arguments], check=True)
+            subprocess.run([sys.executable, "-c", UNTIL_PAINTED + code, *paths], check=True)
             times[name].append(time.perf_counter() - began)
-    baseline = statistics.median(times["empty PySide6 window"])
-    for name, seconds in times.items():
-        median = statistics.median(seconds)
-        print(f"start, {name:36} {median * 1000:6.0f} ms  {median / baseline:5.2f} x")
+    medians = {name: statistics.median(seconds) for name, seconds in times.items()}
+    for name, median in medians.items():
+        print(f"start, {name:36} {median * 1000:6.0f} ms  {median / medians[BARE]:5.2f} x")
+    return medians
 
 
 def wait(condition: Callable[[], object]) -> None:
@@ -70,7 +70,8 @@ def wait(condition: Callable[[], object]) -> None:
         QTest.qWait(5)
 
 
-def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], object] = lambda: None) -> None:
+def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], object] = lambda: None) -> float:
+    """Returns the 95th percentile, in milliseconds."""
     times = []
     for key in islice(cycle(keys), count):
         meanwhile()
@@ -81,17 +82,18 @@ def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], ob
         QApplication.processEvents()
         QApplication.processEvents()
         times.append((time.perf_counter() - began) * 1000)
-    middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    middle, high = statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1]
     print(f"{name:43} median {middle:5.1f} ms  95% {high:5.1f} ms  worst {max(times):5.1f} ms")
+    return high
 
 
-def time_chains(window: Window, deciding: list[str], paging: list[str]) -> None:
+def time_chains(window: Window) -> None:
     assert window.view
     workspace, chance = window.view.annotate, random.Random(0)
     entities = workspace.chaining.entities
     print(f"{len(entities.members):,} entities with {len(entities.shown):,} mentions")
-    time_keys("coreference: decide", deciding, 400)
-    time_keys("coreference: scroll a page", paging, 100)
+    time_keys("coreference: decide", DECIDING, 400)
+    time_keys("coreference: scroll a page", PAGING, 100)
 
     def select(view: QListView, rows: list[int]) -> None:
         view.selectionModel().setCurrentIndex(
@@ -122,13 +124,12 @@ def time_interaction(project: Path) -> None:
     wait(lambda: view.annotate.editor.focus.item)
     print(f"first suggestions after {time.perf_counter() - began:.1f} s")
     Trainer.of(view.session).set_automatic(False)  # Training is timed apart.
-    deciding, paging = ["Return", "Return", "2", "Return", "Del", "Return", "Space"], ["PgDown"]
-    time_keys("signs: decide, while predicting", deciding, 200)
+    time_keys("signs: decide, while predicting", DECIDING, 200)
     wait(lambda: view.feed.is_idle)
     print(f"all suggestions after {time.perf_counter() - began:.1f} s")
-    time_keys("signs: decide", deciding, 700)
+    time_keys("signs: decide", DECIDING, 700)
     time_keys("signs: undo and redo", ["Ctrl+Z"] * 20 + ["Ctrl+Shift+Z"] * 20, 120)
-    time_keys("signs: scroll a page", paging, 100)
+    time_keys("signs: scroll a page", PAGING, 100)
     window.commands["models"].trigger()
     card = view.pages["models"].page.card
     window.commands["annotate"].trigger()
@@ -137,25 +138,25 @@ def time_interaction(project: Path) -> None:
         if not card.worker.is_busy:
             card.retrain.click()
 
-    time_keys("signs: decide, while training", deciding, 400, keep_training)
-    time_keys("signs: scroll a page, while training", paging, 200, keep_training)
+    time_keys("signs: decide, while training", DECIDING, 400, keep_training)
+    time_keys("signs: scroll a page, while training", PAGING, 200, keep_training)
     card.cancel.click()
     wait(lambda: view.feed.is_idle)
     for layer in ("clauses", "roles"):
         view.annotate.use_layer(layer)
-        time_keys(f"{layer}: decide", deciding, 300)
-        time_keys(f"{layer}: scroll a page", paging, 100)
+        time_keys(f"{layer}: decide", DECIDING, 300)
+        time_keys(f"{layer}: scroll a page", PAGING, 100)
     view.annotate.use_layer("coreference")
-    time_chains(window, deciding, paging)
-    time_keys("coreference: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    time_chains(window)
+    time_keys("coreference: switch document", SWITCHING, 40)
     view.annotate.use_layer("signs")
-    time_keys("signs: switch document", ["Ctrl+PgDown", "Ctrl+PgUp"], 40)
+    time_keys("signs: switch document", SWITCHING, 40)
     view.session.show(list(view.session.entries)[-1])
     view.annotate.use_layer("aspects")
     window.commands["summary"].trigger()
     view.annotate.canvas.setFocus()
-    time_keys("aspects: decide, with the chart open", deciding, 300)
-    time_keys("aspects: scroll a page", paging, 100)
+    time_keys("aspects: decide, with the chart open", DECIDING, 300)
+    time_keys("aspects: scroll a page", PAGING, 100)
     view.annotate.use_layer("signs")
     view.session.show(next(iter(view.session.entries)))
     window.close()
@@ -173,7 +174,7 @@ def main() -> None:
             texts = [running_text(arguments.corpora, "en", size) for size in (arguments.tokens, 1_000)]
             annotator.import_documents(project, [*texts, reviews(arguments.corpora, arguments.tokens // 4)])
         time_interaction(path)
-        time_starts(path)
+        time_starts({"the welcome page": [], "the long document": [path]})
 
 
 if __name__ == "__main__":
