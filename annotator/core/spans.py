@@ -44,12 +44,16 @@ def covers(stretches: Sequence[Span], span: Span) -> bool:
 
 def bridged(spans: Iterable[Span], text: str) -> list[Span]:
     """Like `union`, but white space does not keep spans apart."""
-    joined: list[Span] = []
-    for start, end in union(spans):
-        if joined and text[joined[-1][1] : start].isspace():
-            start = joined.pop()[0]
-        joined.append((start, end))
-    return joined
+    if not (ordered := sorted(spans)):
+        return []
+    joined, (first, last) = [], ordered[0]
+    for start, end in ordered:  # In one lean pass, since a novel has a review for each sentence.
+        if start > last and not text[last:start].isspace():
+            joined.append((first, last))
+            first, last = start, end
+        elif end > last:
+            last = end
+    return [*joined, (first, last)]
 
 
 def gaps(span: Span, inside: Iterable[Span]) -> list[Span]:

@@ -60,6 +60,8 @@ class Feed(QObject):
 
     def is_pending(self, layer: str, index: int) -> bool:
         sheet = self._session.sheet
+        if sheet and sheet.awaits_chains(layer):
+            return True
         if self._is_held or self.is_idle or not sheet:
             return False
         is_whole = layer in sheet.layers() and sheet.layer(layer).is_whole
@@ -104,7 +106,7 @@ class Feed(QObject):
             uids = list(session.entries)
             here = uids.index(sheet.entry.uid)
             for uid in uids[here + 1 :] + uids[:here]:
-                yield from self._due(Sheet(session.project, session.entries[uid], ""), 0)
+                yield from self._due(session.shelf.kept(uid) or Sheet(session.project, session.entries[uid], ""), 0)
 
     def _next_batch(self) -> list[Work] | Sheet | None:
         """None when all is done; empty if the time ran out before anything was found."""

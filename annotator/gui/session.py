@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog
 
 from annotator.core.items import Place
+from annotator.gui.shelf import Shelf
 from annotator.store.history import Reversal
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
@@ -37,6 +38,9 @@ class Session(QObject):
         self._follow_blindness()
         self.entries: dict[str, Entry] = {entry.uid: entry for entry in project.entries()}
         self.sheet: Sheet | None = None
+        self.shelf = Shelf(self, project)
+        self.shelf.finished.connect(self.document_changed)
+        self.document_changed.connect(self.shelf.forget)
         self.is_locked = False
         """Whether a worker is importing or merging, and holds the file meanwhile."""
         self._outside_changes = project.db.outside_changes()
@@ -67,6 +71,7 @@ class Session(QObject):
 
     def set_locked(self, is_locked: bool) -> None:
         self.is_locked = is_locked
+        self.shelf.pause(is_locked)
         if not is_locked:
             self.unlocked.emit()
 
@@ -76,6 +81,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self.is_locked, self.sheet = True, None
+        self.shelf.pause(True)
         self.blockSignals(True)
         self.project.close()
 
@@ -92,7 +98,7 @@ class Session(QObject):
         entry = self.entries.get(uid or "") or next(iter(self.entries.values()), None)
         if self.sheet and (self.sheet.entry, self.sheet.annotator) == (entry, self.annotator):
             return
-        sheet = Sheet(self.project, entry, self.annotator) if entry else None
+        sheet = self.shelf.take(entry, self.annotator) if entry else None
         self.leaving.emit()
         self.sheet = sheet
         self.sheet_changed.emit()
@@ -120,6 +126,7 @@ class Session(QObject):
         self.entries = {entry.uid: entry for entry in self.project.entries()}
         if before != list(self.entries.values()):
             self.documents_changed.emit()
+        self.shelf.forget()
         if self.sheet:
             self.sheet.forget()
         if self.project.layers() != self.definitions:

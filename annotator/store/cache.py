@@ -1,6 +1,6 @@
 """Parses and suggestions. They belong to nobody and can be made again, so undo passes them by."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from annotator.core.items import Item
@@ -52,13 +52,28 @@ def parsed_passages(project: Project, entry: Entry, between: tuple[int, int]) ->
     return set(_by_passage(project, entry.uid, between, query, entry.lang))
 
 
+def _stored_suggestions(project: Project, uid: str, layer: str, key: float) -> bytes | None:
+    query = "SELECT body FROM suggestions WHERE document = ? AND layer = ? AND passage = ?"
+    stored: bytes | None = project.db.value(query, uid, layer, key)
+    return stored
+
+
 def load_suggestions(project: Project, uid: str, layer: str, passage: int) -> list[Item]:
     edition = project.editions.of(uid)
-    stored = project.db.value(
-        "SELECT body FROM suggestions WHERE document = ? AND layer = ? AND passage = ?",
-        *(uid, layer, packing.key(edition, passage)),
-    )
+    stored = _stored_suggestions(project, uid, layer, packing.key(edition, passage))
     return packing.unpacked(project.db, edition, stored, Item) if stored else []
+
+
+def load_chains(project: Project, uid: str, layer: str) -> Iterator[list[Item]]:
+    """The suggestions for the whole document, in small parts."""
+    if stored := _stored_suggestions(project, uid, layer, WHOLE):
+        yield from packing.unpacked_in_parts(project.db, project.editions.of(uid), stored)
+
+
+def chains_edition(project: Project, uid: str, layer: str) -> object:
+    """Differs once the suggestions for the whole document have been made again."""
+    query = """SELECT stamp, length(body) FROM suggestions WHERE document = ? AND layer = ? AND passage = ?"""
+    return project.db.query(query, uid, layer, WHOLE)
 
 
 def save_suggestions(

@@ -1,7 +1,6 @@
 """Changes to a person's chains, gathered so that they commit as one command."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -56,11 +55,7 @@ class ChainDraft:
         if entity not in self.entities.clusters:
             return None
         origin = Suggestion(fragments=self.entities.clusters[entity][0].fragments)
-        return None if origin in self._origins else origin
-
-    @cached_property
-    def _origins(self) -> set[Suggestion | None]:
-        return {item.suggestion for item in self.entities.own.values() if not item.parent}
+        return None if self.entities.origins[origin] else origin
 
     def rename(self, entity: str, name: str) -> None:
         chain = self.chain(entity)

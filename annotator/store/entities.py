@@ -5,14 +5,15 @@ placed. So whatever a model proposes, what they joined stays joined and what the
 """
 
 from bisect import bisect_left, insort
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 
 from msgspec.structs import replace
 
 from annotator.core.chains import is_link, is_mention
-from annotator.core.items import Item
-from annotator.core.spans import Fragments, Span, covers
+from annotator.core.items import Item, Suggestion
+from annotator.core.spans import Fragments, Span, covers, gaps
 
 Claims = Callable[[Fragments], Item | None]
 """The person's own mention that stands for a suggested place."""
@@ -32,12 +33,13 @@ class Entities:
         self.own: dict[str, Item] = {}
         self.links: dict[str, dict[str, Item]] = {}
         """By the id of the anaphor."""
-        self.proposed = {item.fragments: item for item in suggested if is_mention(item)}
+        self.origins = Counter[Suggestion | None]()
+        """Of the person's own chains, the suggested ones that they were made from."""
+        self.proposed: dict[Fragments, Item] = {}
         self.clusters: dict[str, list[Item]] = {}
-        self._proposed_places = sorted(self.proposed)
-        for place in self._proposed_places:
-            self.clusters.setdefault(self.proposed[place].parent, []).append(self.proposed[place])
-        self._given_names = {item.id: item.label for item in suggested if not item.parent}
+        self._proposed_in: dict[int, list[Fragments]] = {}
+        self._longest = 0
+        self._given_names: dict[str, str] = {}
         self.shown: dict[Fragments, Item] = {}
         self.entity_of: dict[Fragments, str] = {}
         self.members: dict[str, set[Fragments]] = {}
@@ -50,13 +52,34 @@ class Entities:
         self._by_size: list[str] = []
         self._resized: set[str] = set()
         self.edition = 0
-        for item in own:
-            self._enter(item)
-        for cluster in self.clusters:
-            self._follow(cluster)
-        # Handed out by size, so that the main entities never share one.
         self._colours = count()
-        self._colour_of = {entity: next(self._colours) for entity in self.by_size()}
+        self._colour_of: dict[str, int] = {}
+        deque(self.taking_in(own, suggested), 0)
+
+    def taking_in(self, own: Iterable[Item], suggested: Iterable[Item]) -> Iterator[None]:
+        """Fills an empty one in small steps, between which the window can draw."""
+        for item in suggested:
+            if is_mention(item):
+                self.proposed[item.fragments] = item
+                self._proposed_in.setdefault(self._passage_at(item.start), []).append(item.fragments)
+                self._longest = max(self._longest, item.end - item.start)
+            elif not item.parent:
+                self._given_names[item.id] = item.label
+            yield
+        for index in sorted(self._proposed_in):
+            for place in sorted(set(self._proposed_in[index])):
+                self.clusters.setdefault(self.proposed[place].parent, []).append(self.proposed[place])
+            yield
+        for item in own:
+            yield self._enter(item)
+        for cluster in self.clusters:
+            yield self._follow(cluster)
+        for entity in self.members:
+            yield self._rank(entity)
+        self._resized.clear()
+        for entity in self._by_size:  # Handed out by size, so that the main entities never share one.
+            self._colour_of[entity] = next(self._colours)
+            yield
 
     def claim(self, place: Fragments) -> Item | None:
         return self._own_at.get(place) or self._moved_from.get(place)
@@ -103,6 +126,8 @@ class Entities:
 
     def _enter(self, item: Item) -> None:
         self.own[item.id] = item
+        if not item.parent:
+            self.origins[item.suggestion] += 1
         if is_link(item):
             self.links.setdefault(item.parent, {})[item.id] = item
         elif is_mention(item):
@@ -114,6 +139,8 @@ class Entities:
 
     def _leave(self, item: Item) -> None:
         del self.own[item.id]
+        if not item.parent:
+            self.origins[item.suggestion] -= 1
         self.links.get(item.parent, {}).pop(item.id, None)
         if self._own_at.get(item.fragments) is item:
             del self._own_at[item.fragments]
@@ -139,15 +166,7 @@ class Entities:
             for item in changed.values()
             if item and is_mention(item)
         }
-        before = set(self.members)
-        for start, end in set(reviewed) ^ set(self._reviewed) if reviewed is not self._reviewed else ():
-            # Only open suggestions can be hidden, and only hidden ones can come back.
-            first, last = (bisect_left(self._proposed_places, ((edge, 0),)) for edge in (start, end))
-            touched |= {
-                self.proposed[place].parent
-                for place in self._proposed_places[first:last]
-                if place not in self._own_at
-            }
+        touched |= {self.proposed[place].parent for place in self._opened_or_closed(reviewed)}
         self._reviewed = reviewed
         for item in earlier:
             self._leave(item)
@@ -156,13 +175,30 @@ class Entities:
         for cluster in touched:
             self._follow(cluster)
         # A suggested entity keeps its colour when it becomes the person's own.
-        freed = {self._colour_of.get(entity) for entity in before - self.members.keys()}
-        for entity in self.members.keys() - self._colour_of.keys():
+        gone = (each for each in self._resized if each in self._ranks and each not in self.members)
+        freed = {self._colour_of.get(entity) for entity in gone}
+        for entity in self._resized:
+            self._rank(entity)
+        for entity in [each for each in self._resized if each in self.members and each not in self._colour_of]:
             colour = colours.get(entity)
             self._colour_of[entity] = (
                 colour if colour is not None and colour in freed else next(self._colours)
             )
+        self._resized.clear()
         self.edition += 1
+
+    def _opened_or_closed(self, reviewed: list[Span]) -> Iterator[Fragments]:
+        """The undecided suggestions that reach into text which was reviewed and is not, or the reverse."""
+        if reviewed is self._reviewed:
+            return
+        old, new = set(self._reviewed), set(reviewed)
+        gone, come = sorted(old - new), sorted(new - old)
+        for these, those in ((gone, come), (come, gone)):
+            for start, end in (part for stretch in these for part in gaps(stretch, those)):
+                for index in range(self._passage_at(start - self._longest), self._passage_at(end) + 1):
+                    for place in self._proposed_in.get(index, ()):
+                        if place[0][0] < end and start < place[-1][1] and place not in self._own_at:
+                            yield place
 
     def mentions(self, entity: str) -> list[Fragments]:
         """In the order of the text."""
@@ -170,17 +206,19 @@ class Entities:
             self._ordered[entity] = sorted(self.members.get(entity, ()))
         return self._ordered[entity]
 
+    def _rank(self, entity: str) -> None:
+        if entity in self._ranks:
+            del self._by_size[self.rank(entity)], self._ranks[entity]
+        if entity in self.members:
+            self._ranks[entity] = -len(self.members[entity]), self.mentions(entity)[0][0][0], entity
+            insort(self._by_size, entity, key=self._ranks.__getitem__)
+
     def by_size(self) -> list[str]:
-        """Only those that have changed are put in their place again."""
-        order, ranks = self._by_size, self._ranks
-        for entity in self._resized:
-            if entity in ranks:
-                del order[bisect_left(order, ranks[entity], key=ranks.__getitem__)], ranks[entity]
-            if entity in self.members:
-                ranks[entity] = -len(self.members[entity]), self.mentions(entity)[0][0][0], entity
-                insort(order, entity, key=ranks.__getitem__)
-        self._resized.clear()
-        return order.copy()
+        return self._by_size.copy()
+
+    def rank(self, entity: str) -> int:
+        """Its place in `by_size`."""
+        return bisect_left(self._by_size, self._ranks[entity], key=self._ranks.__getitem__)
 
     def colour(self, entity: str) -> int:
         return self._colour_of.get(entity, 0)

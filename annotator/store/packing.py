@@ -1,7 +1,8 @@
 """Parses and suggestions as the file has them: like records, in offsets that later mends leave alone."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -21,6 +22,7 @@ WHOLE = -1
 """In place of a passage: the suggestions are for the whole document."""
 IMPORTED = "imported"
 """The stamp of suggestions that came from a file. They stay until someone changes the model or a tree."""
+_PART, _NEXT_ITEM = 32_000, b'},{"id":'
 
 
 class _Mended(Struct, Generic[T]):
@@ -68,3 +70,20 @@ def unpacked(database: Database, edition: Edition | None, stored: bytes, kind: t
         return things
     seen = UNMENDED if isinstance(value, list) else Revision(value.mends)
     return _carried(edition.carrier(seen, _hull(things)), things)
+
+
+def unpacked_in_parts(database: Database, edition: Edition | None, stored: bytes) -> Iterator[list[Item]]:
+    """The same items, a millisecond's worth at a time; but those of a mended text are carried all at once."""
+    inflater, waiting = zlib.decompressobj(), b""
+    for at in range(0, 0 if edition else len(stored), _PART):
+        try:
+            waiting += inflater.decompress(stored[at : at + _PART])
+        except zlib.error as error:
+            raise database.damaged() from error
+        # A cut inside an item's values leaves brackets open, so it waits for more.
+        with suppress(ValueError, msgspec.DecodeError):
+            cut = waiting.rindex(_NEXT_ITEM) + 1
+            items, waiting = msgspec.json.decode(waiting[:cut] + b"]", type=list[Item]), b"[" + waiting[cut + 1 :]
+            yield items
+    is_plain = inflater.eof and waiting.startswith(b"[")
+    yield decoded(database, waiting, list[Item]) if is_plain else unpacked(database, edition, stored, Item)

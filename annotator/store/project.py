@@ -27,6 +27,8 @@ EVERYWHERE: Span = (0, 2**62)
 GUIDELINES = "scheme:guidelines"
 DEFINITION = "layer:"
 """Starts the id of the record that defines a layer of the project's own."""
+_REVIEWS = """FROM records WHERE kind = 'review' AND document = ? AND layer = ? AND annotator = ?
+AND body IS NOT NULL"""
 _LIVE = "document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"
 
 
@@ -132,28 +134,43 @@ class Project:
         here = {item.id for item in items}
         return [item for item in items if not is_link(item) or item.target in here or self.item(item.target)]
 
-    def _reviews(self, uid: str, layer: str, annotator: str) -> dict[str, list[Span]]:
+    def items_in_parts(self, uid: str, layer: str, annotator: str) -> Iterator[list[Item]]:
+        """All of one person's, a millisecond's worth at a time; but those of a mended text all at once."""
+        if self.editions.of(uid):
+            yield self.items(uid, layer, annotator)
+            return
+        query = """SELECT rowid, body FROM records INDEXED BY records_by_person WHERE document = ?
+        AND kind = 'item' AND layer = ? AND annotator = ? AND body IS NOT NULL AND rowid > ?
+        ORDER BY rowid LIMIT 300"""
+        last = 0
+        while rows := self.db.query(query, uid, layer, annotator, last):
+            last = rows[-1][0]
+            yield self.decode(f"[{','.join(body for _, body in rows)}]", list[Item])
+
+    def _reviews(self, uid: str, layer: str, annotator: str, near: Span | None = None) -> dict[str, list[Span]]:
+        edition = self.editions.of(uid)
+        narrowing = "AND position < ? AND json_extract(body, '$[1]') > ?" if near and not edition else ""
         rows = self.db.query(
-            """SELECT id, revision, body FROM records WHERE kind = 'review' AND document = ? AND layer = ?
-            AND annotator = ? AND body IS NOT NULL""",
+            f"SELECT id, revision, body {_REVIEWS} {narrowing}",
             *(uid, layer, annotator),
+            *(near[::-1] if near and narrowing else ()),
         )
-        spans, edition = (
-            self.decode(f"[{','.join(row[2] for row in rows)}]", list[Span]),
-            self.editions.of(uid),
-        )
+        spans = self.decode(f"[{','.join(row[2] for row in rows)}]", list[Span])
         return {
             record: edition.reviewed(revision, span) if edition else [span]
             for (record, revision, _), span in zip(rows, spans, strict=True)
         }
 
-    def reviews(self, uid: str, layer: str, annotator: str) -> dict[str, Span]:
-        """By record, from the first word that it covers to the last."""
-        found = self._reviews(uid, layer, annotator)
+    def reviews(self, uid: str, layer: str, annotator: str, near: Span | None = None) -> dict[str, Span]:
+        """By record, from the first word that it covers to the last. Some that miss `near` are left out."""
+        found = self._reviews(uid, layer, annotator, near)
         return {record: (parts[0][0], parts[-1][1]) for record, parts in found.items() if parts}
 
     def reviewed(self, uid: str, layer: str, annotator: str) -> list[Span]:
         """The stretches that someone went through, without text that was put in since."""
+        if not self.editions.of(uid):
+            joined = self.db.value(f"SELECT group_concat(body) {_REVIEWS}", uid, layer, annotator)
+            return self.decode(f"[{joined or ''}]", list[Span])
         return [part for parts in self._reviews(uid, layer, annotator).values() for part in parts]
 
     def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:

@@ -1,13 +1,13 @@
 """One person's view of one document, read a passage at a time so that its length does not matter."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from annotator.core.items import Item, Suggestion
+from annotator.core.items import Item, Suggestion, in_reading_order
 from annotator.core.people import GOLD
 from annotator.core.relabelling import as_offered
 from annotator.core.schema import DUMMY, Layer
@@ -49,6 +49,10 @@ class Sheet:
         self._verbs: dict[tuple[str, str], Counter[str]] = {}
         self._entities: dict[str, Entities] = {}
         self._layers: dict[str, Layer] = {}
+        self._decided: dict[int, dict[str, list[Item]]] = {}
+        self.pace: Callable[[str], object] | None = None
+        """If set, views do not wait for a layer's chains: it is told to go through their `readings`."""
+        self.readings: dict[str, Iterator[None]] = {}
 
     def forget(self, index: int | None = None) -> None:
         """Read a passage, or everything, afresh when it is next asked for."""
@@ -60,23 +64,34 @@ class Sheet:
                 self._reviewed,
                 self._verbs,
                 self._entities,
+                self.readings,
+                self._decided,
                 self._layers,
             ):
                 known.clear()
         else:
             self._views.pop(index, None)
             self._sentences.pop(index, None)
+            self._decided.pop(index, None)
+
+    def forget_passages(self) -> None:
+        """Keep only what is costly to read: the chains, and what is reviewed on the layers of the text."""
+        for known in (self._views, self._sentences, self._verbs, self._decided):
+            known.clear()
+        self._reviewed = {name: each for name, each in self._reviewed.items() if name in self.layers()}
 
     def forget_chains(self, layer: str) -> None:
+        self.readings.pop(layer, None)
         self._entities.pop(layer, None)
         self._forget_views(layer)
 
     def _forget_views(self, layer: str) -> None:
-        for views in self._views.values():
+        for views in (*self._views.values(), *self._decided.values()):
             views.pop(layer, None)
 
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
         self._reviewed.pop(layer, None)
+        self.readings.pop(layer, None)
         if layer in self._entities:
             changed = {record: (item := self.project.item(record)) and self._seen(item) for record in records}
             self.note_chain_decision(layer, changed, self.reviewed(layer))
@@ -96,6 +111,7 @@ class Sheet:
         """Keep up with an edit without reading more than it touched."""
         self._reviewed[layer] = reviewed
         self._views.get(index, {}).pop(layer, None)
+        self._decided.get(index, {}).pop(layer, None)
         if self.shape(layer) == "link":  # Relations from other passages may end here.
             self._forget_views(layer)
         if [lemma for lemma in lemmas if self._verbs.pop((layer, lemma), None) is not None]:
@@ -127,6 +143,9 @@ class Sheet:
             self._reviewed[layer] = bridged(stretches, self.text)
         return self._reviewed[layer]
 
+    def has_read_reviews(self, layer: str) -> bool:
+        return layer in self._reviewed
+
     def _seen(self, item: Item) -> Item:
         return replace(item, suggestion=None) if self.is_blind and item.suggestion else item
 
@@ -134,21 +153,53 @@ class Sheet:
         items = self.project.items(self.entry.uid, layer, self.annotator, within)
         return list(map(self._seen, items)) if self.is_blind else items
 
-    def _suggested(self, layer: str, passage: int) -> list[Item]:
+    @property
+    def _sees_suggestions(self) -> bool:
         """The gold is made of people's work, so no model adds to it."""
-        if self.is_blind or self.annotator == GOLD:
+        return not self.is_blind and self.annotator != GOLD
+
+    def _suggested(self, layer: str, passage: int) -> list[Item]:
+        if not self._sees_suggestions:
             return []
-        suggested = cache.load_suggestions(self.project, self.entry.uid, layer, passage)
+        return self._offered(layer, cache.load_suggestions(self.project, self.entry.uid, layer, passage))
+
+    def _offered(self, layer: str, suggested: list[Item]) -> list[Item]:
         return as_offered(suggested, schema) if (schema := self.layers().get(layer)) else suggested
+
+    def _reading(self, layer: str) -> Iterator[None]:
+        own, suggested = list[Item](), list[Item]()
+        for part in self.project.items_in_parts(self.entry.uid, layer, self.annotator):
+            yield own.extend(map(self._seen, part) if self.is_blind else part)
+        for part in cache.load_chains(self.project, self.entry.uid, layer) if self._sees_suggestions else ():
+            yield suggested.extend(part)
+        entities = Entities((), (), self.reviewed(layer), self.passage_at)
+        yield from entities.taking_in(own, self._offered(layer, suggested))
+        self._entities[layer] = entities
 
     def entities(self, layer: str) -> Entities:
         """Chains run through the whole document, so these are read whole."""
         if layer not in self._entities:
-            own, suggested = self._own(layer), self._suggested(layer, cache.WHOLE)
-            self._entities[layer] = Entities(own, suggested, self.reviewed(layer), self.passage_at)
+            deque(self.readings.pop(layer, None) or self._reading(layer), 0)
         return self._entities[layer]
 
+    def awaits_chains(self, layer: str) -> bool:
+        """Whether they are still being read, which begins with this question."""
+        if not self.pace or layer in self._entities or self.shape(layer) != "chain":
+            return False
+        if layer not in self.readings:
+            self.readings[layer] = self._reading(layer)
+            self.pace(layer)
+        return True
+
+    def decided(self, layer: str, index: int) -> list[Item]:
+        """The person's own items alone, which take a fraction of the time of a view."""
+        if layer not in (known := self._decided.setdefault(index, {})):
+            known[layer] = in_reading_order(self._own(layer, self.reach(index)))
+        return known[layer]
+
     def view(self, layer: str, index: int) -> View:
+        if self.awaits_chains(layer):
+            return View([], {}, [], [])
         views = self._views.setdefault(index, {})
         if layer not in views and self.shape(layer) == "chain":
             views[layer] = View(self.entities(layer).in_passage(index), {}, [], [])

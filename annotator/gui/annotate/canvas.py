@@ -67,7 +67,7 @@ class Canvas(Pages):
         editor, layer = self._editor, self._editor.layer
         # Mentions and clauses would underline half the text, so they show only on their own layer.
         views = {
-            name: editor.sheet.items(name, index)
+            name: (editor.sheet.items if name == layer.name else editor.sheet.decided)(name, index)
             for name, each in editor.sheet.layers().items()
             if name not in self._settings.hidden_layers and each.shape != "document"
             if name == layer.name or not each.nests

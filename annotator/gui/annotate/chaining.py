@@ -22,6 +22,7 @@ _PRONOUN = re.compile(
     re.IGNORECASE,
 )
 _NAMING_MENTIONS = 12
+_NONE_YET = Entities((), (), [], int)
 
 
 class Chaining(QObject):
@@ -42,7 +43,12 @@ class Chaining(QObject):
 
     @property
     def entities(self) -> Entities:
-        return self._editor.sheet.entities(self._editor.layer.name)
+        return _NONE_YET if self.is_reading else self._editor.sheet.entities(self._editor.layer.name)
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the chains of a long document are still on their way."""
+        return self._editor.has_chains and self._editor.sheet.awaits_chains(self._editor.layer.name)
 
     @property
     def entity(self) -> str:
@@ -99,7 +105,7 @@ class Chaining(QObject):
 
     def take_aim(self, aim: str) -> None:
         editor = self._editor
-        if not editor.focus.fragments or (aim == MERGE and not self.entity):
+        if not editor.focus.fragments or self.is_reading or (aim == MERGE and not self.entity):
             editor.session.said.emit("Choose a mention first.")
             return
         self.aim, self._aimed_from = aim, editor.focus.fragments

@@ -32,7 +32,7 @@ class EntityChooser:
 
     def choices(self, typed: str = "") -> list[Choice]:
         chaining, typed = self._chaining, typed.strip().casefold()
-        if not self._editor.focus.fragments:
+        if not self._editor.focus.fragments or chaining.is_reading:
             return []
         if chaining.aim not in ("", MERGE):
             return self._antecedents(typed)

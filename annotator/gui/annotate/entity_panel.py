@@ -93,7 +93,7 @@ class EntityPanel(QSplitter):
             self._drawn = state
             self.list.set_rows(entities.by_size())
         if self.list.selected() != [entity]:
-            self.list.choose(self.list.rows.index(entity) if entity else -1)
+            self.list.choose(entities.rank(entity) if entity else -1)
         self._is_following = False
         mentions = entities.mentions(entity)
         if (editor.sheet, mentions) != self._listed:

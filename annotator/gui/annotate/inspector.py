@@ -138,7 +138,8 @@ class Inspector(QWidget):
             if sentence
             else editor.layer.title
         )
-        self.status.setText(self._describe_mention() if sentence and editor.has_chains else self._describe())
+        is_mention = sentence and editor.has_chains and not self._chaining.is_reading
+        self.status.setText(self._describe_mention() if is_mention else self._describe())
         wanted = (
             "an entity"
             if editor.has_chains
@@ -176,6 +177,8 @@ class Inspector(QWidget):
 
     def _describe(self) -> str:
         editor, focus = self._editor, self._editor.focus
+        if editor.session.sheet and self._chaining.is_reading:
+            return "Reading the chains of this long document…"
         if not focus.fragments:
             return "Click a label, or select words, to begin."
         parent, of = focus.parent, ""

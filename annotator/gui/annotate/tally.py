@@ -1,10 +1,13 @@
 """How much of each document's text is reviewed."""
 
-from PySide6.QtCore import QObject, Signal
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import intersection
 from annotator.gui.session import Session
+from annotator.gui.shelf import LONG
 from annotator.store.sheet import Sheet
 
 
@@ -23,6 +26,11 @@ class Tally(QObject):
         self._session = session
         self._shares: dict[str, dict[str, float]] = {}
         self._counted: dict[str, object] = {}
+        self._waiting: list[tuple[Sheet, str]] = []
+        """The layers of long documents, each of which takes a frame to count."""
+        self._timer = QTimer(self, singleShot=True, interval=20)
+        self._timer.timeout.connect(self._count_one)
+        session.unlocked.connect(self._timer.start)
         session.reloaded.connect(self._forget)
         session.decided.connect(self._follow)
 
@@ -31,15 +39,26 @@ class Tally(QObject):
         session = self._session
         if uid not in self._shares and not session.is_locked:
             self._shares[uid] = {}
-            try:
+            with suppress(AnnotatorError):  # Damage is reported when that document is opened.
                 if session.project.contributions(uid):
-                    sheet = Sheet(session.project, session.entries[uid], session.annotator)
-                    self._shares[uid] = {layer: _share(sheet, layer) for layer in session.layers}
-            except AnnotatorError:  # Damage is reported when that document is opened.
-                pass
+                    sheet = session.shelf.kept(uid) or Sheet(session.project, session.entries[uid], session.annotator)
+                    if len(sheet.text) > LONG:
+                        self._waiting += [(sheet, layer) for layer in session.layers]
+                        self._timer.start()
+                    else:
+                        self._shares[uid] = {layer: _share(sheet, layer) for layer in session.layers}
         return self._shares.get(uid, {})
 
+    def _count_one(self) -> None:
+        if self._waiting and not self._session.is_locked:
+            sheet, layer = self._waiting.pop(0)
+            with suppress(AnnotatorError):
+                self._shares[sheet.entry.uid][layer] = _share(sheet, layer)
+            self.changed.emit()
+            self._timer.start()
+
     def _forget(self) -> None:
+        self._waiting.clear()
         self._shares.clear()
         self.changed.emit()
 
@@ -48,7 +67,7 @@ class Tally(QObject):
         if not sheet or (shares := self._shares.get(sheet.entry.uid)) is None:
             return
         for layer in self._session.layers:
-            if sheet.reviewed(layer) is not self._counted.get(layer):
+            if sheet.has_read_reviews(layer) and sheet.reviewed(layer) is not self._counted.get(layer):
                 self._counted[layer] = sheet.reviewed(layer)
                 if (share := _share(sheet, layer)) != shares.get(layer):
                     shares[layer] = share
