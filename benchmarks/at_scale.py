@@ -30,7 +30,7 @@ _QUIET, _PATIENCE = 0.25, 4
 """Seconds: without work, after which a workspace is ready; and for which it is watched at most."""
 _KEYS = {
     "link": ["Ctrl+Right", "2", "Ctrl+Right", "Ctrl+Right", ">", "1"],
-    "tree": ["Return", "Return", "Del", "Ctrl+Z", "Space"],
+    "tree": ["Return", "Return", "Ctrl+Z", "Return", "Space"],
 }
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -19,7 +19,7 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
 from annotator.store.history import Change, Command, History
-from annotator.store.revisions import ORIGINAL
+from annotator.store.revisions import ORIGINAL, as_json
 from annotator.store.revisions import tree_id as tree_id
 
 T = TypeVar("T")
@@ -172,6 +172,10 @@ class Project:
             joined = self.db.value(f"SELECT group_concat(body) {_REVIEWS}", uid, layer, annotator)
             return self.decode(f"[{joined or ''}]", list[Span])
         return [part for parts in self._reviews(uid, layer, annotator).values() for part in parts]
+
+    def holds_review(self, records: Sequence[str]) -> bool:
+        query = "SELECT 1 FROM records WHERE id IN (SELECT value FROM json_each(?)) AND +kind = 'review'"
+        return bool(self.db.value(query, as_json(records)))
 
     def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:
         """Sentences that were imported or corrected."""

@@ -90,7 +90,8 @@ class Sheet:
             views.pop(layer, None)
 
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
-        self._reviewed.pop(layer, None)
+        if self.project.holds_review(records):
+            self._reviewed.pop(layer, None)
         self.readings.pop(layer, None)
         if layer in self._entities:
             changed = {record: (item := self.project.item(record)) and self._seen(item) for record in records}

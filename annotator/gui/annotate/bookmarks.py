@@ -61,12 +61,19 @@ class Bookmarks(QObject):
                 sheet.project.remember(f"place/{sheet.entry.uid}/{sheet.annotator}", bookmark)
                 self._kept = bookmark
 
+    def _last_here(self) -> Bookmark | None:
+        sheet = self._editor.session.sheet
+        return sheet and sheet.project.recall(f"place/{sheet.entry.uid}/{sheet.annotator}", Bookmark)
+
+    def top(self) -> int:
+        """Where the page of the document that is shown was left."""
+        return bookmark.top if (bookmark := self._last_here()) else 0
+
     def restore(self) -> None:
         editor, self._kept = self._editor, None
         if not (sheet := editor.session.sheet):
             return
-        bookmark = sheet.project.recall(f"place/{sheet.entry.uid}/{sheet.annotator}", Bookmark)
-        if bookmark:
+        if bookmark := self._last_here():
             self._canvas.scroll_to(bookmark.top)
         if (
             bookmark

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 from math import ceil
 
@@ -32,6 +31,8 @@ class Pages(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.metrics = Metrics(19, 600, False)
         self._text, self._passages = "", list[Span]()
+        self._estimates: list[tuple[list[Span], Metrics, list[float]]] = []
+        """The latest few, since a novel's take half a frame."""
         self._layouts: dict[int, PassageLayout] = {}
         self._index, self._offset = 0, 0.0
         self.verticalScrollBar().actionTriggered.connect(self._follow_bar)
@@ -40,33 +41,34 @@ class Pages(QAbstractScrollArea):
         """Bring the passage's marks up to date."""
         raise NotImplementedError
 
-    def set_text(self, text: str, passages: list[Span]) -> None:
+    def set_text(self, text: str, passages: list[Span], top: int = 0) -> None:
         self._text, self._passages = text, passages
         self._index, self._offset = 0, -_MARGIN
-        self._start_over()
+        self._layouts.clear()
+        if top and passages:
+            self.scroll_to(top)
+        else:
+            self.scroll_by(0)
 
     def set_look(self, size: int, has_arcs: bool) -> None:
         width = max(8 * size, min(_MEASURE * size, self.viewport().width() - 5 * size))
         if (metrics := Metrics(size, width, has_arcs)) != self.metrics:
             position = self.top_position
             self.metrics = metrics
-            self._start_over()
+            self._layouts.clear()
+            self.scroll_by(0)
             self.scroll_to(position)
 
-    def _start_over(self) -> None:
-        self._layouts.clear()
-        self.__dict__.pop("_tops", None)
-        self.scroll_by(0)
-
-    @cached_property
+    @property
     def _tops(self) -> list[float]:
         metrics = self.metrics
+        for passages, made_for, tops in self._estimates:
+            if passages is self._passages and made_for == metrics:
+                return tops
         per_line, pitch, gap = metrics.width / (metrics.size * 0.47), metrics.pitch, metrics.paragraph_gap
-        return list(
-            accumulate(
-                (ceil((end - start) / per_line) * pitch + gap for start, end in self._passages), initial=0
-            )
-        )
+        heights = [ceil((end - start) / per_line) * pitch + gap for start, end in self._passages]
+        self._estimates = [(self._passages, metrics, list(accumulate(heights, initial=0))), *self._estimates[:2]]
+        return self._estimates[0][2]
 
     @property
     def left(self) -> float:

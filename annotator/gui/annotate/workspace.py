@@ -202,7 +202,7 @@ class AnnotateWorkspace(Workspace):
         sheet = self.session.sheet
         self.centre.setCurrentIndex(0 if sheet else 1)
         self.inspector.setVisible(bool(sheet))
-        self.canvas.set_text(*((sheet.text, sheet.passages) if sheet else ("", [])))
+        self.canvas.set_text(*((sheet.text, sheet.passages) if sheet else ("", [])), self.bookmarks.top())
         self._apply_look()
         self._show_layers()
 
