@@ -133,7 +133,7 @@ def _show(view: ProjectView, workspace: str) -> None:
 def workspaces(corpora: Path) -> Iterator[Figure]:
     for name in (SMALL, CORPUS, NOVEL):
         with _opened(_copy(corpora, name)) as view:
-            for workspace in WORKSPACES[1:]:
+            for workspace in list(WORKSPACES)[1:]:
                 what = f"{name}, {workspace}"
                 yield f"{what}: longest ms", _watched(view, what, partial(_show, view, workspace)), _STALL
                 view.show_workspace("annotate")

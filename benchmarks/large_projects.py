@@ -131,7 +131,9 @@ def _accepted(items: list[Item], person: str) -> list[Item]:
     ]
 
 
-def _write_work(project: Project, uid: str, layer: str, person: str, items: list[Item], spans: list[Span]) -> None:
+def _write_work(
+    project: Project, uid: str, layer: str, person: str, items: list[Item], spans: list[Span]
+) -> None:
     """Straight into the file, a review for each sentence: an import would take several times as long."""
     positions, stamp = anchors(items), new_stamp()
     rows = [
@@ -155,7 +157,9 @@ def _write_document(project: Project, name: str, pieces: list[_Piece], open_piec
         starts, spans = [start + shift for start, _ in piece.passages], []
         for start, parse in zip(starts, piece.parses, strict=True):
             sentences = [
-                Sentence([replace(each, start=each.start + shift, end=each.end + shift) for each in one.tokens])
+                Sentence(
+                    [replace(each, start=each.start + shift, end=each.end + shift) for each in one.tokens]
+                )
                 for one in parse
             ]
             cache.save_parse(project, entry, start, sentences)
@@ -191,7 +195,9 @@ def _tile(sample: Path, path: Path, documents: int, length: int) -> None:
             # Importing some of it defines the layer.
             own = {OWN_LAYER: pieces[0].layers[OWN_LAYER]}
             defining = annotator.Document(id="defining", lang="en", text=pieces[0].text, layers=own)
-            project.remove(annotator.import_documents(project, [defining], PERSON).documents, PERSON, "Remove")
+            project.remove(
+                annotator.import_documents(project, [defining], PERSON).documents, PERSON, "Remove"
+            )
 
 
 def large_project(corpora: Path, tokens: int, *, in_one: bool = False) -> Path:

@@ -70,7 +70,9 @@ def wait(condition: Callable[[], object]) -> None:
         QTest.qWait(5)
 
 
-def time_keys(name: str, keys: list[str], count: int, meanwhile: Callable[[], object] = lambda: None) -> float:
+def time_keys(
+    name: str, keys: list[str], count: int, meanwhile: Callable[[], object] = lambda: None
+) -> float:
     """Returns the 95th percentile, in milliseconds."""
     times = []
     for key in islice(cycle(keys), count):

@@ -42,12 +42,15 @@ class Feed(QObject):
         self.is_watched: Callable[[], bool] = bool
         self.in_sight: Callable[[], Collection[int]] = tuple
         """The passages that the user can see or has in focus, and `cache.WHOLE` if there are any."""
+        self._settled: set[str] = set()
+        """Documents that were found to lack nothing, and have not been shown since."""
         self._spared: set[int] = set()
         self._is_catching_up = False
         """With a change that was made while the text was hidden, and that the user expects to find there."""
         self._timer = QTimer(self, singleShot=True, interval=5)
         self._timer.timeout.connect(self._pump)
-        for signal in (session.sheet_changed, session.reloaded, session.outdated, session.unlocked):
+        session.sheet_changed.connect(self._begin_here)
+        for signal in (session.reloaded, session.outdated, session.unlocked):
             signal.connect(self.survey)
         for signal in (session.reloaded, session.outdated):
             signal.connect(self._note_correction)
@@ -93,6 +96,12 @@ class Feed(QObject):
 
     def survey(self) -> None:
         """Work out afresh what is due. An answer that is under way may be stale, and is dropped."""
+        self._settled.clear()
+        self._begin_here()
+
+    def _begin_here(self) -> None:
+        if self._session.sheet:
+            self._settled.discard(self._session.sheet.entry.uid)
         self._round += 1
         self._is_catching_up = not self.is_watched()
         self._work = self._everything()
@@ -106,7 +115,14 @@ class Feed(QObject):
             uids = list(session.entries)
             here = uids.index(sheet.entry.uid)
             for uid in uids[here + 1 :] + uids[:here]:
-                yield from self._due(session.shelf.kept(uid) or Sheet(session.project, session.entries[uid], ""), 0)
+                if uid not in self._settled:
+                    other = session.shelf.kept(uid) or Sheet(session.project, session.entries[uid], "")
+                    is_settled = True
+                    for work in self._due(other, 0):
+                        is_settled = is_settled and work is None
+                        yield work
+                    if is_settled:
+                        self._settled.add(uid)
 
     def _next_batch(self) -> list[Work] | Sheet | None:
         """None when all is done; empty if the time ran out before anything was found."""

@@ -1,10 +1,13 @@
 """The open project, who is annotating, and which document is shown. Views listen; none knows another."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog
 
 from annotator.core.items import Place
 from annotator.gui.shelf import Shelf
+from annotator.jobs import messages
 from annotator.store.history import Reversal
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
@@ -28,6 +31,8 @@ class Session(QObject):
     """Some suggestions must be made again."""
     going_to = Signal(str, object)
     """A layer, or "" for the present one, and a Place in the document shown."""
+    singled_out = Signal(object)
+    """Categories or polarities, which tell one of several targets in the place that was just gone to."""
     said = Signal(str)
     unlocked = Signal()
 
@@ -56,6 +61,15 @@ class Session(QObject):
     @property
     def is_blind(self) -> bool:
         return self.project.only is not None
+
+    def call(self, function: str, /, **arguments: object) -> messages.Call:
+        """For a worker: "module:function" in `jobs`, on this project."""
+        return messages.Call(str(self.project.path.absolute()), function, arguments)
+
+    def beside_project(self, ending: str) -> Path:
+        """A name to propose for a file that is written from the project."""
+        path = self.project.path.absolute()
+        return path.with_name(f"{path.stem}-{ending}")
 
     def _follow_blindness(self) -> None:
         self.project.only = self.annotator if self.project.is_blind(self.annotator) else None

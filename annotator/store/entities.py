@@ -179,7 +179,9 @@ class Entities:
         freed = {self._colour_of.get(entity) for entity in gone}
         for entity in self._resized:
             self._rank(entity)
-        for entity in [each for each in self._resized if each in self.members and each not in self._colour_of]:
+        for entity in [
+            each for each in self._resized if each in self.members and each not in self._colour_of
+        ]:
             colour = colours.get(entity)
             self._colour_of[entity] = (
                 colour if colour is not None and colour in freed else next(self._colours)

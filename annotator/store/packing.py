@@ -83,7 +83,10 @@ def unpacked_in_parts(database: Database, edition: Edition | None, stored: bytes
         # A cut inside an item's values leaves brackets open, so it waits for more.
         with suppress(ValueError, msgspec.DecodeError):
             cut = waiting.rindex(_NEXT_ITEM) + 1
-            items, waiting = msgspec.json.decode(waiting[:cut] + b"]", type=list[Item]), b"[" + waiting[cut + 1 :]
+            items, waiting = (
+                msgspec.json.decode(waiting[:cut] + b"]", type=list[Item]),
+                b"[" + waiting[cut + 1 :],
+            )
             yield items
     is_plain = inflater.eof and waiting.startswith(b"[")
     yield decoded(database, waiting, list[Item]) if is_plain else unpacked(database, edition, stored, Item)

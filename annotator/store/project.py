@@ -147,7 +147,9 @@ class Project:
             last = rows[-1][0]
             yield self.decode(f"[{','.join(body for _, body in rows)}]", list[Item])
 
-    def _reviews(self, uid: str, layer: str, annotator: str, near: Span | None = None) -> dict[str, list[Span]]:
+    def _reviews(
+        self, uid: str, layer: str, annotator: str, near: Span | None = None
+    ) -> dict[str, list[Span]]:
         edition = self.editions.of(uid)
         narrowing = "AND position < ? AND json_extract(body, '$[1]') > ?" if near and not edition else ""
         rows = self.db.query(

@@ -27,7 +27,9 @@ class Reviews:
 
     def unmark(self, span: Span) -> None:
         sheet = self._sheet
-        for record, stretch in sheet.project.reviews(sheet.entry.uid, self._layer, sheet.annotator, span).items():
+        for record, stretch in sheet.project.reviews(
+            sheet.entry.uid, self._layer, sheet.annotator, span
+        ).items():
             if overlaps(stretch, span):
                 self._record(record, None, stretch[0])
                 for rest in self._without(stretch, span):

@@ -67,7 +67,10 @@ class Pages(QAbstractScrollArea):
                 return tops
         per_line, pitch, gap = metrics.width / (metrics.size * 0.47), metrics.pitch, metrics.paragraph_gap
         heights = [ceil((end - start) / per_line) * pitch + gap for start, end in self._passages]
-        self._estimates = [(self._passages, metrics, list(accumulate(heights, initial=0))), *self._estimates[:2]]
+        self._estimates = [
+            (self._passages, metrics, list(accumulate(heights, initial=0))),
+            *self._estimates[:2],
+        ]
         return self._estimates[0][2]
 
     @property

@@ -41,7 +41,9 @@ class Tally(QObject):
             self._shares[uid] = {}
             with suppress(AnnotatorError):  # Damage is reported when that document is opened.
                 if session.project.contributions(uid):
-                    sheet = session.shelf.kept(uid) or Sheet(session.project, session.entries[uid], session.annotator)
+                    sheet = session.shelf.kept(uid) or Sheet(
+                        session.project, session.entries[uid], session.annotator
+                    )
                     if len(sheet.text) > LONG:
                         self._waiting += [(sheet, layer) for layer in session.layers]
                         self._timer.start()
