@@ -1,4 +1,4 @@
-"""The window on large projects: its start, its keys on every layer, and how long each workspace holds it up."""
+"""The window on large projects: its start, its keys on every layer, and its workspaces."""
 
 import os
 import shutil
@@ -57,7 +57,8 @@ def _opened(path: Path) -> Iterator[ProjectView]:
     window.resize(1400, 880)
     window.start([path])
     window.activateWindow()
-    assert (view := window.view)
+    view = window.view
+    assert view
     Trainer.of(view.session).set_automatic(False)
     QTest.qWait(100)
     wait(lambda: view.feed.is_idle and not window.worker.is_busy)

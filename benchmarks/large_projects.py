@@ -141,8 +141,8 @@ def _write_work(
         *((new_id(), "review", span[0], as_json(span), None) for span in spans),
     ]
     project.db.run_many(
-        """INSERT OR IGNORE INTO records (id, kind, position, body, lemma, document, layer, annotator, lineage,
-        revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 1)""",
+        """INSERT OR IGNORE INTO records (id, kind, position, body, lemma, document, layer, annotator,
+        lineage, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 1)""",
         [(*row, uid, layer, person, stamp) for row in rows],
     )
 
