@@ -14,8 +14,10 @@ from annotator.core.people import GOLD
 from annotator.core.schema import get_layer
 from annotator.jobs import mending as api
 from annotator.jobs.clash_reports import Reporter
+from annotator.jobs.experiments import runs
 from annotator.jobs.tasks import due_passages
-from annotator.store import cache, chain_decisions, decisions, rewrites
+from annotator.learning.experiments.plans import Plan
+from annotator.store import assessments, cache, chain_decisions, decisions, models, polarities, rewrites
 from annotator.store.homecoming import document_uid
 from annotator.store.versions import read_parallels
 
@@ -160,6 +162,37 @@ def test_own_layers_rewrites_ratings_and_the_gold_follow(project, tmp_path):
     assert [item.label for item in sheet(project, "ann").items("people", 0)] == ["Person"]
     project.history.undo("bob")
     assert [item.label for item in sheet(project, "ann").items("people", 0)] == ["Person", "knows"]
+
+
+def test_the_cases_of_a_retraining_and_an_experiment_keep_to_their_words(team):
+    uid = team.entries()[0].uid
+    mend(team, "Kim saw", "Kimberly at last saw")
+    places = [((), (span(words, text(team)),)) for words in ("at last", ", but")]
+    cases = [models.Case(uid, place, "CEV", "CLN") for place in places]
+    details = models.Details([models.Question("Signs", [], [models.Confusion("CEV", "CLN", 2, cases)])])
+    models.save_model(team, models.Training("m", "signs", "en", "", 1), details, b"")
+    divergences = [runs.Divergence(uid, "", place, "", "", "", "", "", "neither", "") for place in places]
+    about = dict.fromkeys(("time", "version", "fingerprint", "measure"), "")
+    lists = {"outcomes": [], "searches": [], "notes": [], "contrast": runs.Contrast(cases=divergences)}
+    runs.save_run(team, runs.Run(plan=Plan("signs"), sentences=1, documents=1, **about, **lists))
+    mend(team, "Kimberly", "Old Kimberly")
+    models.save_details(team, "m", models.details_of(team, "m"))  # As when its learning curve is measured.
+    mend(team, "teh", "the black")
+    (question,) = models.details_of(team, "m").questions
+    for stored in (question.confusions[0].cases, runs.saved_run(team, 1).contrast.cases):
+        assert [text(team)[slice(*case.place[1][0])] for case in stored] == ["at last", ", but"]
+
+
+def test_verdicts_on_a_whole_text_outlast_what_is_added_to_it(team):
+    polarities.give_verdict(sheet(team, "ann"), 4)
+    assessments.place_text(team, team.entries()[0], "ann", 30)
+    mend(team, "end came.", "end came. Nobody had expected that it would come so very soon.")
+    assert polarities.stars_of(polarities.own_verdict(sheet(team, "ann"))) == 4
+    assessments.place_text(team, team.entries()[0], "ann", 60)
+    mend(team, "Kim saw", "Once upon a time, and long before the rest of it, Kim saw")
+    (item,) = team.items(team.entries()[0].uid, assessments.SCALE, "ann")
+    assert (item.span, item.values["score"]) == ((0, len(text(team))), 60)
+    assert list(assessments.own_placements(team, "ann").values()) == [item]
 
 
 def test_a_copy_in_the_first_format_is_merged_into_a_mended_project_and_left_as_it_is(tmp_path):

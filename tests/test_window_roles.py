@@ -182,7 +182,7 @@ def test_a_node_of_the_alpino_tree_selects_its_words(user):
     )
     user.click("snijdt")
     panel = user.workspace.sentence_panel
-    QTest.mouseClick(panel.tabBar(), LEFT, pos=panel.tabBar().tabRect(2).center())
+    QTest.mouseClick(panel.tabBar(), LEFT, pos=panel.tabBar().tabRect(panel.indexOf(panel.phrases)).center())
     tree = panel.phrases.tree
     tree.grab()
     node = next(node for node in tree.nodes if node.rel == "obj1")

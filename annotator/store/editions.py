@@ -2,15 +2,38 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
+from typing import Any, Protocol, TypeVar, cast
 
-from annotator.core.items import Item
+from msgspec.structs import replace
+
+from annotator.core.items import Item, Place
 from annotator.core.mends import Mend, Revision, compatible
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
-from annotator.store.edition import Edition
+from annotator.store.edition import Edition, hull
 from annotator.store.following import crossed, joined, mended_passages, refile, regions
 from annotator.store.revisions import ORIGINAL, UNMENDED, as_json, decoded, fingerprint, original_text
+
+
+class Pointer(Protocol):
+    """A struct that leads to a place in a text, and is kept outside the records."""
+
+    @property
+    def document(self) -> str: ...
+    @property
+    def place(self) -> Place: ...
+    @property
+    def revision(self) -> int:
+        """That in which the file keeps the place."""
+
+
+P = TypeVar("P", bound=Pointer)
+
+
+def _moved(pointer: P, place: Place, revision: int) -> P:
+    moved: P = replace(cast(Any, pointer), place=place, revision=revision)
+    return moved
 
 
 class Editions:
@@ -62,6 +85,21 @@ class Editions:
         if edition := self.of(uid):
             return edition.items(rows)
         return decoded(self._db, f"[{','.join(body for _, body in rows)}]", list[Item])
+
+    def anchored(self, pointer: P) -> P:
+        """To be stored: from the text as it now reads into offsets that later mends leave alone."""
+        parent, own = pointer.place
+        if not (own and (edition := self.of(pointer.document))):
+            return pointer
+        local = edition.local(hull([*parent, *own]))
+        place = local.carrier.fragments(parent), local.carrier.fragments(own)
+        return _moved(pointer, place, edition.numbered(local))
+
+    def followed(self, pointer: P) -> P:
+        """The other way round."""
+        if not (pointer.place[1] and (edition := self.of(pointer.document))):
+            return pointer
+        return _moved(pointer, edition.place(pointer.revision, pointer.place), ORIGINAL)
 
     def standing(self, uid: str) -> Revision:
         """A merge leaves no mends that collide, but undoing one can. The latest stands then."""

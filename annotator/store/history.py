@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place, now
 from annotator.store.database import Database
-from annotator.store.edition import hull
 from annotator.store.editions import Editions
 from annotator.store.filing import Change as Change
 from annotator.store.filing import filed, is_in_the_way
@@ -152,10 +150,7 @@ class History:
 
     def _log(self, annotator: str, command: Command, reverse: list[_Version]) -> None:
         if reverse:
-            if command.place[1] and (edition := self.editions.of(command.document)):
-                local = edition.local(hull([*command.place[0], *command.place[1]]))
-                place = local.carrier.fragments(command.place[0]), local.carrier.fragments(command.place[1])
-                command = replace(command, place=place, revision=edition.numbered(local))
+            command = self.editions.anchored(command)
             self._db.query("DELETE FROM commands WHERE annotator = ? AND undone = 1", annotator)
             self._db.query(
                 "INSERT INTO commands (annotator, time, command, reverse) VALUES (?, ?, ?, ?)",
@@ -227,8 +222,7 @@ class History:
             )
             records = [version.id for version in opposite]
             self._follow(records)
-            if command.place[1] and (edition := self.editions.of(command.document)):
-                command = replace(command, place=edition.place(command.revision, command.place))
+            command = self.editions.followed(command)
         return Reversal(command, len(versions) - len(opposite), records)
 
     def _is_overtaken(self, command: Command, versions: list[_Version]) -> bool:

@@ -1,8 +1,8 @@
 """The project's retrained models, as opaque files with their reports."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -13,6 +13,7 @@ from annotator.core.schema import Layer, builtin_layers
 from annotator.core.wording import coefficient, counted, percent
 from annotator.store import cache
 from annotator.store.project import Project
+from annotator.store.revisions import ORIGINAL, as_json
 from annotator.store.verdicts import judged_layers
 
 MODEL_SUFFIX = ".model"
@@ -107,6 +108,7 @@ class Case(Struct, frozen=True, array_like=True):
     place: Place
     wanted: str
     offered: str
+    revision: int = ORIGINAL
 
 
 class Confusion(Struct, frozen=True, array_like=True):
@@ -145,13 +147,21 @@ class Details(Struct, frozen=True):
     curve_held_back: int = 0
 
 
+def _with_cases(details: Details, move: Callable[[Case], Case]) -> Details:
+    def moved(question: Question) -> Question:
+        confusions = [replace(each, cases=list(map(move, each.cases))) for each in question.confusions]
+        return replace(question, confusions=confusions)
+
+    return replace(details, questions=list(map(moved, details.questions)))
+
+
 def save_model(project: Project, training: Training, details: Details, body: bytes) -> Training:
     """It is put to use unless it is worse, or someone has chosen another model since it was compared."""
     layer, lang = training.layer, training.lang
     with project.db.transaction():
         is_current = training.origin == "imported" or active_model(project, layer, lang) == training.rival
         training = replace(training, adopted=is_current and not training.is_worse)
-        report = _json(asdict(training) | {"details": details})
+        report = as_json(asdict(training) | {"details": _with_cases(details, project.editions.anchored)})
         project.db.query(
             "INSERT INTO models VALUES (?, ?, ?, 0, ?, ?)", training.id, layer, lang, report, body
         )
@@ -196,10 +206,6 @@ def _stored(project: Project, column: str, model: str) -> str | bytes:
     return found
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
 def model_file(project: Project, model: str) -> bytes:
     body = _stored(project, "body", model)
     if not isinstance(body, bytes):
@@ -220,7 +226,9 @@ def trainings(
 
 
 def details_of(project: Project, model: str) -> Details:
-    return project.decode(_stored(project, "json_extract(report, '$.details')", model), Details)
+    """Its cases lie in the texts as they now read."""
+    stored = project.decode(_stored(project, "json_extract(report, '$.details')", model), Details)
+    return _with_cases(stored, project.editions.followed) if project.editions.revisions() else stored
 
 
 def outcomes_in_use(project: Project, layer: str, lang: str) -> list[Band]:
@@ -236,7 +244,7 @@ def outcomes_in_use(project: Project, layer: str, lang: str) -> list[Band]:
 def save_details(project: Project, model: str, details: Details) -> None:
     project.db.query(
         "UPDATE models SET report = json_set(report, '$.details', json(?)) WHERE id = ?",
-        _json(details),
+        as_json(_with_cases(details, project.editions.anchored)),
         model,
     )
 

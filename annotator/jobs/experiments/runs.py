@@ -1,20 +1,22 @@
 """Finished experiments, kept in the project. Like models, they are no one's work, so undo passes them by."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place
 from annotator.learning.experiments.plans import Outcome, Plan, Search
 from annotator.store.project import Project
+from annotator.store.revisions import ORIGINAL
 
 _KEY = "experiment:"
 Side = Literal["original", "simplified", "neither", "unreviewed"]
 
 
-class Divergence(Struct):
+class Divergence(Struct, omit_defaults=True):
     """A word to which a model gave other labels once its sentence was simplified."""
 
     document: str
@@ -29,6 +31,7 @@ class Divergence(Struct):
     reviewed: str
     right: Side
     wording: str
+    revision: int = ORIGINAL
 
 
 class Tallies(Struct):
@@ -73,6 +76,11 @@ class Run(Struct, kw_only=True):
     """Of original and simplified text."""
 
 
+def _with_cases(run: Run, move: Callable[[Divergence], Divergence]) -> Run:
+    contrast = run.contrast and replace(run.contrast, cases=list(map(move, run.contrast.cases)))
+    return replace(run, contrast=contrast)
+
+
 def run_numbers(project: Project) -> list[int]:
     """The latest first."""
     rows = project.db.query("SELECT key FROM state WHERE key GLOB ?", f"{_KEY}[0-9]*")
@@ -85,7 +93,7 @@ def saved_run(project: Project, number: int) -> Run:
         known = ", ".join(map(str, run_numbers(project)))
         others = f"It has: {known}." if known else "It has none yet."
         raise AnnotatorError(f"{project.path} has no experiment {number}. {others}")
-    return run
+    return _with_cases(run, project.editions.followed)
 
 
 def saved_runs(project: Project) -> list[Run]:
@@ -97,7 +105,7 @@ def save_run(project: Project, run: Run) -> None:
     with project.db.transaction():
         run.number = (project.recall(f"{_KEY}last", int) or 0) + 1
         project.remember(f"{_KEY}last", run.number)
-        project.remember(f"{_KEY}{run.number}", run)
+        project.remember(f"{_KEY}{run.number}", _with_cases(run, project.editions.anchored))
 
 
 def delete_run(project: Project, number: int) -> None:
