@@ -13,7 +13,7 @@ from annotator.gui.neighbours import NeighboursDialog
 def page(user):
     user.open(*(signs_document(number) for number in range(6)))
     user.press("Ctrl+4")
-    tabs = user.window.view.pages["models"].tabs.tabBar()
+    tabs = user.window.view.pages["models"].tabs
     QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(1).center())
     return user.window.view.pages["models"].experiments
 

@@ -19,6 +19,8 @@ _MNEMONICS = {
     "Adjudicate": "A&djudicate",
     "Aspects": "A&spects",
     "Corpus": "C&orpus",
+    "Discourse": "D&iscourse",
+    "Sentiment": "Se&ntiment",
 }
 
 _BASIC: Menus = {
@@ -40,7 +42,6 @@ _BASIC: Menus = {
             Spec("lexicon_en", "Install an English sentiment lexicon…"),
             Spec("lexicon_nl", "Install a Dutch sentiment lexicon…"),
         ],
-        [Spec("close", "Close project", ("Ctrl+W",)), Spec("quit", "Quit", ("Ctrl+Q",))],
     ],
     "Edit": [
         [Spec("undo", "Undo", ("Ctrl+Z",)), Spec("redo", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"))],
@@ -165,7 +166,7 @@ _BASIC: Menus = {
         ],
     ],
     "View": [
-        [Spec("palette", "Find a command…", ("Ctrl+K",))],
+        [Spec("palette", "Find a command…", ("Ctrl+K",)), Spec("tour", "Tour of the sample project")],
         [
             Spec("annotate", "Annotate workspace", ("Ctrl+1",)),
             Spec("simplify", "Simplify workspace", ("Ctrl+2",)),
@@ -203,10 +204,12 @@ _BASIC: Menus = {
     ],
     "Labels": [[Spec(f"label_{digit}", f"Label {digit}", (digit,)) for digit in DIGITS]],
 }
-_PARTS = [_BASIC, *(part.MENUS for part in (search, layers, mend, discourse, readability, sentiment, safety))]
+_LAST: Menus = {"File": [[Spec("close", "Close project", ("Ctrl+W",)), Spec("quit", "Quit", ("Ctrl+Q",))]]}
+_FEATURES = (search, layers, mend, discourse, readability, sentiment, safety)
+_PARTS = [_BASIC, *(feature.MENUS for feature in _FEATURES), _LAST]
 MENUS: Menus = {
     title: [group for part in _PARTS for group in part.get(title, ())]
-    for title in (*_ALWAYS, *(title for part in _PARTS for title in part))
+    for title in (*_ALWAYS, *(title for part in _PARTS for title in part if title != "Go"), "Go")
 }
 SPECS = {spec.name: spec for groups in MENUS.values() for group in groups for spec in group}
 

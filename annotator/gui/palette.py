@@ -16,6 +16,7 @@ class Palette(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._actions = actions
         self.field = QLineEdit(placeholderText="Type a command")
+        self.field.setAccessibleName("Command")
         self.list = table("Commands", "", "")
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.header().setStretchLastSection(False)

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from annotator.core.documents import Document
@@ -14,25 +15,34 @@ from annotator.core.people import GOLD, person_name
 from annotator.gui.actions import SPECS, Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
+from annotator.gui.hints import Hints
+from annotator.gui.notice import invitation
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.tabs import WorkspaceTabs
 from annotator.gui.teamwork import Teamwork
+from annotator.gui.tour import Tour, can_tour
 from annotator.gui.widgets import (
+    Elided,
     ask_for_text,
     button,
     column,
+    configured,
     frame,
     guarded,
-    label,
     literal,
     row,
+    tip,
 )
 from annotator.gui.worker import Worker
 from annotator.gui.workspaces import WORKSPACES, Handlers, Workspace, workspace_class
 from annotator.jobs.intake import import_documents
 from annotator.store.importing import Imported
 from annotator.store.project import Project
+
+_ROOM_FOR_FILES = 1200
+"""In a narrower window, adding and exporting are left to the File menu."""
+_WITHOUT_TEXTS = (("import", "add files"), ("paste", "paste a text"))
 
 
 class ProjectView(QWidget):
@@ -54,30 +64,36 @@ class ProjectView(QWidget):
         self._stack = QStackedWidget()
         self._add_page("annotate", self.annotate)
         self.tabs = WorkspaceTabs(actions)
-        title = label(
-            self.fontMetrics().elidedText(project.path.stem, Qt.TextElideMode.ElideRight, 220), "strong"
-        )
-        title.setMinimumWidth(40)
+        self._invitation, self.tour = invitation(actions), Tour(self, actions)
+        self._stack.addWidget(self._invitation)
+        title = Elided("strong")
+        configured(title, text=project.path.stem, toolTip=tip(str(project.path)))
         self.person, people = button("", look="menu"), QMenu(self)
         self.person.setAccessibleName("Who is annotating")
         self.person.setMenu(people)
-        buttons = (
-            button("Add texts…", actions["import"].trigger, "quiet"),
-            button("Export…", actions["export"].trigger, "quiet"),
+        self._files = frame(
+            row(
+                button("Add texts…", actions["import"].trigger, "quiet"),
+                button("Export…", actions["export"].trigger, "quiet"),
+                spacing=4,
+            )
         )
+        self._guide = button("Tour", actions["tour"].trigger, "quiet")
         sides = (
-            frame(row(title, team.guidelines, team.clashes, None)),
-            frame(row(None, *buttons, team.blind, self.person, spacing=4)),
+            frame(row(title, self._guide, team.guidelines, team.clashes, spacing=4, grow=title)),
+            frame(row(None, self._files, team.blind, self.person, spacing=4)),
         )
         bar = row(sides[0], self.tabs, sides[1], margins=(14, 3, 12, 0))
         for side in sides:
             bar.setStretchFactor(side, 1)
-        self.setLayout(column(frame(bar, "bar"), self._stack, spacing=0, grow=self._stack))
+        self.setLayout(column(frame(bar, "bar"), self.tour, self._stack, spacing=0, grow=self._stack))
         people.aboutToShow.connect(lambda: guarded(self._list_people)(people))
         self.tabs.currentChanged.connect(lambda index: self._show_page(list(WORKSPACES)[index]))
         session.going_to.connect(self._go_to)
         session.sheet_changed.connect(self.handlers_changed)
         session.reloaded.connect(self._show_person)
+        session.documents_changed.connect(self._raise_page)
+        self._raise_page()
         self._show_person()
         team.refresh()
 
@@ -86,8 +102,11 @@ class ProjectView(QWidget):
         self.annotate.bookmarks.resume()
         if self.annotate.editor.layer.name not in self.session.layers:
             self.annotate.use_layer(self.session.layers[0])
-        self.annotate.canvas.setFocus()
+        self._take_keys()
         QTimer.singleShot(0, self, guarded(self.team.greet))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._files.setVisible(self.width() >= _ROOM_FOR_FILES)
 
     def _go_to(self, layer: str, place: Place) -> None:
         homes = (name for name, about in WORKSPACES.items() if layer in about.layers)
@@ -112,9 +131,23 @@ class ProjectView(QWidget):
             self._add_page(name, workspace_class(name)(self.session, self.feed, self._actions, self.annotate))
         self.page = self.pages[name]
         is_stepping = self.tabs.hasFocus()  # With the arrow keys, which must be able to go on.
-        self._stack.setCurrentWidget(self.page)
-        (self.tabs if is_stepping else self.page).setFocus()
+        self._raise_page()
+        if is_stepping:
+            self.tabs.setFocus()
+        else:
+            self._take_keys()
         self.handlers_changed.emit()
+
+    def _raise_page(self) -> None:
+        about = list(WORKSPACES.values())[self.tabs.currentIndex()]
+        is_idle = about.needs_texts and not self.session.entries
+        self._stack.setCurrentWidget(self._invitation if is_idle else self.page)
+
+    def _take_keys(self) -> None:
+        self._stack.currentWidget().setFocus()
+
+    def hints(self) -> Hints:
+        return _WITHOUT_TEXTS if self._stack.currentWidget() is self._invitation else self.page.hints()
 
     def _offered(self) -> list[str]:
         return [name for name, about in WORKSPACES.items() if about.when_blind or not self.session.is_blind]
@@ -124,6 +157,8 @@ class ProjectView(QWidget):
             "undo": self.session.undo,
             "redo": self.session.redo,
             "export": self._export,
+            "next_panel": self.focusNextChild,  # Where Tab means something else.
+            **({"tour": self.tour.resume} if self._guide.isVisibleTo(self) else {}),
             **({} if self.session.is_blind else {"annotator": self._ask_name}),
             **{name: partial(self._enter, name) for name in self._offered()},
             **{name: partial(self._call, spec.calls) for name, spec in SPECS.items() if spec.calls},
@@ -132,7 +167,8 @@ class ProjectView(QWidget):
         }
 
     def _enter(self, name: str) -> None:
-        self.show_workspace(name).setFocus()
+        self.show_workspace(name)
+        self._take_keys()
 
     def _call(self, function: str) -> None:
         module, name = function.split(":")
@@ -174,9 +210,12 @@ class ProjectView(QWidget):
             self.session.said.emit(f"Now annotating as {name}. What {earlier} decided stays under that name.")
 
     def _show_person(self) -> None:
-        name = self.person.fontMetrics().elidedText(self.session.annotator, Qt.TextElideMode.ElideRight, 180)
+        name = self.person.fontMetrics().elidedText(self.session.annotator, Qt.TextElideMode.ElideRight, 130)
         self.person.setText(literal(name))
         self.person.setEnabled(not self.session.is_blind)
+        self._guide.setVisible(is_sample := can_tour(self.session))
+        if not is_sample:
+            self.tour.hide()
         self.tabs.offer(self._offered())
         self.handlers_changed.emit()
 

@@ -1,14 +1,14 @@
-"""The tabs of the top bar, and tabs that come and go."""
+"""The tabs of the top bar, the bar that each workspace has under it, and tabs that come and go."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QFrame, QTabBar
 
 from annotator.gui.actions import Actions
 from annotator.gui.theme import colour
-from annotator.gui.widgets import configured
+from annotator.gui.widgets import Part, configured, frame, row
 from annotator.gui.workspaces import WORKSPACES
 
 
@@ -16,6 +16,21 @@ def show_tab(tabs: QTabBar, index: int, is_visible: bool) -> None:
     """Told what it knows already, Qt forgets a layout that is due, and the bar shows a single tab."""
     if tabs.isTabVisible(index) != is_visible:
         tabs.setTabVisible(index, is_visible)
+
+
+def page_tabs(titles: Iterable[str]) -> QTabBar:
+    tabs = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
+    for title in titles:
+        tabs.addTab(title)
+    return configured(tabs, accessibleName="Page", focusPolicy=Qt.FocusPolicy.TabFocus)
+
+
+def page_bar(*parts: Part, grow: Part = None) -> QFrame:
+    """A workspace's pages, if it has several, then what they show, and at the right what can be done."""
+    layout = row(*parts, margins=(6 if isinstance(parts[0], QTabBar) else 18, 0, 12, 0), grow=grow)
+    if isinstance(parts[0], QTabBar):
+        layout.setAlignment(parts[0], Qt.AlignmentFlag.AlignBottom)
+    return configured(frame(layout, "paperbar"), fixedHeight=44)
 
 
 class WorkspaceTabs(QTabBar):

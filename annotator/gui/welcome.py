@@ -1,12 +1,13 @@
 """The page that shows while no project is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, Status
@@ -15,9 +16,12 @@ from annotator.gui.actions import Actions
 from annotator.gui.annotate.layout import Mark, Metrics, PassageLayout
 from annotator.gui.annotate.painting import Emphasis, paint_passage
 from annotator.gui.settings import Settings
+from annotator.gui.tour import LEGS, STOPS, Stop
 from annotator.gui.widgets import button, column, configured, frame, label, row, tip
 
-_WIDTH = 600
+_WIDTH = 680
+_INSET = 9
+"""Of a link's text, with which all else lines up."""
 _MOTTO = "Models suggest, but you decide, and nothing that you decide is lost."
 _SIGNS: tuple[tuple[str, str, str, Status], ...] = (
     (", but", "CEV", "blue", "accepted"),
@@ -54,8 +58,19 @@ class _Motto(QWidget):
             paint_passage(painter, self._layout, 0, self.height(), Emphasis("", "", (), None, (), ()))
 
 
+def _links(title: str, links: Sequence[QWidget], look: str = "caption") -> QVBoxLayout:
+    heading = row(label(title, look), margins=(_INSET, 0, 0, 3))
+    return column(heading, *(row(link, None) for link in links), None, spacing=0)
+
+
 class Welcome(QFrame):
-    def __init__(self, actions: Actions, settings: Settings, open_project: Callable[[Path], object]) -> None:
+    def __init__(
+        self,
+        actions: Actions,
+        settings: Settings,
+        open_project: Callable[[Path], object],
+        visit: Callable[[Stop], object],
+    ) -> None:
         super().__init__()
         self.setProperty("look", "paper")
         self.name = configured(QLineEdit(settings.annotator), accessibleName="Your name", maximumWidth=240)
@@ -69,27 +84,28 @@ class Welcome(QFrame):
         ]
         self.recent = []
         for path in [path for path in map(Path, settings.recent) if path.is_file()][:5]:
-            self.recent.append(link := button(path.stem[:60], partial(open_project, path), "quiet"))
+            name = self.fontMetrics().elidedText(path.stem, Qt.TextElideMode.ElideMiddle, 190)
+            self.recent.append(link := button(name, partial(open_project, path), "quiet"))
             link.setToolTip(tip(str(path)))
-        page = frame(
-            column(
-                label("Annotator", "title"),
-                _Motto(),
-                row(self.sample, *others, None),
-                label("Or drop text files here, or paste a text, in English or Dutch.", "muted"),
-                18,
-                row(label("Decisions are recorded under the name"), self.name, None),
-                18,
-                column(
-                    *([label("Recent projects", "caption")] if self.recent else []),
-                    *(row(link, None) for link in self.recent),
-                    spacing=0,
-                ),
-                spacing=10,
-            )
+        self.stops = {stop.title: button(stop.title, partial(visit, stop), "quiet") for stop in STOPS}
+        legs = [_links(title, [self.stops[stop.title] for stop in leg]) for title, leg in LEGS.items()]
+        recent = [_links("Recent projects", self.recent, "strong")] if self.recent else []
+        top = column(
+            label("Annotator", "title"),
+            _Motto(),
+            row(self.sample, *others, None),
+            label("Or drop text files here, or paste a text, in English or Dutch.", "muted"),
+            4,
+            row(label("Decisions are recorded under the name"), self.name, None),
+            margins=(_INSET, 0, 0, 0),
+            spacing=10,
         )
+        tour = column(
+            row(label("See it in the sample", "strong"), margins=(_INSET, 0, 0, 0)), row(*legs, spacing=22)
+        )
+        page = frame(column(top, row(tour, *recent, None, spacing=34), spacing=26))
         page.setFixedWidth(_WIDTH)
-        self.setLayout(column(None, row(None, page, None), 50, None))
+        self.setLayout(column(None, row(None, page, None), 20, None))
         self.setFocusProxy(self.sample)
 
     def _rename(self, name: str) -> None:

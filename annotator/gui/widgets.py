@@ -210,6 +210,14 @@ def three_panels(left: QWidget, centre: QWidget, right: QWidget) -> QVBoxLayout:
     return column(panels)
 
 
+def tab_after(anchor: QWidget, part: QWidget) -> None:
+    """Qt puts whatever is made later at the very end of the way that Tab goes."""
+    for each in part.findChildren(QWidget):
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is anchor.window():
+            QWidget.setTabOrder(anchor, each)
+            anchor = each
+
+
 def table(name: str, *headings: str) -> QTreeWidget:
     """Rows of plain text."""
     made = QTreeWidget()

@@ -25,6 +25,7 @@ from annotator.gui.hints import hint_line
 from annotator.gui.safety.faults import show_log
 from annotator.gui.settings import Settings
 from annotator.gui.theme import apply_style_sheet, apply_theme, icon_path
+from annotator.gui.tour import STOPS, Stop
 from annotator.gui.welcome import Welcome
 from annotator.gui.widgets import (
     Elided,
@@ -129,7 +130,10 @@ class Window(QMainWindow):
         self._bind()
 
     def _show_welcome(self) -> None:
-        self._set_page(welcome := Welcome(self.commands, self.settings, self._open_or_restore), "Annotator")
+        self._set_page(
+            welcome := Welcome(self.commands, self.settings, self._open_or_restore, self.open_sample),
+            "Annotator",
+        )
         welcome.setFocus()
 
     def _bind(self) -> None:
@@ -166,7 +170,7 @@ class Window(QMainWindow):
         self._quiet.start()
 
     def _show_hints(self) -> None:
-        self.message.setText(hint_line(self.commands, self.view.page.hints() if self.view else _HINTS))
+        self.message.setText(hint_line(self.commands, self.view.hints() if self.view else _HINTS))
 
     def _find_command(self) -> None:
         from annotator.gui.palette import Palette
@@ -256,13 +260,19 @@ class Window(QMainWindow):
 
         choose_backup(self, path, self.open_project)
 
-    def open_sample(self) -> None:
+    def open_sample(self, stop: Stop | None = None) -> None:
+        """The first time, the tour begins by itself."""
+        path = projects_folder() / f"Sample{SUFFIX}"
+        stop = stop or (None if path.exists() else STOPS[0])
+
         def fill(project: Project) -> None:
             if not project.entries():
                 with as_file(files("annotator") / "resources" / "samples" / "sample.jsonl") as sample:
                     take_in(project, [sample], "Sample")
 
-        self.open_project(projects_folder() / f"Sample{SUFFIX}", create=True, fill=fill)
+        view = self.open_project(path, create=True, fill=fill)
+        if stop:
+            view.tour.visit(stop)
 
     def _view_for_texts(self) -> "ProjectView":
         """Texts without a project gather in one, so that opening a file again resumes the work on it."""

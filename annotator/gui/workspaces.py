@@ -25,6 +25,7 @@ class About(NamedTuple):
     when_blind: bool = False
     """Whether it is there for someone who may see no suggestions and nobody else's work."""
     starts_group: bool = False
+    needs_texts: bool = True
     layers: tuple[str, ...] = ()
     """Those whose items are shown here, and not in Annotate."""
 
@@ -34,7 +35,7 @@ WORKSPACES = {
     "annotate": About("Accept and correct suggestions, layer by layer", when_blind=True),
     "simplify": About("Split long sentences", when_blind=True, layers=(DECISIONS, RATINGS)),
     "agreement": About("Measure how far people agree", starts_group=True),
-    "models": About("Retrain on your corrections, and run experiments"),
+    "models": About("Retrain on your corrections, and run experiments", needs_texts=False),
     "adjudicate": About("Settle people's differences into a gold standard"),
     "readability": About("Score how hard texts are, and judge them", when_blind=True, starts_group=True),
     "sentiment": About("See whether a text is for or against, and why"),

@@ -20,10 +20,11 @@ from annotator.gui.adjudicate.walk import Walk
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.feed import Feed
 from annotator.gui.hints import UNDO, Hints
+from annotator.gui.notice import Notice
 from annotator.gui.session import Session
 from annotator.gui.simplify.wording import typed_sentences
+from annotator.gui.tabs import page_bar
 from annotator.gui.widgets import (
-    CENTRE,
     Dropdown,
     Elided,
     ask_for_text,
@@ -63,11 +64,10 @@ class Page(Workspace):
         self.edit, self.skip = button("Edit…", self._edit), button("Next open", walk.step_open)
         self.notes = label(wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.empty = configured(label(look="muted", wrap=True), alignment=CENTRE, margin=40)
+        self.empty = Notice()
 
         names = column(None, self.name, self.state, None, spacing=0)
-        self._header = frame(row(names, self.take, margins=(18, 0, 12, 0), grow=names), "paperbar")
-        self._header.setFixedHeight(44)
+        self._header = page_bar(names, self.take, grow=names)
         self._centre = QStackedWidget()
         self._centre.addWidget(self.lanes)
         self._centre.addWidget(self.rewordings)
@@ -142,6 +142,7 @@ class Page(Workspace):
             self.agenda.start(layer, entries, entry)
         walk.open(entry or next(iter(entries), None), place if entry else None)
         self._left.setVisible(bool(entries))
+        self.handlers_changed.emit()
         self.setFocus()
 
     def _chosen(self, index: QModelIndex) -> None:
@@ -158,11 +159,14 @@ class Page(Workspace):
         self._centre.setCurrentWidget(view if focus else self.empty)
         for each in (self.lanes, self.rewordings):
             each.show_point(focus if each is view else None)
-        self.empty.setText(
-            "There is nothing to adjudicate yet.\nIt takes two people who have reviewed the same sentences."
-            if hearing is None or not hearing.shared
-            else "Nobody marked anything in the text that several people reviewed."
-        )
+        if hearing is None or not hearing.shared:
+            self.empty.say(
+                "Nothing to adjudicate yet", "It takes two people who have reviewed the same sentences."
+            )
+        else:
+            self.empty.say(
+                "Nothing to settle", "Nobody marked anything in the text that several people reviewed."
+            )
         if hearing is not None:
             self.name.setText(hearing.sheet.entry.name)
             self.agenda.choose(self.agenda.rows.index(hearing.sheet.entry))
@@ -268,6 +272,8 @@ class Page(Workspace):
         return GOLD
 
     def hints(self) -> Hints:
+        if self.walk.hearing is None:
+            return ()
         return (
             *(("take_agreed", "take what is agreed"), ("next", "next open"), ("label_1–label_9", "choose")),
             *(("accept", "majority"), ("reject", "reject all"), ("edit_gold", "edit"), UNDO),

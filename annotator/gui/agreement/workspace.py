@@ -15,7 +15,10 @@ from annotator.gui.agreement.view import ComparisonView
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import save_as
 from annotator.gui.feed import Feed
+from annotator.gui.hints import Hints
+from annotator.gui.notice import Notice
 from annotator.gui.session import Session
+from annotator.gui.tabs import page_bar
 from annotator.gui.widgets import (
     Elided,
     Meter,
@@ -54,27 +57,27 @@ class Page(Workspace):
         self.people = configured(button("", look="menu"), accessibleName="Who is compared", menu=QMenu(self))
         self.scope = Elided("muted")
         self.exports = {
-            suffix: button(f"Save as {suffix[1:].upper()}…", partial(self._export, suffix))
+            suffix: button(f"Save as {suffix[1:].upper()}…", partial(self._export, suffix), "quiet")
             for suffix in (".html", ".csv")
         }
         self.parts = configured(QTabBar(drawBase=False, expanding=False), accessibleName="What is compared")
-        self.view, self.message, self.meter = ComparisonView(session), label(wrap=True), Meter()
-        self.message.setMaximumWidth(720)
+        self.view, self.meter = ComparisonView(session), Meter()
         self.meter.setFixedWidth(220)
         self.cancel, self.again = (
             button("Cancel", self._cancel, "quiet"),
-            button("Measure", self._measure_again),
+            button("Measure", self._measure_again, "primary"),
         )
         self._busy = frame(row(self.meter, self.cancel))
-        heading = row(
-            *(label("Agreement", "heading"), 8, self.layer, label("between"), self.people, self.scope),
-            *(self._busy, *self.exports.values()),
-            grow=self.scope,
+        self._notice = Notice("", "", self.again)
+        self.message = self._notice.message
+        choices = self.layer, label("between"), self.people, self.scope
+        heading = page_bar(*choices, self._busy, *self.exports.values(), grow=self.scope)
+        layout = column(
+            self.parts, self._notice, self.view, margins=(18, 12, 18, 10), spacing=10, grow=self.view
         )
-        parts = heading, self.parts, self.message, row(self.again, None), self.view
-        layout = column(*parts, margins=(24, 14, 24, 10), spacing=10, grow=self.view)
-        layout.addStretch()
-        self.setLayout(column(frame(layout, "paper")))
+        layout.setStretchFactor(self._notice, 1)
+        body = frame(layout, "paper")
+        self.setLayout(column(heading, body, spacing=0, grow=body))
         self.setFocusProxy(self.layer)
         self._say("")
         self.layer.activated.connect(lambda: guarded(self.measure)())
@@ -84,6 +87,9 @@ class Page(Workspace):
 
     def showEvent(self, event: QShowEvent) -> None:
         guarded(self.measure)()
+
+    def hints(self) -> Hints:
+        return (("adjudicate", "settle the differences"),)
 
     def _compared(self) -> list[str]:
         return [
@@ -181,6 +187,7 @@ class Page(Workspace):
 
     def _fail(self, message: str) -> None:
         self._say(message)
+        self._notice.title.setText("Not measured")
         self.again.show()
 
     def _measure_again(self) -> None:
@@ -189,8 +196,8 @@ class Page(Workspace):
 
     def _say(self, message: str, report: Agreement | None = None) -> None:
         self.report = report
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        self._notice.say("Nothing to compare yet", message)
+        self._notice.setVisible(bool(message))
         self.scope.setText(report.extent if report else "")
         self.view.setVisible(report is not None)
         self.parts.setVisible(report is not None and len(report.comparisons) > 1)

@@ -68,7 +68,7 @@ class DocumentList(RowList[Entry]):
 
     def _short_title(self, layer: str) -> str:
         title = self._session.definitions[layer].title
-        return title if len(title) < 8 else title[:5].strip()
+        return title if len(title) < 8 else f"{title[:5].rstrip('aeiou ')}."
 
     def _bars(self, shares: dict[str, float], room: float) -> dict[str, float]:
         """The layers that there is room for, with their widths: first the one in use, then those begun."""

@@ -9,6 +9,7 @@ from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.predicates import PredicateTable
 from annotator.gui.settings import Settings
 from annotator.gui.tabs import show_tab
+from annotator.gui.widgets import tab_after
 
 
 class SentencePanel(QTabWidget):
@@ -19,6 +20,7 @@ class SentencePanel(QTabWidget):
     def __init__(self, editor: Editor, settings: Settings, actions: Actions) -> None:
         super().__init__(documentMode=True)
         self.setMinimumHeight(110)
+        self.setAccessibleName("The sentence in focus")
         self.tabBar().setDrawBase(False)
         self._editor, self._settings, self._actions = editor, settings, actions
         self.predicates = PredicateTable(editor)
@@ -41,6 +43,8 @@ class SentencePanel(QTabWidget):
             self.addTab(self.discourse, "Discourse")
             self.addTab(self.dependencies, "Dependencies")
             self.addTab(self.phrases, "Alpino tree")
+            for view in (self.discourse, self.dependencies, self.phrases):
+                tab_after(self.tabBar(), view)
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._ask_for_room)  # Once the window has its sizes.

@@ -11,6 +11,7 @@ from annotator.gui.annotate.entity_panel import EntityPanel
 from annotator.gui.annotate.lists import VerbList, Worklist, Worklists
 from annotator.gui.feed import Feed
 from annotator.gui.tabs import show_tab
+from annotator.gui.widgets import tab_after
 
 if TYPE_CHECKING:
     from annotator.gui.annotate.summary import Summary
@@ -24,6 +25,7 @@ class SidePanel(QTabWidget):
         self.verbs, self.entity_panel = VerbList(editor.session), EntityPanel(editor, chaining)
         self.summary: Summary | None = None
         self.setMinimumWidth(232)
+        self.setAccessibleName("Lists")
         self.tabBar().setDrawBase(False)
         for title, page in (
             ("Documents", self.documents),
@@ -41,6 +43,7 @@ class SidePanel(QTabWidget):
 
             self.summary = Summary(editor)
             self.addTab(self.summary, "Chart")
+            tab_after(self.tabBar(), self.summary)
         own: QWidget | None = (
             self.entity_panel if editor.has_chains else self.summary if editor.has_opinions else self.verbs
         )

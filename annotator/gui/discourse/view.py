@@ -22,8 +22,9 @@ from annotator.gui.annotate.editor import Editor
 from annotator.gui.discourse.commands import TreeCommands
 from annotator.gui.discourse.figure import TreeFigure, figure_at
 from annotator.gui.theme import colour
-from annotator.gui.widgets import CENTRE, button, column, frame, guarded, row, tip
+from annotator.gui.widgets import CENTRE, button, column, frame, guarded, literal, row, tip
 
+_ROOM_FOR_KEYS = 500
 _TOOLS = {
     "split_segment": "Split",
     "join_previous": "Join left",
@@ -211,10 +212,16 @@ class TreeView(QWidget):
         self.setLayout(column(bar, self.tree.area, spacing=0, grow=self.tree.area))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._name_tools()
+
+    def _name_tools(self) -> None:
+        """With their keys, where there is room."""
         for name, tool in self.tools.items():
-            tool.setText(f"{_TOOLS[name]}  {self._actions.key(name)}".replace("&", "&&"))
-            tool.setToolTip(tip(self._actions[name].text()))
-            tool.setAccessibleName(self._actions[name].text())
+            key, title = self._actions.key(name), self._actions[name].text()
+            tool.setText(literal(_TOOLS[name] + f"  {key}" * (self.width() >= _ROOM_FOR_KEYS)))
+            tool.setToolTip(tip(f"{title}  {key}"))
+            tool.setAccessibleName(title)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_tools()
         self.tree.refresh()

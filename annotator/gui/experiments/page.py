@@ -10,6 +10,7 @@ from annotator.core.wording import when
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.experiments.form import PlanForm
 from annotator.gui.experiments.results import RunView
+from annotator.gui.notice import Notice
 from annotator.gui.rows import RowList, write
 from annotator.gui.session import Session
 from annotator.gui.theme import font
@@ -62,20 +63,22 @@ class ExperimentsPage(QFrame):
         self.shown: RunView | None = None
         self.again = button("Run again", self._repeat, "quiet")
         self.export, self.delete = (
-            button("Export…", self._export, "quiet"),
+            button("Save…", self._export, "quiet"),
             button("Delete", self._delete, "quiet"),
         )
         self._title, self._area = Elided("heading"), QScrollArea(widgetResizable=True)
+        self._area.setAccessibleName("Results")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = row(self._title, self.again, self.export, self.delete, spacing=2, grow=self._title)
         result = column(heading, self._area, spacing=0)
         self._past = frame(row(self.runs, result, spacing=20, grow=result))
-        self._welcome = label(_WELCOME, "muted", wrap=True)
+        self._welcome = Notice("No experiments yet", _WELCOME)
         choices = frame(column(self.form, self.meter, self.remark, margins=(14, 12, 14, 10)), "card")
         layout = column(
-            choices, self._welcome, self._past, margins=(28, 16, 28, 0), spacing=14, grow=self._past
+            choices, self._welcome, self._past, margins=(18, 12, 18, 0), spacing=14, grow=self._past
         )
-        layout.addStretch()
+        layout.setStretchFactor(self._welcome, 1)
+        self.setFocusProxy(self.form.protocol)
         self.setLayout(layout)
         self.runs.selectionModel().currentChanged.connect(lambda index: self._show(index.row()))
         session.reloaded.connect(lambda: self.refresh() if self.isVisible() else None)
@@ -159,7 +162,7 @@ class ExperimentsPage(QFrame):
                 save(path)
 
         proposal = home.with_name(f"{home.stem}-run-{run.number}.csv")
-        choose_new_file(self, "Export as .csv or .json", proposal, chosen)
+        choose_new_file(self, "Save the run (.csv or .json)", proposal, chosen)
 
     def _delete(self) -> None:
         def delete(number: int) -> None:

@@ -75,6 +75,7 @@ class LayerDialog(QDialog):
             LabelTable("Relations", self._uses[1]),
         )
         self.tabs, self.problem = QTabWidget(documentMode=True), label(wrap=True)
+        self.tabs.setAccessibleName("Parts of the layer")
         self.tabs.tabBar().setDrawBase(False)
         for page, title in (
             (self.labels, "Labels"),

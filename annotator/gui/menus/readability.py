@@ -25,8 +25,8 @@ MENUS: Menus = {
             Spec("skip_pair", "Skip this pair"),
         ],
         [
-            Spec("readability_csv", "Export the table as CSV…"),
-            Spec("readability_timbl", "Export the table for TiMBL…"),
+            Spec("readability_csv", "Save the table as CSV…"),
+            Spec("readability_timbl", "Save the table for TiMBL…"),
             Spec("word_lists", "Use your own word list…"),
         ],
     ]

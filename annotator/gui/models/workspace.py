@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSignalBlocker
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
@@ -14,11 +14,13 @@ from annotator.gui.experiments import ExperimentsPage
 from annotator.gui.feed import Feed
 from annotator.gui.models.card import ModelCard, title
 from annotator.gui.models.report import ReportView
+from annotator.gui.notice import Notice
 from annotator.gui.rows import RowList, write
 from annotator.gui.session import Session
+from annotator.gui.tabs import page_bar, page_tabs
 from annotator.gui.theme import font
 from annotator.gui.trainer import Subject, Trainer
-from annotator.gui.widgets import CENTRE, RIGHT, column, configured, frame, guarded, label, row, tip
+from annotator.gui.widgets import RIGHT, column, configured, frame, guarded, row, tip
 from annotator.gui.workspaces import Workspace
 from annotator.store.models import Training, active_model, has_starter, trainings, yardstick
 from annotator.store.verdicts import judged_layers
@@ -51,19 +53,22 @@ class _Subjects(RowList[_Row]):
 class Page(Workspace):
     def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
         super().__init__(session, feed, actions, annotate)
-        self.page, self.tabs = ModelsPage(session), QTabWidget(documentMode=True)
+        self.page, self.tabs = ModelsPage(session), page_tabs(("Retraining", "Experiments"))
         self.experiments: ExperimentsPage | None = None
-        self._holder = column()
-        self.tabs.tabBar().setDrawBase(False)
-        self.tabs.addTab(self.page, "Retraining")
-        self.tabs.addTab(frame(self._holder), "Experiments")
-        self.setLayout(column(self.tabs))
-        self.tabs.currentChanged.connect(lambda: guarded(self._build_experiments)())
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.page)
+        self.setLayout(column(page_bar(self.tabs, None), self._stack, spacing=0, grow=self._stack))
+        self.setFocusProxy(self.page)
+        self.tabs.currentChanged.connect(guarded(self._turn))
 
-    def _build_experiments(self) -> None:
+    def _turn(self, number: int) -> None:
         if not self.experiments:  # When first wanted, since it takes several frames.
             self.experiments = ExperimentsPage(self.session)
-            self._holder.addWidget(self.experiments)
+            self._stack.addWidget(self.experiments)
+        self._stack.setCurrentIndex(number)
+        self.setFocusProxy(self._stack.currentWidget())
+        if not self.tabs.hasFocus():
+            self.setFocus()
 
 
 class ModelsPage(QFrame):
@@ -78,15 +83,15 @@ class ModelsPage(QFrame):
         self.automatic.setToolTip(
             tip("As corrections gather in this project. Suggestions on screen never change.")
         )
-        method = configured(label(_METHOD, "muted", wrap=True), alignment=CENTRE, fixedWidth=480)
-        self._method = frame(column(None, row(None, method, None), None, None))
+        self._method = Notice("Not retrained yet", _METHOD)
         side = column(self.subjects, row(self.automatic, margins=(14, 0, 0, 12)), margins=(0, 6, 0, 0))
         body = column(
-            self.card, self.report, self._method, margins=(24, 18, 24, 10), spacing=10, grow=self.report
+            self.card, self.report, self._method, margins=(18, 12, 18, 10), spacing=10, grow=self.report
         )
         body.setStretchFactor(self._method, 1)
         paper = frame(body, "paper")
         self.setLayout(row(side, paper, spacing=0, grow=paper))
+        self.setFocusProxy(self.subjects)
         self.subjects.selectionModel().currentRowChanged.connect(self._choose_row)
         self.automatic.toggled.connect(guarded(self._trainer.set_automatic))
         self.report.history.wanted.connect(guarded(self.card.use))

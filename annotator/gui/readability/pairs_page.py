@@ -48,7 +48,7 @@ class PairsPage(Part):
             configured(label(look="muted", wrap=True), alignment=CENTRE) for _ in range(2)
         )
         self.remark.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.remark.setFixedHeight(76)
+        self.remark.setFixedHeight(44)
         self.skip, self.pause = (
             button("Skip this pair", self._draw, "quiet"),
             number_field("Seconds to read before answering", 0, 120, 0),
@@ -145,7 +145,7 @@ class PairsPage(Part):
         none_left = (
             "You have compared every pair." if self._answered else "Add at least two texts in one language."
         )
-        self.remark.setText(f"Read both first: {seconds}" if seconds else "" if self.pair else none_left)
+        self.remark.setText(f"Read both first ({seconds} s)" if seconds else "" if self.pair else none_left)
 
     def _answer(self, easier: int) -> None:
         session = self.session

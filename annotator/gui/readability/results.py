@@ -21,6 +21,7 @@ from annotator.gui.actions import Actions
 from annotator.gui.experiments.form import captioned, choice_field, number_field
 from annotator.gui.experiments.intervals import IntervalChart, Mark
 from annotator.gui.experiments.results import figure_table
+from annotator.gui.notice import Notice
 from annotator.gui.readability.base import Handlers, Inquiry, Part, call, save_as
 from annotator.gui.readability.grid import Column, Grid
 from annotator.gui.session import Session
@@ -50,7 +51,9 @@ _COLUMNS = (
     ),
     Column("   Comments", lambda text: " · ".join(text.notes), "   {}".format, 160),
 )
-_UNJUDGED = "No text is judged yet. Place some under Scale, or compare them under Pairs."
+_UNJUDGED = (
+    "Place texts under Scale, or compare them under Pairs. Their scores and people's agreement show here."
+)
 _METHOD = (
     "A support vector machine learns from people's judgements which of two texts is the easier, with and "
     "without the features of coreference and roles. Split by text, it is tested on unseen texts."
@@ -59,7 +62,7 @@ _LAST = "readability:experiment"
 
 
 def _area() -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = configured(QScrollArea(widgetResizable=True), accessibleName="Results")
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
 
@@ -85,12 +88,12 @@ class JudgementsPage(Part):
         )
         self.grid.horizontalHeader().setStretchLastSection(True)
         self.export = button(
-            "Export CSV…",
+            "Save as CSV…",
             partial(
                 save_as,
                 self,
                 session,
-                "Export the judged scores",
+                "Save the judged scores",
                 "judgements.csv",
                 "assessing:export_judgements",
             ),
@@ -99,8 +102,11 @@ class JudgementsPage(Part):
         self.retrain = button("Retrain the score", self._retrain, "primary")
         heading = row(self.summary, self.export, self.retrain, spacing=6, grow=self.summary)
         body = row(self.grid, self._area, spacing=20, grow=self.grid)
-        self.setLayout(column(heading, body, margins=(18, 12, 12, 0), spacing=10, grow=body))
-        self.take_keys(self.grid, self._area)
+        self._judged = frame(column(heading, body, margins=(18, 12, 12, 0), spacing=10, grow=body))
+        self._unjudged = Notice("No judgements yet", _UNJUDGED)
+        self._unjudged.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # For the keys that turn the page.
+        self.setLayout(column(self._judged, self._unjudged))
+        self.take_keys(self.grid, self._area, self._unjudged)
         self.grid.doubleClicked.connect(self._open)
         self._trainer.changed.connect(self._show_training)
         self._show(None, None)
@@ -116,13 +122,20 @@ class JudgementsPage(Part):
         self.found, self._edition, texts = found, edition, found.texts if found else []
         self.grid.show_rows(_COLUMNS if texts else (), texts)
         people = ", ".join(each.name for each in found.assessors) if found else ""
-        self.summary.setText(
-            f"{counted(len(texts), 'text')} judged by {people}." if texts else _UNJUDGED if found else ""
-        )
+        self.summary.setText(f"{counted(len(texts), 'text')} judged by {people}." if texts else "")
+        self._arrange(is_empty=bool(found and not texts))
         notes = ["Agreement takes two people on the same texts; the last two figures take both tools."]
         _fill(self._area, [], assessment_tables(found) if found and texts else [], notes if texts else [])
         self.export.setEnabled(bool(texts))
         self._show_training()
+
+    def _arrange(self, *, is_empty: bool) -> None:
+        had_keys = self.hasFocus()
+        self._unjudged.setVisible(is_empty)
+        self.setFocusProxy(self._unjudged if is_empty else self.grid)
+        self._judged.setVisible(not is_empty)
+        if had_keys:
+            self.setFocus()
 
     def _show_training(self) -> None:
         is_busy = any(subject.layer == SCALE for subject in self._trainer.jobs)
@@ -181,10 +194,10 @@ class ExperimentsPage(Part):
             if found := self.session.project.recall(_LAST, PairFindings):
                 self._show(found)
             else:
-                self._say(_METHOD)
+                self._say(_METHOD, "No experiments yet")
 
-    def _say(self, message: str) -> None:
-        _fill(self._area, [configured(label(message, "quote", wrap=True), maximumWidth=720)], [], [])
+    def _say(self, message: str, title: str = "No result") -> None:
+        self._area.setWidget(frame(column(Notice(title, message)), "paper"))
 
     def _run(self) -> None:
         plan = {name: field.currentData() for name, field in self.choices.items()}

@@ -30,7 +30,7 @@ class Scale(QWidget):
         super().__init__()
         configured(
             self,
-            accessibleName="Scale from 0, easy, to 100, difficult",
+            accessibleName="Scale from 0, easy, to 100, hard",
             fixedHeight=132,
             focusPolicy=Qt.FocusPolicy.StrongFocus,
         )
@@ -112,7 +112,7 @@ class Scale(QWidget):
             paint_bands(painter, bar)
             under = QRectF(bar.left(), bar.bottom() + 4, bar.width(), 18)
             write(painter, under, "0 easy", font(12, bold=True), "muted")
-            write(painter, under, "difficult 100", font(12, bold=True), "muted", RIGHT)
+            write(painter, under, "hard 100", font(12, bold=True), "muted", RIGHT)
             for score in (20, 40, 60, 80):
                 write(
                     painter,

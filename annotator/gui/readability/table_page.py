@@ -52,8 +52,8 @@ class TablePage(Part):
         )
         exports = (
             button("Word lists…", commands["word_lists"].trigger, "quiet"),
-            button("Export CSV…", commands["readability_csv"].trigger, "quiet"),
-            button("Export for TiMBL…", commands["readability_timbl"].trigger, "quiet"),
+            button("Save as CSV…", commands["readability_csv"].trigger, "quiet"),
+            button("Save for TiMBL…", commands["readability_timbl"].trigger, "quiet"),
         )
         heading = row(self.group, 6, self.summary, *exports, spacing=4, grow=self.summary)
         self.setLayout(column(heading, self.grid, margins=(18, 12, 12, 0), spacing=10, grow=self.grid))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from annotator.analysis.readability.frequencies import ListKind, list_file
 from annotator.core.languages import LANGUAGES
@@ -22,9 +22,9 @@ from annotator.gui.readability.scale_page import ScalePage
 from annotator.gui.readability.table_page import TablePage
 from annotator.gui.readability.text_page import TextPage
 from annotator.gui.session import Session
-from annotator.gui.tabs import show_tab
+from annotator.gui.tabs import page_bar, page_tabs, show_tab
 from annotator.gui.trainer import Trainer
-from annotator.gui.widgets import Dropdown, ask_to_choose, column, configured, frame, guarded, row
+from annotator.gui.widgets import Dropdown, ask_to_choose, column, configured, guarded
 from annotator.gui.worker import Job
 from annotator.gui.workspaces import Workspace
 
@@ -60,24 +60,13 @@ class Page(Workspace):
             "experiments": partial(ExperimentsPage, session, actions),
         }
         tab_focus = Qt.FocusPolicy.TabFocus
-        self.tabs = configured(
-            QTabBar(drawBase=False, usesScrollButtons=False), accessibleName="Page", focusPolicy=tab_focus
-        )
-        for name in PAGES:
-            self.tabs.addTab(name.title())
+        self.tabs = page_tabs(map(str.title, PAGES))
         self.tabs.addActions(actions.in_the_text)
         self.documents = configured(
             Dropdown(), accessibleName="Document", focusPolicy=tab_focus, fixedWidth=280
         )
-        header = row(self.tabs, 14, self.documents, None, self.inquiry, margins=(8, 0, 12, 0))
-        self.setLayout(
-            column(
-                configured(frame(header, "paperbar"), fixedHeight=40),
-                self._stack,
-                spacing=0,
-                grow=self._stack,
-            )
-        )
+        header = page_bar(self.tabs, 6, self.documents, None, self.inquiry)
+        self.setLayout(column(header, self._stack, spacing=0, grow=self._stack))
         self.tabs.currentChanged.connect(lambda: guarded(self._show_page)())
         self.documents.activated.connect(lambda number: guarded(self._open)(list(session.entries)[number]))
         session.documents_changed.connect(self._list_documents)
@@ -140,7 +129,7 @@ class Page(Workspace):
         save_as(
             self,
             self.session,
-            "Export the table",
+            "Save the table",
             ending,
             "readability:export_readability",
             format=format,
@@ -175,7 +164,7 @@ class Page(Workspace):
         )
 
     def hints(self) -> Hints:
-        return _HINTS.get(self.name, ()) if self.session.sheet else ()
+        return _HINTS.get(self.name, ())
 
     def handlers(self) -> Handlers:
         session = self.session

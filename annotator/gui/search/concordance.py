@@ -93,13 +93,13 @@ class ConcordancePage(QWidget):
             "save_hits": button("Save…", self._save),
         }
         self._results = frame(
-            row(self.table, self.counts, margins=(18, 0, 14, 0), spacing=14, grow=self.table)
+            row(self.table, self.counts, margins=(12, 0, 14, 0), spacing=14, grow=self.table)
         )
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._results)
         tools = (self.summary, self.bar, self.stop, self.order, *self.buttons.values())
-        bar = row(*tools, margins=(24, 8, 24, 4), grow=self.summary)
+        bar = row(*tools, margins=(18, 8, 18, 4), grow=self.summary)
         self.setLayout(column(self.form, self.gaps, bar, self._stack, spacing=0, grow=self._stack))
         self.setFocusProxy(self.form.fields["word"])
         self.table.order = "document", False

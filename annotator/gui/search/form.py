@@ -89,12 +89,12 @@ class Form(QFrame):
         upper, lower = row(spacing=10), row(spacing=10)
         for line, shares in (
             (upper, {"word": 4, "lemma": 3, "tag": 3, "regex": 4, "xpath": 6}),
-            (lower, dict.fromkeys(("layer", "label", "role", "annotator", "state", "genre"), 1)),
+            (lower, {"layer": 5, "label": 4, "role": 4, "annotator": 5, "state": 6, "genre": 4}),
         ):
             for name, share in shares.items():
                 line.addLayout(captioned(fields[name]), share)
         lower.addLayout(column(None, row(self.match_case, self.clear), 2, spacing=0))
-        self.setLayout(column(upper, lower, margins=(24, 8, 24, 12), spacing=6))
+        self.setLayout(column(upper, lower, margins=(18, 8, 18, 12), spacing=6))
         self.match_case.clicked.connect(self._change)
         for box in self.boxes.values():
             box.activated.connect(self._change)

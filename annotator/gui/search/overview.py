@@ -151,10 +151,10 @@ class OverviewPage(QWidget):
         )
         lower.setStretch(0, 1)
         self._body = frame(
-            column(self.captions[0], self.sizes, 14, lower, margins=(24, 10, 24, 10), spacing=2, grow=lower)
+            column(self.captions[0], self.sizes, 14, lower, margins=(18, 10, 18, 10), spacing=2, grow=lower)
         )
         tools = self.heading, self.meter, self.layer, self.person, self.suggestions, self.save
-        bar = frame(row(*tools, margins=(24, 8, 24, 8), spacing=10, grow=self.heading), "paperbar")
+        bar = frame(row(*tools, margins=(18, 8, 18, 8), spacing=10, grow=self.heading), "paperbar")
         bar.setFixedHeight(52)
         self.setLayout(layout := column(bar, self.gaps, self._body, spacing=0, grow=self._body))
         layout.addStretch()
@@ -215,7 +215,7 @@ class OverviewPage(QWidget):
             for at, name in enumerate(figures.titles, 5)
         }
         self.sizes.show_table(sizes, progress)
-        self.sizes.setFixedHeight(27 * min(len(figures.parts), _MOST_ROWS) + 40)
+        self.sizes.setFixedHeight(27 * min(len(figures.parts), _MOST_ROWS) + 44)
         rows = {name: number for number, name in enumerate(figures.labels)}
         totals = [sum(part.labels.values()) for part in figures.parts]
         shares = {

@@ -26,7 +26,7 @@ class GapBanner(QFrame):
         self.setProperty("look", "banner")
         self._session, self._feed, self._desk, self._of_survey = session, feed, desk, of_survey
         self.message, self.fill = label(wrap=True), button("Complete now", self._ask)
-        self.setLayout(row(self.message, self.fill, margins=(24, 6, 24, 6), grow=self.message))
+        self.setLayout(row(self.message, self.fill, margins=(18, 6, 18, 6), grow=self.message))
         configured(self, visible=False)
 
     def show_gaps(self, gaps: list[str], can_be_filled: bool = False) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from annotator.analysis.search.query import Query, escaped
 from annotator.analysis.search.replies import Choices
@@ -16,7 +16,8 @@ from annotator.gui.search.concordance import ConcordancePage
 from annotator.gui.search.desk import Desk
 from annotator.gui.search.overview import OverviewPage
 from annotator.gui.session import Session
-from annotator.gui.widgets import column, configured, frame, row
+from annotator.gui.tabs import page_bar, page_tabs
+from annotator.gui.widgets import column, frame
 from annotator.gui.workspaces import Handlers, Workspace
 
 if TYPE_CHECKING:
@@ -32,13 +33,10 @@ class Page(Workspace):
         self.desk = Desk(self, session)
         self.concordance = ConcordancePage(session, feed, self.desk)
         self.overview = OverviewPage(session, feed, self.desk)
-        self.tabs = configured(QTabBar(drawBase=False, expanding=False), accessibleName="Page")
-        self._stack = QStackedWidget()
-        for title, page in (("Concordance", self.concordance), ("Overview", self.overview)):
-            self.tabs.addTab(title)
+        self.tabs, self._stack = page_tabs(("Concordance", "Overview")), QStackedWidget()
+        for page in (self.concordance, self.overview):
             self._stack.addWidget(page)
-        body = column(row(self.tabs, None, margins=(12, 2, 12, 0)), self._stack, spacing=0)
-        self.setLayout(column(frame(body, "paper")))
+        self.setLayout(column(frame(column(page_bar(self.tabs, None), self._stack, spacing=0), "paper")))
         self._rest = QTimer(self, singleShot=True, interval=_RESTS_AFTER)
         self._rest.timeout.connect(self.desk.end)
         self._viewer: object = None

@@ -9,11 +9,11 @@ from annotator.analysis.sentiment.results import Mark, Statement, Way
 from annotator.gui.sentiment.analyst import weight_at
 from annotator.gui.theme import colour
 
-HUES = {"positive": "green", "neutral": "grey", "negative": "red"}
+HUES = {"positive": "blue", "neutral": "grey", "negative": "red"}
 
 
 def hue(value: float) -> str:
-    return "green" if value > 0 else "red" if value < 0 else "grey"
+    return "blue" if value > 0 else "red" if value < 0 else "grey"
 
 
 def signed(value: float) -> str:

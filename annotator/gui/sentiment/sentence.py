@@ -50,7 +50,7 @@ class SentencePanel(QWidget):
     def _refresh(self) -> None:
         analyst, sentence = self._analyst, self._text.sentence
         share = sentence.shares[list(WAYS).index(analyst.way)] if sentence else 0
-        self.share.setText(f"THIS SENTENCE ADDS {signed(share)}" if sentence else "")
+        self.share.setText(f"This sentence adds {signed(share)}" if sentence else "")
         self.word.setText(self._text.account_at(self._text.position))
         self._text.setAccessibleDescription(f"{self.share.text().capitalize()} {self.word.text()}")
         self._correct.setEnabled(sentence is not None)

@@ -107,7 +107,7 @@ class VerdictPanel(QWidget):
                 inset(row(self.heading, self.stars, grow=self.heading), self.remark, self.meter),
                 *(self.methods, 2, inset(self._why), self.reasons),
                 inset(
-                    row(label("YOUR VERDICT", "caption"), None, self.retrain),
+                    row(label("Your verdict", "caption"), None, self.retrain),
                     row(*self.calls.values(), spacing=4),
                     row(*self.own_stars, None, self.clear, spacing=0),
                 ),
@@ -161,7 +161,7 @@ class VerdictPanel(QWidget):
         self.methods.choose(list(WAYS).index(analyst.way) if verdicts else -1)
         self.reasons.set_rows(reasons := found.reasons.get(analyst.way, []) if found else [])
         self._why.setText(
-            "WEIGHTIEST WORDS" if reasons else "NO WORD CARRIES SENTIMENT" if found and verdict else ""
+            "Weightiest words" if reasons else "No word carries sentiment" if found and verdict else ""
         )
         own = own_verdict(sheet) if sheet else None
         for number, star in enumerate(self.own_stars, 1):

@@ -1,6 +1,5 @@
 """The Sentiment workspace: documents on the left, the coloured text, and the verdict with its reasons."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import choose_file, choose_new_file
 from annotator.gui.feed import Feed
+from annotator.gui.hints import UNDO, Hints
 from annotator.gui.rows import write
 from annotator.gui.sentiment.analyst import Analyst
 from annotator.gui.sentiment.documents import Documents
@@ -24,6 +24,7 @@ from annotator.gui.sentiment.text import ColouredText
 from annotator.gui.sentiment.verdicts import VerdictPanel
 from annotator.gui.session import Session
 from annotator.gui.simplify.text_page import show_keys
+from annotator.gui.tabs import page_bar
 from annotator.gui.theme import font
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import (
@@ -36,10 +37,10 @@ from annotator.gui.widgets import (
     frame,
     guarded,
     label,
-    row,
+    three_panels,
 )
 from annotator.gui.worker import Job
-from annotator.gui.workspaces import Workspace
+from annotator.gui.workspaces import Handlers, Workspace
 from annotator.jobs import messages
 from annotator.store.polarities import LAYER, SIGNS, give_verdict
 
@@ -74,29 +75,27 @@ class Page(Workspace):
     def __init__(self, session: Session, feed: Feed, actions: Actions, annotate: AnnotateWorkspace) -> None:
         super().__init__(session, feed, actions, annotate)
         self.analyst = analyst = Analyst(self, session)
-        self.documents = configured(Documents(analyst), fixedWidth=250)
+        self.documents = configured(Documents(analyst), minimumWidth=232)
         self.weighting = _dropdown("Weighting", WEIGHTINGS, analyst.options.weighting)
         self.emoticons = _dropdown("Emoticons", _SCOPES, analyst.options.emoticons)
         self.text = ColouredText(analyst)
         self.sentence = SentencePanel(analyst, self.text, actions)
-        self.verdict = configured(VerdictPanel(analyst, actions), fixedWidth=300)
+        self.verdict = configured(VerdictPanel(analyst, actions), minimumWidth=290)
         self.emoticons.setToolTip("How far an emoticon or emoji overrules the lexicon's words")
         self._legend = legend = _Legend()
         legend.setFixedSize(96, 24)
         settings = (
-            label("WEIGHTING", "caption"),
+            label("Weighting", "caption"),
             self.weighting,
-            8,
-            label("EMOTICONS", "caption"),
+            label("Emoticons", "caption"),
             self.emoticons,
         )
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for part in (self.text, self.sentence):
             split.addWidget(part)
         split.setSizes([680, 320])
-        bar = frame(row(legend, None, *settings, margins=(14, 5, 10, 5), spacing=6), "paperbar")
-        middle = column(bar, split, spacing=0, grow=split)
-        self.setLayout(row(self.documents, middle, self.verdict, spacing=0, grow=middle))
+        middle = frame(column(page_bar(legend, None, *settings), split, spacing=0, grow=split))
+        self.setLayout(three_panels(self.documents, middle, self.verdict))
         self.setFocusProxy(self.text)
         self.text.addActions(actions.in_the_text)
         self.documents.chosen.connect(self.text.go_to)
@@ -113,7 +112,7 @@ class Page(Workspace):
 
     def showEvent(self, event: QShowEvent) -> None:
         show_keys(self, self.commands)
-        self._zoom(bool)
+        self._follow_zoom()
         self.analyst.set_awake(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -122,8 +121,7 @@ class Page(Workspace):
     def hideEvent(self, event: QHideEvent) -> None:
         self.analyst.set_awake(False)
 
-    def _zoom(self, zoom: Callable[[], object]) -> None:
-        zoom()
+    def _follow_zoom(self) -> None:
         self.text.set_look(self.annotate.canvas.metrics.size, False)
 
     def _choose_options(self, *, weighs: bool) -> None:
@@ -222,19 +220,24 @@ class Page(Workspace):
         own = partial(choose_file, self, "Seed words", "Words and scores (*.tsv *.csv *.txt)", build)
         ask_to_choose(self, "Which words should it start from?", {"The usual 24": build, "My own…": own})
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def hints(self) -> Hints:
+        return (
+            *(("next_word", "next word"), ("line_down", "next sentence"), ("next_method", "next method")),
+            *(("label_1–label_5", "give stars"), ("find", "rank by opinion"), UNDO),
+        )
+
+    def handlers(self) -> Handlers:
         text, session = self.text, self.session
-        always: dict[str, Callable[[], object]] = {
+        always: Handlers = {
             "install_wordnet": self._install_wordnet,
             "build_by_mapping": partial(self._build, "smap"),
             "build_from_seeds": self._build_from_seeds,
         }
         if not session.sheet:
             return always
-        shared = self.annotate.handlers()
         return {
             **always,
-            **{name: partial(self._zoom, zoom) for name, zoom in shared.items() if name.startswith("zoom_")},
+            **self.zooming(self._follow_zoom),
             **{f"call_{name}": partial(self._give, name) for name in SIGNS},
             **{f"label_{stars}": partial(self._give, stars) for stars in range(1, 6)},
             **dict.fromkeys(("line_down", "next_sentence"), partial(text.step_sentence, 1)),

@@ -11,6 +11,7 @@ from annotator.analysis.rewrites.pairs import Pair
 from annotator.analysis.rewrites.rivals import Version, prefer, preference, systems_in, versions
 from annotator.analysis.rewrites.wordings import on_one_line
 from annotator.gui.actions import Actions
+from annotator.gui.notice import Notice
 from annotator.gui.simplify.ratings import Ratings
 from annotator.gui.simplify.review import Review
 from annotator.gui.simplify.text_page import PANEL, keyed_button, show_keys
@@ -25,7 +26,7 @@ _WELCOME = (
 )
 _DONE = "You have compared every sentence that differs."
 _ALIKE = "The systems have the same wording here."
-_VERDICTS = {"yes": " · PREFERRED", "tie": " · NO PREFERENCE"}
+_VERDICTS = {"yes": " · preferred", "tie": " · no preference"}
 
 
 def _letter(number: int) -> str:
@@ -67,15 +68,17 @@ class ComparePage(QWidget):
         self.remark, self.name = label(look="muted", wrap=True), Elided("heading")
         self.ratings, self._stack = Ratings(ON_THE_VERSION), column(spacing=10)
         keyed = partial(keyed_button, actions)
-        self._files = frame(
-            row(
-                button("Import a system's output…", actions["import_system"].trigger),
-                button("Save the sentences…", actions["save_sentences"].trigger, "quiet"),
-                None,
-            )
+        self._files = Notice(
+            "Nothing to compare yet",
+            _WELCOME,
+            button("Import a system's output…", actions["import_system"].trigger, "primary"),
+            button("Save the sentences…", actions["save_sentences"].trigger),
         )
-        self._source = frame(column(self.context, 10, label("ORIGINAL", "caption"), self.original, spacing=4))
-        body = column(self._source, self._stack, self.remark, self._files, None, margins=22, spacing=14)
+        self._source = frame(column(self.context, 10, label("Original", "caption"), self.original, spacing=4))
+        body = column(
+            self._source, self._stack, self.remark, self._files, margins=22, spacing=14, grow=self._files
+        )
+        body.addStretch()
         self._area = configured(QScrollArea(widgetResizable=True), accessibleName="Versions")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setWidget(frame(body, "paper"))
@@ -84,7 +87,7 @@ class ComparePage(QWidget):
             self.name,
             row(keyed("accept", "Prefer", "primary"), keyed("reject", "Neither")),
             row(keyed("line_down", "Next version", "quiet"), None, keyed("next", "Skip", "quiet"), spacing=0),
-            *(6, label("RATINGS", "caption"), self.ratings, None, self.reveal),
+            *(6, label("Ratings", "caption"), self.ratings, None, self.reveal),
             margins=(14, 6, 10, 12),
         )
         self._panel = configured(frame(panel), fixedWidth=PANEL)
@@ -128,7 +131,7 @@ class ComparePage(QWidget):
         self._source.setVisible(is_ready)
         self._panel.setVisible(is_ready)
         self._files.setVisible(not is_ready)
-        remark = "" if self.versions else _ALIKE if found else "Not parsed yet." if is_ready else _WELCOME
+        remark = "" if self.versions or not is_ready else _ALIKE if found else "Not parsed yet."
         configured(self.remark, text=remark, visible=bool(remark))
         while len(self.cards) < len(self.versions):
             self.cards.append(_Card(partial(self._choose, len(self.cards))))
@@ -141,7 +144,7 @@ class ComparePage(QWidget):
         self._set(self.context, on_one_line(before.original[-400:]) if before else "")
         self._set(self.original, pair.original)
         for number, (card, version) in enumerate(zip(self.cards, self.versions, strict=False)):
-            card.name.setText(f"VERSION {_letter(number)}{_VERDICTS.get(preference(pair, version), '')}")
+            card.name.setText(f"Version {_letter(number)}{_VERDICTS.get(preference(pair, version), '')}")
             self._set(card.words, " ".join(version.sentences))
             card.mark(number == self.chosen)
         self.name.setText(f"Version {_letter(self.chosen)}" if self.versions else "")

@@ -39,10 +39,10 @@ class MeasuresPage(QFrame):
         self.scope.addItems(["This document", "The whole project"])
         self.overview, self.meter = label(wrap=True), configured(Meter(), fixedWidth=220)
         self.cancel, self.again = button("Cancel", self._cancel, "quiet"), button("Measure", self._measure)
-        self._area = QScrollArea(widgetResizable=True)
+        self._area = configured(QScrollArea(widgetResizable=True), accessibleName="Measures")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = row(self.scope, 6, self.overview, self.meter, self.cancel, self.again, grow=self.overview)
-        self.setLayout(column(heading, self._area, margins=(22, 14, 12, 0), spacing=14, grow=self._area))
+        self.setLayout(column(heading, self._area, margins=(18, 12, 12, 0), spacing=14, grow=self._area))
         self.setFocusProxy(self._area)
         self._area.addActions(actions.in_the_text)
         for signal in (self.scope.activated, review.changed, self._session.sheet_changed):

@@ -27,16 +27,12 @@ class Switches(QDialog):
         self.usual.setAutoDefault(False)
         self.setLayout(
             column(
-                label("THE SCHEMES OF EVANS (2020)", "caption"),
+                label("The schemes of Evans (2020)", "caption"),
                 *(box for name, box in self.schemes.items() if name in SOURCE_SCHEMES),
-                *(6, label("FURTHER SCHEMES", "caption")),
+                *(6, label("Further schemes", "caption")),
                 *(box for name, box in self.schemes.items() if name not in SOURCE_SCHEMES),
                 *(6, row(label("Find spans"), self.spans, grow=self.spans)),
-                label(
-                    "These hold for the whole project. Decided sentences keep their wording.",
-                    "muted",
-                    wrap=True,
-                ),
+                label("These hold for the whole project.\nDecided sentences keep their wording.", "muted"),
                 row(self.usual, None, done),
                 margins=16,
             )

@@ -20,7 +20,7 @@ from annotator.gui.simplify.wording import WordingField
 from annotator.gui.widgets import Elided, button, column, configured, frame, guarded, label, literal, row
 from annotator.store.rewrites import ERRORS, STATEMENTS, drafts
 
-PANEL = 320
+PANEL = 328
 _ERROR_KEYS = "1234567890R"
 
 
@@ -76,17 +76,17 @@ class TextPage(QWidget):
         panel = column(
             row(self.state, reopen, edit, spacing=0, grow=self.state),
             *(self.remark, 4, row(accept, reject), 6),
-            *(row(label("STEPS", "caption"), None, sign, undo, spacing=0), self.steps),
-            row(label("ERRORS", "caption"), 8, self.errors, name, spacing=0, grow=self.errors),
-            *(row(label("RATINGS", "caption"), None, skip), self.ratings),
+            *(row(label("Steps", "caption"), None, sign, undo, spacing=0), self.steps),
+            row(label("Errors", "caption"), 8, self.errors, name, spacing=0, grow=self.errors),
+            *(row(label("Ratings", "caption"), None, skip), self.ratings),
             margins=(14, 6, 10, 8),
             spacing=1,
             grow=self.steps,
         )
         self._panel = configured(frame(panel), fixedWidth=PANEL)
-        sides = row(label("ORIGINAL", "caption")), row(label("SIMPLIFIED", "caption"), None, Legend())
+        sides = row(label("Original", "caption")), row(label("Simplified", "caption"), None, Legend())
         halves = [frame(side) for side in sides]
-        titles = row(*halves, margins=(MARGIN, 3, 0, 3), spacing=10)
+        titles = row(*halves, margins=(MARGIN, 3, 12, 3), spacing=10)
         for half in halves:
             titles.setStretchFactor(half, 1)
         text = column(frame(titles, "paperbar"), self.columns, self.wording, spacing=0, grow=self.columns)

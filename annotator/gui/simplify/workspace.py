@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from annotator.core.items import Place
 from annotator.core.wording import counted
@@ -21,7 +21,7 @@ from annotator.gui.simplify.measures_page import MeasuresPage
 from annotator.gui.simplify.review import Review
 from annotator.gui.simplify.switches import Switches
 from annotator.gui.simplify.text_page import TextPage
-from annotator.gui.tabs import show_tab
+from annotator.gui.tabs import page_bar, page_tabs, show_tab
 from annotator.gui.widgets import (
     Dropdown,
     ask_for_text,
@@ -29,9 +29,7 @@ from annotator.gui.widgets import (
     button,
     column,
     configured,
-    frame,
     guarded,
-    row,
 )
 from annotator.gui.worker import Job
 from annotator.gui.workspaces import Handlers, Workspace
@@ -66,18 +64,13 @@ class Page(Workspace):
             Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus
         )
         self.documents.setFixedWidth(280)
-        self.tabs = configured(
-            QTabBar(drawBase=False, usesScrollButtons=False),
-            accessibleName="Page",
-            focusPolicy=Qt.FocusPolicy.TabFocus,
-        )
+        self.tabs = page_tabs(_TITLES)
         self._stack, self._pages = QStackedWidget(), (self.text, self.compare, self.measures)
-        for title, page in zip(_TITLES, self._pages, strict=True):
-            self.tabs.addTab(title)
+        for page in self._pages:
             self._stack.addWidget(page)
         self.schemes = button("Schemes…", actions["schemes"].trigger, "quiet")
-        header = row(self.documents, 10, self.tabs, None, self.schemes, margins=(18, 3, 12, 0))
-        self.setLayout(column(frame(header, "paperbar"), self._stack, spacing=0, grow=self._stack))
+        header = page_bar(self.tabs, 6, self.documents, None, self.schemes)
+        self.setLayout(column(header, self._stack, spacing=0, grow=self._stack))
         self.setFocusProxy(self.text)
 
         self.tabs.currentChanged.connect(self._show_page)
@@ -112,7 +105,8 @@ class Page(Workspace):
         self.review.stop_search()
         self._stack.setCurrentIndex(index)
         self.setFocusProxy(self._pages[index])
-        self.setFocus()
+        if not self.tabs.hasFocus():
+            self.setFocus()
         self.handlers_changed.emit()
 
     def _list_documents(self) -> None:
@@ -194,7 +188,7 @@ class Page(Workspace):
         choose_new_file(self, "Save the sentences, a line each", proposal, chosen)
 
     def hints(self) -> Hints:
-        return _HINTS[self.tabs.currentIndex()] if self.session.sheet else ()
+        return _HINTS[self.tabs.currentIndex()]
 
     def handlers(self) -> Handlers:
         session, page = self.session, self._stack.currentWidget()
