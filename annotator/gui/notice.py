@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from annotator.gui.actions import Actions
 from annotator.gui.widgets import CENTRE, button, column, configured, label, row
 
-_WIDTH = 480
+_WIDTH = 440
 
 
 class Notice(QFrame):
