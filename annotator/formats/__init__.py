@@ -83,7 +83,7 @@ FORMATS = {
         Format("text", "Plain text", (".txt", ".text", ".md"), reader="plain:read", takes=("name",)),
         Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), "jsonl:read", "jsonl:write"),
         Format("conllu", "CoNLL-U", (".conllu",), "conllu:read", "conllu:write", "sentences"),
-        Format("conllup", "CoNLL-U Plus", (".conllup",), "conllup:read", "conllup:write", "sentences"),
+        Format("conllup", "CoNLL-U Plus", (".conllup",), "conllu:read", "conllup:write", "sentences"),
         Format(
             "conll2009",
             "CoNLL-2009",

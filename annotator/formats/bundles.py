@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -193,3 +194,18 @@ def write_files(files: Iterable[tuple[str, bytes]], path: Path, earlier_export: 
         for at, (name, data) in enumerate(files):
             (new := scratch / f"{at}.new").write_bytes(data)
             draft.moves.append((str(new), str(folder / name)))
+
+
+class Names:
+    """File names that differ on any file system."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    def free(self, wanted: str) -> str:
+        name = wanted
+        while name.lower() in self._taken:
+            name = f"{wanted}-{next(self._numbers.setdefault(wanted.lower(), count(2)))}"
+        self._taken.add(name.lower())
+        return name

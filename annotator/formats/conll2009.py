@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from annotator.core.documents import Document
+from annotator.core.schema import DUMMY
 from annotator.core.sentences import Sentence, Token, Tree
 from annotator.formats.columns.bare import as_word, as_xpos, note_foreign, universal_tag, with_propositions
 from annotator.formats.columns.blocks import (
@@ -20,7 +21,6 @@ from annotator.formats.columns.blocks import (
 )
 from annotator.formats.columns.drafts import Draft
 from annotator.formats.columns.propositions import (
-    NO_ROLESET,
     REST_OF_VERB,
     ROLES,
     Proposition,
@@ -84,7 +84,7 @@ def _sentence(block: Block, rows: Sequence[Sequence[str]]) -> Sentence:
 
 
 def _propositions(block: Block, rows: Sequence[Sequence[str]], sentence: Sentence) -> list[Proposition]:
-    rolesets = [filled(row[PRED]) or NO_ROLESET * (row[FILLPRED].upper() == "Y") for row in rows]
+    rolesets = [filled(row[PRED]) or DUMMY * (row[FILLPRED].upper() == "Y") for row in rows]
     if not any(filled(row[PRED]) or row[FIRST_ROLE:] for row in rows):
         return [proposition(roleset, index, []) for index, roleset in enumerate(rolesets) if roleset]
     return read_head_columns(block, Tree(sentence.tokens), rolesets, [row[FIRST_ROLE:] for row in rows])

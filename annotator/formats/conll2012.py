@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from annotator.core.documents import Document
+from annotator.core.schema import DUMMY
 from annotator.core.sentences import Sentence, Token, Tree
 from annotator.formats.columns.bare import as_word, as_xpos, note_foreign, with_propositions
 from annotator.formats.columns.blocks import (
@@ -28,7 +29,6 @@ from annotator.formats.columns.chain_brackets import Places
 from annotator.formats.columns.chain_column import read_chains, write_chains
 from annotator.formats.columns.drafts import Draft
 from annotator.formats.columns.propositions import (
-    NO_ROLESET,
     REST_OF_VERB,
     ROLES,
     VERB,
@@ -211,7 +211,7 @@ def _propositions(table: Table) -> list[Proposition]:
         head = next((index for index in rolesets if index in verb or not verb), min(verb, default=None))
         if head is None:
             raise table.block.error(0, "a column of roles has no predicate. Mark that with (V*).")
-        found.append(proposition(rolesets.pop(head, NO_ROLESET), head, parts))
+        found.append(proposition(rolesets.pop(head, DUMMY), head, parts))
     if rolesets:
         raise table.block.error(min(rolesets), "this predicate has no (V*) in a column of its own. Add one.")
     return found

@@ -9,10 +9,7 @@ from annotator.formats.columns.propositions import ROLES
 from annotator.formats.columns.universal import KEPT_COLUMNS, STANDARD
 from annotator.formats.columns.universal_roles import COLUMNS
 from annotator.formats.columns.universal_writer import document_lines
-from annotator.formats.conllu import read
 from annotator.formats.mentions import COREFERENCE
-
-__all__ = ["read", "write"]
 
 
 def write(documents: Iterable[Document], path: Path) -> list[str]:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -17,8 +16,8 @@ import msgspec
 from annotator.core.errors import InputError
 from annotator.core.languages import LANGUAGES, language_code
 from annotator.core.lexicons import Lexicon, lexicons_folder
-from annotator.formats.files import read_bytes, read_text, writing
-from annotator.formats.markup import line_of, parse_xml, warn
+from annotator.formats.files import decoded, read_bytes, read_text, writing
+from annotator.formats.markup import line_of, parse_xml_text, warn
 
 LARGEST = 64 * 2**20
 _WORD_COLUMNS = ("word", "woord", "term", "form", "token", "lemma")
@@ -59,7 +58,7 @@ def read_lexicon(path: Path) -> Lexicon:
     """Pattern's XML, VADER, Hu and Liu's lists, flat SentiWordNet or a table of words and scores."""
     text, lang, published = unpacked_text(path), "en", True
     if re.match(r"\s*<(\?xml|!--|sentiment)", text):
-        root = parse_xml(path, re.sub(r"^\s*<\?xml.*?\?>", "", text).encode())
+        root = parse_xml_text(path, text)
         lang = language_code(root.get("language", "")) or ""
         entries = [
             (word.get("form", ""), word.get("pos", ""), _score(word.get("polarity", ""), path, line_of(word)))
@@ -90,14 +89,7 @@ def unpacked_text(path: Path) -> str:
             raise InputError.at(path, None, "this .xz file is cut short. Fetch it again.")
     if len(data) > LARGEST:
         raise InputError.at(path, None, f"larger than {LARGEST // 2**20} MB. Split it into smaller files.")
-    if not packed:
-        return read_text(path)
-    with TemporaryDirectory() as folder:
-        (plain := Path(folder, path.stem)).write_bytes(data)
-        try:
-            return read_text(plain)
-        except InputError as error:
-            raise InputError(str(error).replace(str(plain), str(path))) from error
+    return decoded(path, data) if packed else read_text(path)
 
 
 def _number(cell: str) -> float | None:

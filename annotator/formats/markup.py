@@ -1,5 +1,6 @@
 """XML from elsewhere, parsed without reading any other file."""
 
+import re
 import warnings
 from contextlib import suppress
 from io import BytesIO
@@ -34,6 +35,11 @@ def parse_xml(
     if huge and is_too_deep(root):  # The parser's own limit is lifted too.
         raise InputError.at(place, None, TOO_DEEP)
     return root
+
+
+def parse_xml_text(place: Path | str, text: str) -> etree._Element:
+    """Of a file that is decoded already, whatever encoding it declares."""
+    return parse_xml(place, re.sub(r"^\s*<\?xml[^>]*\?>", "", text).encode())
 
 
 def is_too_deep(root: etree._Element) -> bool:

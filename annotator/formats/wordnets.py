@@ -17,7 +17,7 @@ from annotator.core.wording import counted
 from annotator.core.wordnets import CLASSES, SenseScores, Synset, Wordnet, sense_scores_file, wordnet_file
 from annotator.formats.files import LARGEST_FILE, head, read_text, unreadable, writing
 from annotator.formats.lexicons import unpacked_text, word_key
-from annotator.formats.markup import parse_xml
+from annotator.formats.markup import parse_xml_text
 
 _KEY = re.compile(r"(?<!\d)(\d{8})-([nvasr])$")
 _DOCTYPE = '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-{}.dtd">'
@@ -139,7 +139,7 @@ def _sentiwordnet(text: str, path: Path) -> Iterator[tuple[str, list[str], float
 
 
 def _pattern(text: str, path: Path) -> Iterator[tuple[str, list[str], float]]:
-    for word in parse_xml(path, re.sub(r"^\s*<\?xml.*?\?>", "", text).encode()).iter("word"):
+    for word in parse_xml_text(path, text).iter("word"):
         synset, polarity = word.get("wordnet_id", ""), word.get("polarity", "")
         if (found := re.fullmatch(r"([nvasr])-(\d+)", synset)) and re.fullmatch(r"-?[01](\.\d+)?", polarity):
             yield _key(found[2].zfill(8), found[1]), [word_key(word.get("form", ""))], float(polarity)

@@ -8,7 +8,7 @@ from annotator.core.definitions import new_layer
 from annotator.core.schema import Label, Layer
 from annotator.formats.brat.scheme import SPANS, layer_of
 
-VISUAL, SHORTCUTS = "visual.conf", "kb_shortcuts.conf"
+ANNOTATION, VISUAL, SHORTCUTS = "annotation.conf", "visual.conf", "kb_shortcuts.conf"
 
 
 def _sections(configuration: str) -> dict[str, list[str]]:

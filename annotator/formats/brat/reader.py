@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from annotator.core.definitions import combined, infer_layer
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
-from annotator.formats.brat import collection, record
+from annotator.formats import sidecars
+from annotator.formats.brat import collection
 from annotator.formats.brat.layers_in import read_layers
 from annotator.formats.brat.offsets import settle
 from annotator.formats.brat.scheme import SPANS
@@ -34,9 +35,9 @@ def read(path: Path, id: str = "") -> Iterator[Document]:
         return
     marks, whole = parse(place, decoded(place, annotations)), (0, len(document.text))
     settle(place, document.text, [mark for mark in marks if mark.kind == "entity"])
-    layers, ours = read_layers(place, marks), record.beside(path, record.Record)
-    is_untouched = bool(ours and ours.checksum == record.checksum(data, annotations))
-    document.reviewed = record.reviewed(layers, len(document.text), ours, is_untouched)
+    layers, ours = read_layers(place, marks), sidecars.beside(path, sidecars.Record)
+    is_untouched = bool(ours and ours.checksum == sidecars.checksum(data, annotations))
+    document.reviewed = sidecars.reviewed(layers, len(document.text), ours, is_untouched)
     if ours:
         document = replace(
             document, id=ours.id, lang=ours.lang, name=ours.name, meta=ours.meta, definitions=ours.definitions
@@ -45,7 +46,7 @@ def read(path: Path, id: str = "") -> Iterator[Document]:
             if ours.definitions[name].shape == "document":  # Its span lost the line breaks at its edges.
                 layers[name] = [replace(item, fragments=(whole,)) for item in layers[name]]
     else:
-        names = (record.CONFIGURATION, collection.VISUAL, collection.SHORTCUTS)
+        names = (collection.ANNOTATION, collection.VISUAL, collection.SHORTCUTS)
         texts = [_configuration(path.with_name(name)) for name in names]
         document.reviewed = document.reviewed or {
             name: [whole] for name in collection.configured_layers(texts[0])

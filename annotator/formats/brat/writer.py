@@ -8,11 +8,12 @@ import msgspec
 from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.schema import builtin_layers
-from annotator.formats.brat import record
+from annotator.formats import sidecars
+from annotator.formats.brat import collection
 from annotator.formats.brat.configuration import Configuration
 from annotator.formats.brat.layers_out import Marking
 from annotator.formats.brat.standoff import serialise
-from annotator.formats.bundles import safe_name, write_files
+from annotator.formats.bundles import Names, safe_name, write_files
 
 
 def write(documents: Iterable[Document], path: Path) -> list[str]:
@@ -22,7 +23,7 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
     lost_fields: set[str] = set()
 
     def files() -> Iterator[tuple[str, bytes]]:
-        configuration, names, layers = Configuration(), record.Names(), set[str]()
+        configuration, names, layers = Configuration(), Names(), set[str]()
         for document in documents:
             marking = Marking(document.text, losses, lost_fields)
             for name, items in document.layers.items():
@@ -38,23 +39,25 @@ def write(documents: Iterable[Document], path: Path) -> list[str]:
             text = document.text.encode("utf-8-sig" if document.text.startswith("\ufeff") else "utf-8")
             annotations = serialise(marking.marks).encode()
             reviewed = {name: document.reviewed.get(name, []) for name in document.layers | document.reviewed}
-            about = record.Record(
+            about = sidecars.Record(
                 document.id,
-                record.checksum(text, annotations),
+                sidecars.checksum(text, annotations),
                 document.lang,
                 document.name,
                 document.meta,
                 reviewed,
-                record.definitions(document),
+                sidecars.definitions(document),
             )
             yield f"{stem}.txt", text
             yield f"{stem}.ann", annotations
-            yield stem + record.SUFFIX, msgspec.json.encode(about) + b"\n"
+            yield stem + sidecars.SUFFIX, msgspec.json.encode(about) + b"\n"
         for builtin in () if layers else builtin_layers().values():
             configuration.offer(builtin)
-        yield record.CONFIGURATION, configuration.text().encode()
+        yield collection.ANNOTATION, configuration.text().encode()
 
-    write_files(files(), path, record.earlier_export)
+    write_files(
+        files(), path, lambda folder: sidecars.earlier_export(folder, (".txt", ".ann"), collection.ANNOTATION)
+    )
     fields = (
         [f"These fields of items were left out: {', '.join(sorted(lost_fields))}."] if lost_fields else []
     )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from annotator.core.items import Item, new_id
-from annotator.core.schema import get_layer
+from annotator.core.schema import DUMMY, get_layer
 from annotator.core.sentences import Sentence, Tree
 from annotator.formats.columns.blocks import Block, filled
 from annotator.formats.columns.comments import runs
@@ -15,7 +15,6 @@ from annotator.syntax.phrases import phrase
 ROLES = "roles"
 VERB = "V"
 REST_OF_VERB = "C-V"
-NO_ROLESET = "dummy"
 _GIVEN_HEAD = "given_head"
 """In an item's values, a head that the tree would not choose, as its offset and the item's length."""
 
@@ -138,7 +137,7 @@ def from_items(sentence: Sentence, items: Sequence[Item], losses: set[str]) -> l
         if part and item.parent in by_id:
             by_id[item.parent].arguments.append(part)
         elif part and not item.parent and part.head not in by_head:
-            predicate = part._replace(label=part.label or NO_ROLESET)
+            predicate = part._replace(label=part.label or DUMMY)
             by_id[item.id] = by_head[part.head] = Proposition(predicate, [])
         elif part:
             losses.add(

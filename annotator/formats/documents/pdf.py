@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -21,6 +20,7 @@ from annotator.formats.documents.flow import document_of
 from annotator.formats.files import read_bytes
 from annotator.formats.markup import warn
 from annotator.formats.packages import damaged
+from annotator.formats.utf16 import Units
 
 MOST_PAGES = 10_000
 _BROKEN = "\ufffe"
@@ -78,12 +78,10 @@ def read(path: Path, name: str) -> Iterator[Document]:
 
 def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
     text = page.get_text_range(errors="replace").replace("\x02", _BROKEN)
-    wide = [
-        match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)
-    ]  # PDFium counts in UTF-16.
+    units = Units(text)
 
     def box(offset: int) -> _Box:
-        index = raw.FPDFText_GetCharIndexFromTextIndex(page, offset + bisect_left(wide, offset))
+        index = raw.FPDFText_GetCharIndexFromTextIndex(page, units.theirs(offset))
         return _Box(*page.get_charbox(index, loose=True)) if index >= 0 else _Box(0, 0, 0, 0)
 
     def line(start: int, end: int, first: _Box, last: _Box) -> _Line:

@@ -10,8 +10,8 @@ from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.items import in_reading_order
 from annotator.core.languages import language_code
-from annotator.formats.brat import record
-from annotator.formats.bundles import safe_name, write_files
+from annotator.formats import sidecars
+from annotator.formats.bundles import Names, safe_name, write_files
 from annotator.formats.files import read_bytes, writing
 from annotator.formats.interchange.layers_in import read_layers
 from annotator.formats.interchange.layers_out import Writing
@@ -26,7 +26,7 @@ Shared = tuple[str, Callable[[], bytes]]
 
 
 def record_beside(path: Path) -> Record | None:
-    return record.beside(path, Record)
+    return sidecars.beside(path, Record)
 
 
 def as_document(path: Path, id: str, source: Annotated, dialect: Dialect, ours: Record | None) -> Document:
@@ -51,8 +51,8 @@ def as_document(path: Path, id: str, source: Annotated, dialect: Dialect, ours: 
         for name in layers.keys() & ours.details.keys():
             items = with_details(layers[name], ours.details[name], source.sentences, len(source.text))
             layers[name] = in_reading_order(items)
-    is_untouched = bool(ours and is_same_text and ours.checksum == record.checksum(read_bytes(path)))
-    document.reviewed = record.reviewed(layers, len(source.text), ours, is_untouched)
+    is_untouched = bool(ours and is_same_text and ours.checksum == sidecars.checksum(read_bytes(path)))
+    document.reviewed = sidecars.reviewed(layers, len(source.text), ours, is_untouched)
     document.layers = {name: [] for name in document.reviewed} | layers
     if ours:
         document.id, document.lang, document.name = ours.id, ours.lang or lang, ours.name
@@ -78,38 +78,38 @@ def write_documents(
         made.result.meta = {key: value for key, value in document.meta.items() if isinstance(value, str)}
         data = serialise(made.result, document.id, losses, aside)
         about = Record(
-            *(document.id, record.checksum(data), document.lang, document.name, document.meta),
+            *(document.id, sidecars.checksum(data), document.lang, document.name, document.meta),
             reviewed={name: document.reviewed.get(name, []) for name in document.layers | document.reviewed},
             text=document.text,
             layers={name: type.layer for name, type in made.result.types.items() if type.layer},
             labels={name: type.label for name, type in made.result.types.items() if type.layer},
-            definitions=record.definitions(document),
+            definitions=sidecars.definitions(document),
             details={name: kept for name, each in made.details.items() if (kept := worth_keeping(each))},
         )
         return data, msgspec.json.encode(about) + b"\n"
 
     def files() -> Iterator[tuple[str, bytes]]:
-        names = record.Names()
+        names = Names()
         for document in documents:
             stem, (data, about) = names.free(safe_name(document.id)), pair(document)
             yield stem + suffix, data
-            yield Path(stem + suffix).stem + record.SUFFIX, about
+            yield Path(stem + suffix).stem + sidecars.SUFFIX, about
         if shared:
             yield shared[0], shared[1]()
 
-    if path.suffix.lower() in (Path(f"a{suffix}").suffix, ".xml") and not path.is_dir():
+    last = "." + suffix.rpartition(".")[2]
+    if path.suffix.lower() in (last, ".xml") and not path.is_dir():
         if len(only := list(islice(documents, 2))) != 1:
             raise AnnotatorError(f"{path} can hold one document only. Name a folder or a .zip.")
         data, about = pair(only[0])
-        single = {path: data, path.with_name(path.stem + record.SUFFIX): about}
+        single = {path: data, path.with_name(path.stem + sidecars.SUFFIX): about}
         single |= {path.with_name(f"{path.stem}.{shared[0]}"): shared[1]()} if shared else {}
         for name, content in single.items():
             with writing(name) as stream:
                 stream.write(content)
     else:
-        last = Path(f"a{suffix}").suffix
         write_files(
-            files(), path, lambda folder: record.earlier_export(folder, (last,), shared and shared[0])
+            files(), path, lambda folder: sidecars.earlier_export(folder, (last,), shared and shared[0])
         )
-    beside = f"Only in the {record.SUFFIX} files, which other programs ignore: {'; '.join(sorted(aside))}."
+    beside = f"Only in the {sidecars.SUFFIX} files, which other programs ignore: {'; '.join(sorted(aside))}."
     return sorted(losses) + ([beside] if aside else [])

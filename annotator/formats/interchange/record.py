@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments, Span
-from annotator.formats.brat import record
+from annotator.formats import sidecars
 from annotator.formats.mentions import Words
 
 Key = tuple[str, Span, Span, Span]
@@ -29,7 +29,7 @@ class Detail(Struct, omit_defaults=True):
     note: str = ""
 
 
-class Record(record.Record, omit_defaults=True):
+class Record(sidecars.Record, omit_defaults=True):
     text: str = ""
     """With the white space that the format does not keep."""
     layers: dict[str, str] = field(default_factory=dict)

@@ -15,7 +15,7 @@ from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats.columns.blocks import LONGEST_SENTENCE
 from annotator.formats.files import read_text
-from annotator.formats.markup import parse_xml, warn
+from annotator.formats.markup import parse_xml_text, warn
 from annotator.formats.rs3.nodes import Run, read_nodes
 from annotator.formats.rs3.relations import ABOVE, LAYER, RELNAME
 
@@ -24,12 +24,11 @@ OPENS = "opens"
 _CLOSED = re.compile(r"[.!?…](?: ?[\"'”’»)\]])*$")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[Dd]hr|[Mm]evr|[A-Z]|al|vs?|e\.g|i\.e)\.$")
 _OPENING = re.compile(r"[\"'“‘„«\s]*(.?)")
-_DECLARATION = re.compile(r"^\s*<\?xml[^>]*\?>")
 
 
 def read(path: Path) -> Iterator[Document]:
     # RSTTool saves in the system's encoding, and does not say so.
-    root = parse_xml(path, _DECLARATION.sub("", read_text(path)).encode())
+    root = parse_xml_text(path, read_text(path))
     texts, runs = read_nodes(path, root)
     if root.tag != "rst" or not texts:
         raise InputError.at(path, None, "there are no RST segments here. Check that this is the right file.")

@@ -18,8 +18,7 @@ from annotator.core.discourse import (
 from annotator.core.documents import Document, by_sentence
 from annotator.core.errors import AnnotatorError
 from annotator.core.spans import bridged, covers
-from annotator.formats.brat.record import Names
-from annotator.formats.bundles import safe_name, write_files
+from annotator.formats.bundles import Names, safe_name, write_files
 from annotator.formats.files import writing
 from annotator.formats.rs3.nodes import Element
 from annotator.formats.rs3.reader import OPENS, SPACE

@@ -11,7 +11,7 @@ from annotator.formats.interchange.model import STRING, TOKEN, Annotated, Kind, 
 from annotator.formats.markup import warn
 from annotator.formats.uima.tsv_cells import unescaped
 from annotator.formats.uima.types import DEPENDENCY, SENTENCE_ID, completed, family
-from annotator.formats.uima.units import Units
+from annotator.formats.utf16 import Units
 
 KINDS: dict[str, Kind] = {"T_SP": "span", "T_CH": "chain", "T_RL": "relation"}
 FURTHEST = 40_000_000

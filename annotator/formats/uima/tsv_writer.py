@@ -8,7 +8,7 @@ from annotator.formats.interchange.model import ANY, TOKEN, Annotated, Annotatio
 from annotator.formats.uima.syntax import out_of_tokens
 from annotator.formats.uima.tsv_cells import NO_VALUE, NOTHING, escaped_text, escaped_value
 from annotator.formats.uima.types import CHAIN_FEATURES, DEPENDENCY, POS, SENTENCE_ID
-from annotator.formats.uima.units import Units
+from annotator.formats.utf16 import Units
 
 Cells = dict[str, list[list[str]]]
 """By row, for each annotation there, its entry in each of a layer's columns."""

@@ -25,7 +25,7 @@ from annotator.formats.interchange.model import (
 from annotator.formats.markup import line_of, warn
 from annotator.formats.uima import types
 from annotator.formats.uima.type_system import Declared
-from annotator.formats.uima.units import Units
+from annotator.formats.utf16 import Units
 
 Element = etree._Element
 ID = "{http://www.omg.org/XMI}id"

@@ -11,8 +11,8 @@ from annotator.core.spans import Span
 from annotator.formats.interchange.model import STRINGS, TOKEN, Annotated, Annotation, Value
 from annotator.formats.uima import types
 from annotator.formats.uima.syntax import out_of_tokens
-from annotator.formats.uima.units import Units
 from annotator.formats.uima.xmi_reader import ID
+from annotator.formats.utf16 import Units
 from annotator.syntax.alpino.nodes import ILLEGAL
 
 _XMI, _SOFA = "http://www.omg.org/XMI", "1"

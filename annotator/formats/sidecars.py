@@ -1,8 +1,7 @@
-"""What brat has no place for, in a small file beside each exported document."""
+"""What a format has no place for, in a small file beside each exported document."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +16,6 @@ from annotator.core.spans import Span, intersection, union
 from annotator.formats.files import read_bytes
 
 SUFFIX = ".annotator.json"
-CONFIGURATION = "annotation.conf"
 
 
 class Record(Struct, omit_defaults=True):
@@ -72,9 +70,7 @@ def reviewed(
     return stated | {name: spans or stated.get(name, []) for name, spans in found.items()}
 
 
-def earlier_export(
-    folder: Path, suffixes: Sequence[str] = (".txt", ".ann"), shared: str | None = CONFIGURATION
-) -> list[Path]:
+def earlier_export(folder: Path, suffixes: Sequence[str], shared: str | None) -> list[Path]:
     """Our files in a folder that is fit to write to. Work done in another program is never overwritten."""
     entries = {entry for entry in folder.iterdir() if not entry.name.startswith(".")}
     ours: set[Path] = set()
@@ -93,18 +89,3 @@ def earlier_export(
             "Choose a new or empty folder."
         )
     return sorted(ours)
-
-
-class Names:
-    """File names that differ on any file system."""
-
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-        self._numbers: dict[str, Iterator[int]] = {}
-
-    def free(self, wanted: str) -> str:
-        name = wanted
-        while name.lower() in self._taken:
-            name = f"{wanted}-{next(self._numbers.setdefault(wanted.lower(), count(2)))}"
-        self._taken.add(name.lower())
-        return name

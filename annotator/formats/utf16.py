@@ -1,4 +1,4 @@
-"""Java counts UTF-16 units, in which a character beyond U+FFFF is two."""
+"""Java and PDFium count UTF-16 units, in which a character beyond U+FFFF is two."""
 
 import re
 from bisect import bisect_left
