@@ -1,6 +1,5 @@
 """The commands that read and write files."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -13,6 +12,8 @@ from annotator.cli.options import (
     inputs_argument,
     jobs_option,
     lang_option,
+    listed_names,
+    models_of,
     models_option,
     notes_first,
     one_layer_option,
@@ -47,7 +48,7 @@ def predict(
     scheduler: str | None,
 ) -> None:
     """Write the texts with suggestions, as JSON Lines."""
-    names = [name.strip() for name in (layers or "").split(",") if name.strip()]
+    names = listed_names(layers or "")
     if not project:
         names = [get_layer(name, or_derived=True).name for name in names]
     if other := next((each for each in export_formats()[1:] if output.suffix.lower() in each.suffixes), None):
@@ -55,7 +56,7 @@ def predict(
             f"predict writes JSON Lines. For {other.title}, use `annotator convert --suggestions`."
         )
     with readable_inputs(inputs, lang, output, column) as documents:
-        with api.Project(project) if project else nullcontext() as opened, progress_bar() as progress:
+        with models_of(project) as opened, progress_bar() as progress:
             resumed = api.predict_to_file(
                 documents, output, names, project=opened, jobs=jobs, scheduler=scheduler, progress=progress
             )

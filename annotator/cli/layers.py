@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,15 +14,12 @@ from annotator.cli.options import (
     output_option,
     project_argument,
     report_written,
+    undo_option,
 )
 from annotator.cli.terminal import print_table
 from annotator.core.definitions import SHAPES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import counted
-
-_undo_option = click.option(
-    "--annotator", default="", help="Who can undo this in the window; by default, you."
-)
 
 
 @click.group()
@@ -35,7 +33,7 @@ def layer() -> None:
 def list_layers(project: Path, as_json: bool) -> None:
     """List a project's layers."""
     with api.Project(project) as opened:
-        listed = [
+        listed: list[dict[str, Any]] = [
             {
                 "name": each.name,
                 "title": each.title,
@@ -46,26 +44,20 @@ def list_layers(project: Path, as_json: bool) -> None:
             }
             for each in opened.layers().values()
         ]
-        rows = [
-            (
-                *(each.name, each.title, SHAPES.get(each.shape, each.shape)),
-                *(
-                    f"{len(each.labels) + len(each.link_labels):,}",
-                    "" if each.name in builtin_layers() else "own",
-                ),
-            )
-            for each in opened.layers().values()
-        ]
     if as_json:
         click.echo(json.dumps({"layers": listed}))
-    else:
-        print_table([("name", "title", "shape", "labels", ""), *rows])
+        return
+    rows = [["name", "title", "shape", "labels", ""]]
+    for each in listed:
+        labels = len(each["labels"]) + len(each["relations"])
+        rows.append([each["name"], each["title"], each["shape"], f"{labels:,}", "own" * each["own"]])
+    print_table(rows)
 
 
 @layer.command()
 @project_argument
 @click.argument("file", type=PATH)
-@_undo_option
+@undo_option
 def define(project: Path, file: Path, annotator: str) -> None:
     """Add or change a layer, from a TOML file. The project is created if need be."""
     definition = api.read_layer(file)
@@ -93,7 +85,7 @@ def save(project: Path, layer: str, output: Path) -> None:
 @click.argument("old", nargs=-1, required=True)
 @click.option("--to", "new", required=True, help="The new name, or the label to merge into.")
 @layer_option
-@_undo_option
+@undo_option
 def rename(project: Path, old: tuple[str, ...], new: str, layer: str, annotator: str) -> None:
     """Rename a label, or merge labels, in everyone's work."""
     with api.Project(project) as opened:
@@ -104,7 +96,7 @@ def rename(project: Path, old: tuple[str, ...], new: str, layer: str, annotator:
 @layer.command()
 @project_argument
 @layer_option
-@_undo_option
+@undo_option
 def remove(project: Path, layer: str, annotator: str) -> None:
     """Remove a layer of your own, with everyone's work on it."""
     with api.Project(project) as opened:

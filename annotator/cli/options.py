@@ -1,7 +1,7 @@
 """What the commands share: their options, reading inputs and reporting on outputs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import click
@@ -38,7 +38,19 @@ layer_option = click.option(
 one_layer_option = click.option("--layer", help="Only this layer.")
 models_option = click.option("--project", type=PATH, help="Use this project's retrained models.")
 jobs_option = click.option("--jobs", type=click.IntRange(1, 256), default=1, help="The number of processes.")
+undo_option = click.option(
+    "--annotator", default="", help="Who can undo this in the window; by default, you."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def listed_names(given: str) -> list[str]:
+    return [name.strip() for name in given.split(",") if name.strip()]
+
+
+def models_of(project: Path | None) -> "AbstractContextManager[api.Project | None]":
+    """What `models_option` names, opened."""
+    return api.Project(project) if project else nullcontext()
 
 
 def read_inputs(inputs: tuple[Path, ...], lang: str | None) -> list["api.Document"]:

@@ -11,15 +11,10 @@ from annotator.cli.options import PATH, inputs_argument, json_option, output_opt
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
+from annotator.jobs.naming import named_person
 from annotator.store.project import Project
 
 _annotator_option = click.option("--annotator", default="", help="Whose corrections. By default, everyone's.")
-
-
-def _person(project: Project, name: str) -> str:
-    if name := name and project.spelling_of(name):
-        project.require_annotator(name)
-    return name
 
 
 def _cells(found: Sentiment) -> list[str]:
@@ -48,7 +43,7 @@ def sentiment(
 
     with Project(project) as opened, progress_bar() as progress:
         found = measure_sentiment(
-            opened, document, _person(opened, annotator), weighting, emoticons, progress
+            opened, document, named_person(opened, annotator), weighting, emoticons, progress
         )
     if as_json:
         click.echo(msgspec.json.encode({"documents": found}))
@@ -75,7 +70,7 @@ def opinions(project: Path, query: str, polarity: str, annotator: str, as_json: 
     from annotator.jobs.sentiment import rank_by_polarity
 
     with Project(project) as opened, progress_bar() as progress:
-        hits = rank_by_polarity(opened, query, polarity, _person(opened, annotator), progress)
+        hits = rank_by_polarity(opened, query, polarity, named_person(opened, annotator), progress)
     if as_json:
         click.echo(msgspec.json.encode({"hits": hits}))
         return

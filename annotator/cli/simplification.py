@@ -7,7 +7,8 @@ import msgspec
 
 from annotator.cli.options import PATH, json_option, project_argument, report_written
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.people import GOLD, person_name
+from annotator.core.people import person_name
+from annotator.jobs.naming import named_person
 from annotator.store.project import Project
 
 
@@ -44,10 +45,7 @@ def simplification(
             (name, path), owner = add_system, opened.spelling_of(person_name(annotator or login_name()))
             click.echo(rewrites.import_system(opened, str(path), name, owner, document, progress), err=True)
             return
-        if annotator:
-            annotator = opened.spelling_of(annotator)
-            annotator = GOLD if annotator == "gold" and annotator not in opened.annotators() else annotator
-            opened.require_annotator(annotator)
+        annotator = named_person(opened, annotator)
         figures = rewrites.measure_simplification(opened, document, annotator, progress)
     if as_json:
         click.echo(msgspec.json.encode(figures))

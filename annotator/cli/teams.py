@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, project_argument
+from annotator.cli.options import PATH, listed_names, project_argument, undo_option
 from annotator.cli.terminal import progress_bar
 from annotator.core.errors import AnnotatorError
 from annotator.formats.files import read_text
@@ -14,10 +14,6 @@ from annotator.jobs.intake import login_name
 from annotator.store.clashes import Clash, Side, find_clashes, settle
 from annotator.store.merging import counted_clashes
 from annotator.store.project import Project
-
-_undo_option = click.option(
-    "--annotator", default="", help="Who can undo this in the window; by default, you."
-)
 
 
 @click.command()
@@ -30,7 +26,7 @@ _undo_option = click.option(
 @click.option("--readers", type=click.IntRange(2), default=2, help="How many people get each of those.")
 @click.option("--blind", is_flag=True, help="Without suggestions and other people's work.")
 @click.option("--guidelines", type=PATH, help="A text file, which becomes the project's guidelines.")
-@_undo_option
+@undo_option
 def handout(
     project: Path,
     people: tuple[str, ...],
@@ -44,7 +40,7 @@ def handout(
     annotator: str,
 ) -> None:
     """Write a file for each person to work in."""
-    names = [name.strip() for name in layers.split(",") if name.strip()]
+    names = listed_names(layers)
     text = read_text(guidelines) if guidelines else None
     plan = teamwork.Division(people, documents, names, overlap, readers, blind, text)
     with Project(project) as opened, progress_bar() as progress:
@@ -59,7 +55,7 @@ def handout(
 @click.option(
     "--keep", multiple=True, metavar="CHOICE", help="Settle a clash: 1b, 2all, or latest for every one."
 )
-@_undo_option
+@undo_option
 def merge(project: Path, files: tuple[Path, ...], keep: tuple[str, ...], annotator: str) -> None:
     """Merge files that came back; list and settle clashes."""
     if files and keep:

@@ -16,6 +16,7 @@ from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
 from annotator.formats.drafts import Draft, commit_all, discard_all, held_back
+from annotator.jobs.naming import person_meant
 from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
 from annotator.jobs.reading import Location, checked, destination
 from annotator.jobs.tasks import due_passages
@@ -94,8 +95,7 @@ def export(
     entry, entries, notes = get_format(format), project.entries(), list[str]()
     if not entries:
         raise AnnotatorError(f"{project.path} holds no documents. Import a text first.")
-    if annotator and annotator.lower() == GOLD.strip("()") and annotator not in project.annotators():
-        annotator = GOLD
+    annotator = annotator and person_meant(project, annotator)
     if annotator not in (None, "", GOLD):
         project.require_annotator(str(annotator))
     elif (annotator or not entry.is_by_person) and len(project.annotators()) > 1:

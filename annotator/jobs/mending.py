@@ -2,26 +2,16 @@
 
 from collections.abc import Callable
 
-from annotator.core.errors import AnnotatorError
 from annotator.core.mends import Mend
 from annotator.core.people import GOLD, person_name
 from annotator.core.progress import silent
 from annotator.jobs.intake import login_name
+from annotator.jobs.naming import named_entry
 from annotator.store import flags, mending
 from annotator.store.flags import Flag, Made
 from annotator.store.mending import Mended, NotParsedError
-from annotator.store.project import Entry, Project
+from annotator.store.project import Project
 from annotator.store.sheet import Sheet
-
-
-def _entry(project: Project, document: str) -> Entry:
-    found = [entry for entry in project.entries() if document in (entry.uid, entry.id, entry.name)]
-    if not found:
-        raise AnnotatorError(f"{project.path} has no document {document!r}. Give its id or its name.")
-    if len(found) > 1:
-        uids = ", ".join(entry.uid for entry in found[:5])
-        raise AnnotatorError(f"{project.path} has several documents {document!r}. Give one of: {uids}.")
-    return found[0]
 
 
 def _person(project: Project, annotator: str) -> str:
@@ -31,7 +21,7 @@ def _person(project: Project, annotator: str) -> str:
 
 
 def _sheet(project: Project, document: str, annotator: str) -> Sheet:
-    return Sheet(project, _entry(project, document), _person(project, annotator))
+    return Sheet(project, named_entry(project, document), _person(project, annotator))
 
 
 def _once_parsed(sheet: Sheet, start: int, end: int, mend: Callable[[], Mended | None]) -> Mended | None:
@@ -85,12 +75,12 @@ def join_sentences(project: Project, document: str, position: int, annotator: st
 
 
 def document_text(project: Project, document: str, *, original: bool = False) -> str:
-    uid = _entry(project, document).uid
+    uid = named_entry(project, document).uid
     return (project.editions.original if original else project.editions.text)(uid)[0]
 
 
 def list_mends(project: Project, document: str) -> list[Made]:
-    return flags.mends_of(project, _entry(project, document).uid)
+    return flags.mends_of(project, named_entry(project, document).uid)
 
 
 def list_flagged(project: Project, annotator: str = "") -> list[Flag]:

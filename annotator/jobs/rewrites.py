@@ -22,6 +22,7 @@ from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats import jsonl
 from annotator.formats.files import read_text, writing
+from annotator.jobs.naming import chosen_entries
 from annotator.jobs.predicting import fill_cache
 from annotator.jobs.reading import Location, destination
 from annotator.jobs.tasks import due_passages
@@ -31,20 +32,6 @@ from annotator.store.rewrites import DECISIONS, RATINGS, listed, store_outputs
 from annotator.store.sheet import Sheet
 
 Outputs = list[tuple[Entry, dict[Span, list[str]]]]
-
-
-def chosen_entries(project: Project, document: str) -> list[Entry]:
-    """All, or the one with this id or name."""
-    entries = project.entries()
-    if not document:
-        return entries
-    found = [each for each in entries if document in (each.uid, each.id)]
-    found = found or [each for each in entries if document == each.name]
-    if len(found) != 1:
-        ids = ", ".join(each.id for each in (found or entries)[:10])
-        problem = "several documents" if found else "no document"
-        raise AnnotatorError(f"{project.path} has {problem} named {document!r}. Give an id, such as: {ids}.")
-    return found
 
 
 def ready_sheets(

@@ -16,11 +16,11 @@ from annotator.analysis.search.index import Index
 from annotator.analysis.search.overview import Overview, Survey
 from annotator.analysis.search.query import Hit, Order, Query
 from annotator.core.errors import AnnotatorError
-from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.sentences import Sentence
 from annotator.formats.files import writing
 from annotator.formats.spreadsheets import write_spreadsheet
+from annotator.jobs.naming import named_person
 from annotator.store.project import Entry, Project
 from annotator.store.sheet import Sheet
 
@@ -89,10 +89,7 @@ def _has_filled(project: Project, gaps: Gaps, parse: bool, predict: bool, progre
 
 
 def _known_name(project: Project, name: str) -> str:
-    if name and not project.only:
-        is_gold = name == "gold" and name not in project.annotators()
-        project.require_annotator(name := GOLD if is_gold else project.spelling_of(name))
-    return name
+    return name if project.only else named_person(project, name)
 
 
 def search(

@@ -26,8 +26,8 @@ from annotator.core.words import rough_words, spelling
 from annotator.formats.files import writing
 from annotator.formats.lexicons import read_lexicon
 from annotator.formats.wordnets import install_wordnet
+from annotator.jobs.naming import chosen_entries, named_entry
 from annotator.jobs.reading import Location, destination
-from annotator.jobs.rewrites import chosen_entries
 from annotator.jobs.standing import standing_texts
 from annotator.store.polarities import LAYER, give_verdict
 from annotator.store.project import Entry, Project
@@ -99,7 +99,7 @@ def rate_sentiment(project: Project, document: str, verdict: str | int | None, a
     """Give a document, by id or name, a polarity or 1 to 5 stars. None takes the verdict back."""
     if not (document and annotator.strip()):
         raise AnnotatorError("Name the document, and the person whose verdict this is.")
-    [entry] = chosen_entries(project, document)
+    entry = named_entry(project, document)
     give_verdict(Sheet(project, entry, project.spelling_of(annotator)), verdict)
 
 
@@ -168,12 +168,11 @@ def build_lexicon(
         raise AnnotatorError(
             "Choose smap or sprop, en or nl, a decay above 0 and up to 1, and at least one step."
         )
-    # A spreadsheet would run a word that starts like a formula.
     scores = _built(method, code, seeds, decay, steps)
     lines = [
         f"{word}\t{upos.lower()}\t{score:.3f}\n"
         for (word, upos), score in sorted(scores.items())
-        if word[:1].isalnum()
+        if word[:1].isalnum()  # A spreadsheet would run a word that starts like a formula.
     ]
     if not lines:
         lacking = "is linked to a synset that has a score" if method == "smap" else "is among the seeds"
