@@ -16,6 +16,24 @@ from annotator.core.schema import builtin_layers, derived_layers
 from annotator.formats import export_formats
 
 SAMPLE = Path(__file__).resolve().parents[1] / "annotator" / "resources" / "samples" / "sample.jsonl"
+UNWRITTEN = {
+    "text.rtf": r"{\rtf1\ansi The boat was sold.\par}",
+    "text.pdf": """%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 200 50] /Contents 4 0 R
+  /Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >> >> endobj
+4 0 obj <</Length 48>> stream
+BT /F 12 Tf 10 20 Td (The boat was sold.) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+""",
+    "wordnet.xml": """<LexicalResource>
+<Lexicon id="w" label="One word" language="en" email="" license="" version="1">
+<LexicalEntry id="e"><Lemma writtenForm="boat" partOfSpeech="n"/><Sense id="s" synset="y"/></LexicalEntry>
+<Synset id="y" ili="" partOfSpeech="n"/></Lexicon></LexicalResource>""",
+}
+"""Kinds of file that no export gives, and that have a library of their own."""
 
 
 def check(program: Path, folder: Path) -> None:
@@ -39,7 +57,15 @@ def check(program: Path, folder: Path) -> None:
     for person in "AB":
         run("import", "work.annotator", "reviewed.jsonl", "--annotator", person)
     run("agreement", "work.annotator", "--layer", "signs")
-    run("train", "work.annotator", "--layer", "signs", "--annotator", "A")
+    run("train", "work.annotator", "--layer", "signs")
+    run("search", "work.annotator", "--xpath", "//node[@cat='np']", "-o", "hits.xlsx")
+    run("search", "work.annotator", "--regex", r"\bthe\b", "--limit", 1)
+    run("readability", "table", "work.annotator", "-o", "readability.csv")
+    run("sentiment", "work.annotator")
+    for name, content in UNWRITTEN.items():
+        (folder / name).write_text(content, "ascii")
+    run("convert", "text.rtf", "text.pdf", "--format", "jsonl", "-o", "back.jsonl")
+    run("wordnet", "wordnet.xml")
     for entry in export_formats():
         output = entry.name + entry.suffixes[0]
         options = ["--annotator", "A", *(["--layer", "signs"] if entry.holds == "vectors" else [])]

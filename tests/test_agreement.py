@@ -272,7 +272,7 @@ def test_a_model_stands_in_as_an_annotator(compare):
         (("--layer", "sings"), "no layer named 'sings'. Choose from: signs"),
         (("--annotator", "A"), "at least two different people to compare, from: A, B"),
         (("--annotator", "A", "--annotator", "Z"), "no work by 'Z'"),
-        (("-o", "report.pdf"), "End its name in .html or .csv"),
+        (("-o", "report.pdf"), "End its name in .html, .htm or .csv"),
         (("--distance", "CEV", "CVE", "0.5"), "'CVE', which is no label"),
         (("--distance", "CEV", "CLN", "nan"), "cannot be nan apart"),
     ],

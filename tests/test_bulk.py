@@ -3,6 +3,8 @@
 import json
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from importlib.resources import files
 
@@ -12,7 +14,8 @@ from distributed import LocalCluster
 
 import annotator
 from annotator.cli.commands import front
-from annotator.jobs import bulk, cluster
+from annotator.core.wordnets import sense_scores_file
+from annotator.jobs import bulk, cluster, fingerprints
 
 LAYERS = ["signs", "coreference"]
 
@@ -102,3 +105,53 @@ def test_two_runs_cannot_write_one_output(corpus, tmp_path):
     with closing(sqlite3.connect(tmp_path / "out.jsonl.unfinished")) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "Another prediction" in predict(corpus, tmp_path / "out.jsonl").output
+
+
+def test_a_folder_is_refused_before_any_work(corpus, tmp_path):
+    with pytest.raises(annotator.AnnotatorError, match="it is a folder"):
+        annotator.predict_to_file(annotator.read(corpus), tmp_path, LAYERS, progress=interrupt)
+
+
+def test_work_in_the_project_leaves_finished_parts_standing(corpus, tmp_path):
+    output, documents, layers = tmp_path / "out.jsonl", annotator.read(corpus)[:5], ["simplification"]
+    with annotator.Project(tmp_path / "p.annotator", create=True) as project:
+        with pytest.raises(Interrupted):
+            annotator.predict_to_file(documents, output, layers, project=project, progress=interrupt)
+        annotator.import_documents(project, ["Somebody adds a text."])
+        assert annotator.predict_to_file(documents, output, layers, project=project) > 0
+
+
+def test_one_file_never_mixes_two_versions_of_a_project(corpus, tmp_path):
+    output = tmp_path / "out.jsonl"
+    with annotator.Project(tmp_path / "p.annotator", create=True) as project:
+
+        def rename(message, share):
+            annotator.rename_labels(project, "aspects", {next(iter(project.layer("aspects").labels)): "New"})
+
+        with pytest.raises(annotator.AnnotatorError, match="changed during the run"):
+            annotator.predict_to_file(
+                annotator.read(corpus), output, ["aspects"], project=project, progress=rename
+            )
+    assert not output.exists()
+
+
+def test_polarities_of_senses_are_part_of_an_installation(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANNOTATOR_DATA", str(tmp_path))
+    before = fingerprints.installation()
+    sense_scores_file().parent.mkdir()
+    sense_scores_file().write_text("{}")
+    assert fingerprints.installation() != before
+
+
+def test_workers_end_when_their_command_is_killed():
+    script = """
+import os, time
+from annotator.jobs.pools import processes
+with processes(2) as pool:
+    print(pool.begin(os.getpid)(), flush=True)
+    time.sleep(60)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as command:
+        assert int(command.stdout.readline()) != command.pid
+        command.kill()
+        command.communicate(timeout=30)  # The pipe stays open while a worker lives.

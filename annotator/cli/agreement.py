@@ -11,6 +11,7 @@ from annotator.analysis.agreement.report import TOPICS, Breakdown, Comparison
 from annotator.cli.options import PATH, json_option, project_argument, report_written
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.people import PROJECT_MODEL, STARTER_MODEL
+from annotator.formats.files import destination
 
 _MODELS = {"starter": STARTER_MODEL, "project": PROJECT_MODEL}
 
@@ -49,10 +50,10 @@ def agreement(
     as_json: bool,
 ) -> None:
     """Measure how far people agree on what they both reviewed."""
-    from annotator.jobs.comparing import check_report_path
+    from annotator.jobs.comparing import REPORT_SUFFIXES
 
     for output in outputs:
-        check_report_path(output)
+        destination(output, *REPORT_SUFFIXES)
     names = [*people, *(_MODELS[model] for model in models)]
     apart = {(one, other): distance for one, other, distance in distances}
     with api.Project(project) as opened:

@@ -7,10 +7,9 @@ from typing import Any, get_args
 import click
 from click.core import ParameterSource
 
-from annotator.cli.options import PATH, json_option, project_argument, report_written
+from annotator.cli.options import LANGUAGE, PATH, json_option, project_argument, report_written
 from annotator.cli.simplification import simplification
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.languages import LANGUAGES
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import when
 from annotator.jobs.experiments import contrasts, report
@@ -37,7 +36,7 @@ def _setting(name: str, kind: Any, help: str) -> Callable[[Callable[..., None]],
 @click.option(
     "--learner", "learners", type=click.Choice(list(LEARNERS), False), multiple=True, help="May be repeated."
 )
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="By default, the most reviewed.")
+@click.option("--lang", type=LANGUAGE, help="By default, the most reviewed.")
 @_setting("--folds", click.IntRange(2, plans.MOST_FOLDS), "Of cross-validation.")
 @_setting("--seed", click.IntRange(0, plans.LARGEST_SEED), "Of splits, bootstrap samples and the search.")
 @_setting("--k", click.IntRange(1, LARGEST_K), "IB1: how many nearest distances vote.")

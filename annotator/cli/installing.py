@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import annotator as api
-from annotator.cli.options import PATH
+from annotator.cli.options import LANGUAGE, PATH
 from annotator.cli.terminal import progress_bar
 from annotator.core.languages import LANGUAGES
 from annotator.core.lexicons import lexicons_folder
@@ -28,7 +28,7 @@ from annotator.formats.lexicons import install_lexicon
     multiple=True,
     help="Install this sentiment lexicon instead. Repeatable.",
 )
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="The language of your own lexicon.")
+@click.option("--lang", type=LANGUAGE, help="The language of your own lexicon.")
 def setup(
     source: Path | None, frames: bool, frames_from: Path | None, lexicons: tuple[Path, ...], lang: str | None
 ) -> None:

@@ -1,7 +1,6 @@
 """The commands that train and score models."""
 
 import json
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -9,12 +8,14 @@ from msgspec.structs import asdict
 
 import annotator as api
 from annotator.cli.options import (
+    LANGUAGE,
     PATH,
     inputs_argument,
     jobs_option,
     json_option,
     lang_option,
     layer_option,
+    models_of,
     models_option,
     one_layer_option,
     output_option,
@@ -28,9 +29,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.wording import coefficient, percent
 from annotator.store.models import activate, active_model, has_starter, trainable, trainings, yardstick
 
-model_lang_option = click.option(
-    "--lang", type=click.Choice(list(LANGUAGES), False), help="Only this language's model."
-)
+model_lang_option = click.option("--lang", type=LANGUAGE, help="Only this language's model.")
 
 
 @click.command()
@@ -64,7 +63,7 @@ def evaluate(
 ) -> None:
     """Score a model against the annotations in files."""
     gold = read_inputs(inputs, lang)
-    with api.Project(project) if project else nullcontext() as opened, progress_bar() as progress:
+    with models_of(project) as opened, progress_bar() as progress:
         scores = api.evaluate(
             gold, layer, project=opened, singletons=singletons, jobs=jobs, progress=progress
         )

@@ -16,12 +16,11 @@ from annotator.formats import export_formats
 
 # Not checked by click: our own messages also name the cure.
 PATH = click.Path(path_type=Path, readable=False)
+LANGUAGE = click.Choice(list(LANGUAGES), case_sensitive=False)
 inputs_argument = click.argument("inputs", nargs=-1, required=True, type=PATH)
 project_argument = click.argument("project", type=PATH)
 output_option = click.option("-o", "--output", required=True, type=PATH, help="Where to write.")
-lang_option = click.option(
-    "--lang", type=click.Choice(list(LANGUAGES), False), help="Instead of the stated or guessed language."
-)
+lang_option = click.option("--lang", type=LANGUAGE, help="Instead of the stated or guessed language.")
 column_option = click.option(
     "--column", help="The column of a table that holds the texts: its name or number."
 )

@@ -1,6 +1,5 @@
 """The commands of readability."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +7,12 @@ import click
 import msgspec
 
 from annotator.cli.options import (
+    LANGUAGE,
     PATH,
     inputs_argument,
     json_option,
     lang_option,
+    models_of,
     models_option,
     output_option,
     project_argument,
@@ -19,7 +20,7 @@ from annotator.cli.options import (
     report_written,
 )
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.languages import LANGUAGES
+from annotator.jobs.naming import named_person
 from annotator.store.project import Project
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def score(inputs: tuple[Path, ...], lang: str | None, project: Path | None, as_j
     from annotator.jobs.readability import measure_readability
 
     documents = read_inputs(inputs, lang)
-    with Project(project) if project else nullcontext() as opened, progress_bar() as progress:
+    with models_of(project) as opened, progress_bar() as progress:
         texts = list(measure_readability(documents, project=opened, progress=progress))
     if as_json:
         from annotator.analysis.readability.tables import verdict
@@ -91,9 +92,7 @@ def table(project: Path, output: Path, format: Any, annotator: str) -> None:
     from annotator.jobs.readability import export_readability
 
     with Project(project) as opened, progress_bar() as progress:
-        if annotator:
-            opened.require_annotator(annotator := opened.spelling_of(annotator))
-        notes = export_readability(opened, output, format, annotator, progress)
+        notes = export_readability(opened, output, format, named_person(opened, annotator), progress)
     report_written(output, notes)
 
 
@@ -142,7 +141,7 @@ def judgements(project: Path, output: Path | None, as_json: bool) -> None:
 @click.option(
     "--automatic", "is_automatic", is_flag=True, help="Leave out corrections of roles and coreference."
 )
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), help="By default, the most judged.")
+@click.option("--lang", type=LANGUAGE, help="By default, the most judged.")
 @click.option("--folds", type=int, help="By default, 5.")
 @click.option("--seed", type=int, help="Of the splits, the intervals and the search.")
 @click.option("--population", type=int, help="Search: setups in a generation; by default, 20.")
@@ -167,7 +166,7 @@ def experiment(project: Path, as_json: bool, **settings: Any) -> None:
 
 @readability.command("word-list")
 @click.argument("file", type=PATH, required=False)
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), required=True)
+@click.option("--lang", type=LANGUAGE, required=True)
 @click.option("--easy", is_flag=True, help="It is a list of easy words, for the Dale-Chall formula.")
 @click.option("--remove", is_flag=True, help="Go back to the built-in list.")
 def word_list(file: Path | None, lang: str, easy: bool, remove: bool) -> None:

@@ -13,6 +13,7 @@ from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import person_name
 from annotator.core.wording import counted
+from annotator.formats.files import destination
 
 if TYPE_CHECKING:
     from annotator.analysis.search.changing import Edit
@@ -68,7 +69,7 @@ def search(
 ) -> None:
     """Find words, trees and annotations in a project, or change many at once."""
     from annotator.analysis.search.changing import Edit
-    from annotator.jobs.searching import HIT_SUFFIXES, check_suffix, hit_line
+    from annotator.jobs.searching import HIT_SUFFIXES, hit_line
 
     query = Query(**{name: value for name, value in conditions.items() if value})
     edits = [] if relabel is None else [Edit("relabel", relabel)]
@@ -78,7 +79,7 @@ def search(
     if edits and not (author or query.annotator):
         raise AnnotatorError("Say whose decisions these are, with --as NAME.")
     if output:
-        check_suffix(output, HIT_SUFFIXES)
+        destination(output, *HIT_SUFFIXES)
     with api.Project(project) as opened:
         with progress_bar() as progress:
             hits = api.search(opened, query, order, parse=not no_parse, predict=predict, progress=progress)
@@ -154,10 +155,9 @@ def overview(
 ) -> None:
     """Describe a project by genre: its size, progress and labels."""
     from annotator.analysis.search.overview import density_table, label_table, size_table
-    from annotator.jobs.searching import check_suffix
 
     if output:
-        check_suffix(output, (".csv",))
+        destination(output, ".csv")
     with api.Project(project) as opened, progress_bar() as progress:
         figures = api.overview(
             opened, layer, annotator, suggestions=suggestions, parse=not no_parse, progress=progress

@@ -7,9 +7,15 @@ import msgspec
 
 from annotator.analysis.sentiment.results import TOO_SHORT, WAYS, Sentiment
 from annotator.analysis.sentiment.schemes import SCOPES, USUAL, WEIGHTINGS, Scope
-from annotator.cli.options import PATH, inputs_argument, json_option, output_option, project_argument
+from annotator.cli.options import (
+    LANGUAGE,
+    PATH,
+    inputs_argument,
+    json_option,
+    output_option,
+    project_argument,
+)
 from annotator.cli.terminal import print_table, progress_bar
-from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
 from annotator.jobs.naming import named_person
 from annotator.store.project import Project
@@ -93,7 +99,7 @@ def wordnet(inputs: tuple[Path, ...]) -> None:
 @click.command()
 @click.argument("method", type=click.Choice(["smap", "sprop"], False))
 @output_option
-@click.option("--lang", type=click.Choice(list(LANGUAGES), False), default="nl", help="Of the wordnet.")
+@click.option("--lang", type=LANGUAGE, default="nl", help="Of the wordnet.")
 @click.option("--seeds", type=PATH, help="For sprop: a table of seed words and scores.")
 @click.option(
     "--decay", type=click.FloatRange(0, 1, min_open=True), default=0.9, help="For sprop: at each link."

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from annotator.core.errors import InputError
+from annotator.core.errors import AnnotatorError, InputError
 from annotator.formats.drafts import drafting, is_holding_back, is_stream, unwritable
+from annotator.store.database import is_project
 
+Location = str | PathLike[str]
 LARGEST_FILE = 512 * 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
@@ -71,6 +74,16 @@ def decoded(path: Path | str, data: bytes) -> str:
     except UnicodeDecodeError as error:
         problem = f"damaged at byte {error.start}: that is not {encoding}. Save it again as UTF-8."
         raise InputError.at(path, None, problem) from error
+
+
+def destination(path: Location, *suffixes: str) -> Path:
+    """Where a user wants a file, checked before the work starts. With `suffixes`, it must have one."""
+    if (path := Path(path)).is_file() and is_project(path):
+        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
+    if suffixes and path.suffix.lower() not in suffixes:
+        choices = " or ".join(filter(None, (", ".join(suffixes[:-1]), suffixes[-1])))
+        raise AnnotatorError(f"{path} cannot be written in that format. End its name in {choices}.")
+    return path
 
 
 @contextmanager

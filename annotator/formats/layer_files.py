@@ -1,7 +1,6 @@
 """A layer's definition as people write it: a TOML file, or the same fields within JSON Lines."""
 
 from itertools import groupby
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.languages import LANGUAGES
 from annotator.core.opinions import as_categories
 from annotator.core.schema import Group, Hue, Label, Layer, builtin_layers
-from annotator.formats.files import read_text, writing
-from annotator.store.database import is_project
+from annotator.formats.files import Location, destination, read_text, writing
 
 _LARGEST = 5 * 2**20
 
@@ -95,7 +93,7 @@ def from_fields(fields: dict[str, Any], name: str = "") -> Layer:
     return layer
 
 
-def read_layer(path: str | PathLike[str]) -> Layer:
+def read_layer(path: Location) -> Layer:
     """The definition in a TOML file."""
     file = Path(path)
     if file.is_file() and file.stat().st_size > _LARGEST:
@@ -115,14 +113,11 @@ def read_layer(path: str | PathLike[str]) -> Layer:
         raise InputError.at(file, None, str(error)) from error
 
 
-def write_layer(layer: Layer, path: str | PathLike[str]) -> None:
+def write_layer(layer: Layer, path: Location) -> None:
     """The definition as a TOML file."""
-    file = Path(path)
     if layer.name in builtin_layers() and layer.shape != "opinion":
         raise AnnotatorError(
             f"The labels of {layer.name} are the same in every project, so there is nothing to save."
         )
-    if file.is_file() and is_project(file):
-        raise AnnotatorError(f"{file} is a project, which would be overwritten. Choose another name.")
-    with writing(file) as stream:
+    with writing(destination(path)) as stream:
         stream.write(rtoml.dumps(as_fields(layer)).encode())

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.formats.files import writing
-from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.formats.spreadsheets import write_spreadsheet
 
 Pieces = list[tuple[str, str]]
 """A sentence in stretches, each with "moved", "copied", "added", "dropped" or nothing."""
@@ -89,7 +89,7 @@ def write_table(documents: Sequence[Reworded], path: Path, _summary: str) -> Non
         for each in documents
         for line in each.lines
     )
-    _save(as_spreadsheet(_COLUMNS, (dict(zip(_COLUMNS, row, strict=True)) for row in rows), "\t"), path)
+    write_spreadsheet([_COLUMNS, *rows], path, "\t")
 
 
 def _marked(pieces: Pieces) -> str:

@@ -2,31 +2,28 @@
 
 import codecs
 import csv
-import io
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from annotator.formats.files import writing
 
 
-def as_spreadsheet(
-    columns: Sequence[str], rows: Iterable[Mapping[str, object]], delimiter: str = ","
-) -> bytes:
-    stream = io.BytesIO()
-    write_spreadsheet(
-        chain([columns], ([row.get(name, "") for name in columns] for row in rows)), stream, delimiter
-    )
-    return stream.getvalue()
+def in_columns(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[Sequence[object]]:
+    """The header, and then the rows, with an empty cell for what one lacks."""
+    yield columns
+    yield from ([row.get(name, "") for name in columns] for row in rows)
 
 
-def write_spreadsheet(rows: Iterable[Sequence[object]], stream: BinaryIO, delimiter: str = ",") -> None:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    stream.write(codecs.BOM_UTF8)
-    csv.writer(codecs.getwriter("utf-8")(stream), delimiter=delimiter).writerows(
-        map(cell, row) for row in rows
-    )
+def write_spreadsheet(rows: Iterable[Sequence[object]], path: Path, delimiter: str = "") -> None:
+    """By default with tabs in a .tsv, and else with commas."""
+    delimiter = delimiter or ("\t" if path.suffix.lower() == ".tsv" else ",")
+    with writing(path) as stream:
+        stream.write(codecs.BOM_UTF8)  # Without it, Excel misreads UTF-8.
+        writer = csv.writer(codecs.getwriter("utf-8")(stream), delimiter=delimiter)
+        writer.writerows(map(_cell, row) for row in rows)
 
 
-def cell(value: object) -> object:
+def _cell(value: object) -> object:
     """A spreadsheet would run a name that starts like a formula."""
     if isinstance(value, str):
         return f"'{value}" if _is_formula(value) else value
@@ -34,7 +31,7 @@ def cell(value: object) -> object:
 
 
 def as_typed(value: str) -> str:
-    """Undoes `cell`."""
+    """Undoes `_cell`."""
     return value[1:] if value.startswith("'") and _is_formula(value) else value
 
 

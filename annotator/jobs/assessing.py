@@ -9,10 +9,9 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
 from annotator.core.wording import counted
-from annotator.formats.files import writing
-from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.formats.files import Location, destination
+from annotator.formats.spreadsheets import in_columns, write_spreadsheet
 from annotator.jobs.comparing import measure_agreement
-from annotator.jobs.reading import Location, destination
 from annotator.learning.correlation import correlation
 from annotator.store.assessments import ANSWERS, PAIRS, SCALE
 from annotator.store.project import Project
@@ -92,6 +91,5 @@ def export_judgements(project: Project, path: Location, progress: Progress = sil
         }
         for text in texts
     )
-    with writing(file) as stream:
-        stream.write(as_spreadsheet(["id", *columns, "notes"], rows))
+    write_spreadsheet(in_columns(["id", *columns, "notes"], rows), file)
     return [f"It holds {counted(len(texts), 'judged text')}."]

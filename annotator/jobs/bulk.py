@@ -19,12 +19,12 @@ from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.progress import Progress, silent, stage
 from annotator.formats import jsonl
-from annotator.formats.files import writing
+from annotator.formats.drafts import is_stream, unwritable
+from annotator.formats.files import Location, destination, writing
 from annotator.jobs.cluster import cluster
-from annotator.jobs.installation import installation
+from annotator.jobs.fingerprints import installation, project_settings
 from annotator.jobs.pools import HERE, Pool, processes
 from annotator.jobs.predicting import bare, layer_names, predicted
-from annotator.jobs.reading import Location, destination
 from annotator.jobs.tasks import BATCH
 from annotator.store.project import Project
 
@@ -36,6 +36,13 @@ class _Part(NamedTuple):
     key: str
     """Of the texts and of all else that decides the result, so that no stale one is ever resumed."""
     size: int
+
+
+class _Order(NamedTuple):
+    layers: list[str]
+    project: Path | None
+    settings: str
+    """The project's when the run began."""
 
 
 def predict_to_file(
@@ -50,8 +57,10 @@ def predict_to_file(
 ) -> float:
     """Write suggestions as JSON Lines. Returns the share that an interrupted run had done already."""
     path, names = destination(path), layer_names(layers, project)
-    source = project.path.absolute() if project else None
-    conditions = f"{installation()} {names} {source and (source, source.stat().st_mtime_ns)}".encode()
+    if path.is_dir():
+        raise AnnotatorError(f"{path} cannot be written (it is a folder). Name a file.")
+    order = _Order(names, project.path.absolute() if project else None, project_settings(project, names))
+    conditions = f"{installation()} {names} {order.settings}".encode()
     with _pool(jobs, scheduler) as pool, _journal(path) as journal:
         parts = [_enter(journal, each, conditions) for each in _in_parts(bare(documents))]
         finished = {key for (key,) in journal.execute("SELECT key FROM results")}
@@ -65,10 +74,10 @@ def predict_to_file(
         def long_ones() -> Iterator[tuple[_Part, bytes]]:
             for part in (each for each in due if each.size > _LONG):
                 share = stage(progress, done / size, (done + part.size) / size)
-                yield part, _predict_part(texts(part), names, source, pool, share)
+                yield part, _predict_part(texts(part), order, pool, share)
 
         short = (each for each in due if each.size <= _LONG)
-        calls = ((part, partial(_predict_part, texts(part), names, source)) for part in short)
+        calls = ((part, partial(_predict_part, texts(part), order)) for part in short)
         for results in (pool.run(calls), long_ones()):
             for part, lines in results:
                 with journal:
@@ -93,11 +102,13 @@ def _pool(jobs: int, scheduler: str | None) -> Iterator[Pool]:
 @contextmanager
 def _journal(output: Path) -> Iterator[sqlite3.Connection]:
     """A file beside the output, which stays only if the work is cut short with something to show."""
-    is_stream = output.exists() and not output.is_file()
-    with TemporaryDirectory() if is_stream else nullcontext(output.parent) as folder:
+    with TemporaryDirectory() if is_stream(output) else nullcontext(output.parent) as folder:
         path = Path(folder, f"{output.name}.unfinished")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise unwritable(output, error) from error
+        try:
             with closing(sqlite3.connect(path, timeout=0)) as journal:
                 journal.executescript(
                     """PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL;
@@ -112,7 +123,7 @@ def _journal(output: Path) -> Iterator[sqlite3.Connection]:
                         path.unlink()
                     raise
             path.unlink()
-        except (OSError, sqlite3.Error) as error:
+        except sqlite3.Error as error:
             cure = _CURES.get(getattr(error, "sqlite_errorname", ""), "Choose another place.")
             raise AnnotatorError(f"{output} cannot be written ({error}). {cure.format(path)}") from error
 
@@ -146,11 +157,13 @@ def _enter(journal: sqlite3.Connection, documents: list[Document], conditions: b
     return part
 
 
-def _predict_part(
-    texts: bytes, layers: list[str], project: Path | None, pool: Pool = HERE, progress: Progress = silent
-) -> bytes:
+def _predict_part(texts: bytes, order: _Order, pool: Pool = HERE, progress: Progress = silent) -> bytes:
     documents = msgspec.json.decode(zlib.decompress(texts), type=list[Document])
-    with Project(project, read_only=True) if project else nullcontext() as opened:
-        return zlib.compress(
-            b"".join(map(jsonl.line, predicted(documents, layers, opened, pool, progress))), 1
-        )
+    with Project(order.project, read_only=True) if order.project else nullcontext() as opened:
+        lines = b"".join(map(jsonl.line, predicted(documents, order.layers, opened, pool, progress)))
+        if project_settings(opened, order.layers) != order.settings:
+            raise AnnotatorError(
+                f"The models or layers of {order.project} changed during the run, and one file must not mix "
+                "two versions. Run it again, with a copy of the project if people are working in it."
+            )
+    return zlib.compress(lines, 1)

@@ -8,8 +8,8 @@ from threading import Lock
 from typing import Any
 
 from annotator.core.errors import AnnotatorError
+from annotator.jobs.fingerprints import installation
 from annotator.jobs.garbage import collect_seldom
-from annotator.jobs.installation import installation
 from annotator.jobs.pools import Call, Pool
 
 _PATIENCE = 10
@@ -67,7 +67,7 @@ def _explaining(scheduler: str) -> Iterator[None]:
 def _on_worker(expected: str, call: Call) -> Any:
     if installation() != expected:
         raise AnnotatorError(
-            "A worker has another version of Annotator or other lexicons than this machine, and would give "
+            "A worker has another version of Annotator or other lexicons or wordnets, and would give "
             "other results. Install the same on all."
         )
     collect_seldom()

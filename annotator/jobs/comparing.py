@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from math import isfinite
-from os import PathLike
-from pathlib import Path
 
 from annotator.analysis.agreement.report import Agreement
 from annotator.core.documents import Document
@@ -14,17 +12,16 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD, MODELS, PROJECT_MODEL
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer, builtin_layers, derived_layers
-from annotator.formats.files import writing
-from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.formats.files import Location, destination, writing
+from annotator.formats.spreadsheets import in_columns, write_spreadsheet
 from annotator.jobs.messages import Compare
-from annotator.jobs.reading import destination
 from annotator.store.assessments import PAIRS
 from annotator.store.models import active_model
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 from annotator.store.versions import Parallel, Version, read_parallels, reviewers_by_layer
 
-_REPORTS = (".html", ".htm", ".csv")
+REPORT_SUFFIXES = (".html", ".htm", ".csv")
 
 
 @contextmanager
@@ -130,13 +127,7 @@ def _stand_in(
         parallel.versions[seat] = Version(document.layers[layer.name], [(0, len(document.text))])
 
 
-def check_report_path(path: Path) -> None:
-    if path.suffix.lower() not in _REPORTS:
-        raise AnnotatorError(f"{path}: the report is a page or a table. End its name in .html or .csv.")
-    destination(path)
-
-
-def write_agreement(project: Project, report: Agreement, path: str | PathLike[str]) -> None:
+def write_agreement(project: Project, report: Agreement, path: Location) -> None:
     """As one self-contained page or as CSV, by the end of the name."""
     from annotator.analysis.agreement.page import as_html
     from annotator.analysis.agreement.spreadsheet import COLUMNS, as_rows
@@ -146,19 +137,17 @@ def write_agreement(project: Project, report: Agreement, path: str | PathLike[st
         entry = project.entry(uid)
         return (entry.name, project.text(entry)[0]) if entry else ("(removed)", "")
 
-    check_report_path(path := Path(path))
-    if path.suffix.lower() == ".csv":
-        content = as_spreadsheet(COLUMNS, as_rows(report))
-    else:
-        content = as_html(report, project.path.stem, texts)
+    if (path := destination(path, *REPORT_SUFFIXES)).suffix.lower() == ".csv":
+        write_spreadsheet(in_columns(COLUMNS, as_rows(report)), path)
+        return
     with writing(path) as stream:
-        stream.write(content)
+        stream.write(as_html(report, project.path.stem, texts))
 
 
 def compare(project: Project, request: Compare, progress: Progress) -> Agreement | None:
     """For the worker."""
     if request.output:
-        check_report_path(Path(request.output))
+        destination(request.output, *REPORT_SUFFIXES)
     report = measure_agreement(project, request.layer, request.annotators, progress)
     if not request.output:
         return report

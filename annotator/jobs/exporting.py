@@ -16,10 +16,10 @@ from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.core.wording import counted
 from annotator.formats import Format, get_format
 from annotator.formats.drafts import Draft, commit_all, discard_all, held_back
+from annotator.formats.files import Location, destination
 from annotator.jobs.naming import person_meant
-from annotator.jobs.predicting import analysed, fill_cache, resolve_chains
-from annotator.jobs.reading import Location, checked, destination
-from annotator.jobs.tasks import due_passages
+from annotator.jobs.predicting import analysed, bring_up_to_date
+from annotator.jobs.reading import checked
 from annotator.jobs.vectors import export_vectors
 from annotator.jobs.wordings import export_wordings, with_open_wordings, write_wordings
 from annotator.store.project import Entry, Project
@@ -113,9 +113,7 @@ def export(
     if suggestions:
         sheets = [Sheet(project, each, "") for each in entries]
         names = list(INPUTS) if derives else _predicted_layers(entry, layer, project.layers())
-        work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, names).items()]
-        fill_cache(project, work, stage(progress, 0, 0.7))
-        resolve_chains(project, sheets, names, stage(progress, 0.7, 0.8))
+        bring_up_to_date(project, sheets, names, stage(progress, 0, 0.8))
         progress = stage(progress, 0.8, 1)
 
     def documents() -> Iterator[Document]:

@@ -7,8 +7,8 @@ import msgspec
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.progress import Progress, silent
+from annotator.formats.files import Location
 from annotator.jobs import messages
-from annotator.jobs.reading import Location
 from annotator.syntax.installer import missing_pipelines
 
 

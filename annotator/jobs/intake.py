@@ -9,8 +9,9 @@ from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD, person_name
 from annotator.core.progress import Progress, silent, stage
+from annotator.formats.files import Location
 from annotator.formats.tables import UnclearColumnError
-from annotator.jobs.reading import Location, checked, read, read_tables
+from annotator.jobs.reading import checked, read, read_tables
 from annotator.store.importing import Imported, store_documents
 from annotator.store.project import Project
 

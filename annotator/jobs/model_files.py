@@ -16,10 +16,9 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import Layer
 from annotator.core.version import VERSION
-from annotator.formats.files import read_bytes, writing
+from annotator.formats.files import Location, destination, read_bytes, writing
 from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
-from annotator.jobs.reading import Location, destination
 from annotator.learning.model import Model
 from annotator.store.models import (
     Details,

@@ -4,7 +4,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -19,6 +18,7 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.people import PROJECT_MODEL
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import derived_layers
+from annotator.jobs.experiments.checking import checked_plan
 from annotator.jobs.holding import digest
 from annotator.jobs.standing import standing_texts
 from annotator.learning.experiments.plans import LearnerName, Plan, Search, Value
@@ -118,17 +118,12 @@ class _PairTask:
 def _language(project: Project, pairs: Pairs, lang: str) -> str:
     languages = {entry.uid: entry.lang for entry in project.entries()}
     sizes = Counter(languages[left] for left, right in pairs if languages[left] == languages[right])
-    if lang and lang not in LANGUAGES:
-        raise AnnotatorError(f"There is no language {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
     return lang or max(LANGUAGES, key=sizes.__getitem__)
 
 
 def run_pair_experiment(project: Project, plan: PairPlan, progress: Progress = silent) -> PairFindings:
     """On everyone's judgements. The same plan on the same work gives the same result."""
-    try:
-        plan = msgspec.convert(msgspec.to_builtins(plan), PairPlan)
-    except msgspec.ValidationError as error:
-        raise AnnotatorError(f"A setting of the experiment is not possible: {error}.") from error
+    plan = checked_plan(plan, plan.lang)
     progress("Gathering judgements", 0)
     pairs = pooled_pairs(gather(project))
     plan, judged = (

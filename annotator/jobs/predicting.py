@@ -14,12 +14,21 @@ from annotator.core.documents import Document
 from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.passages import find_passages
-from annotator.core.progress import Progress, silent
+from annotator.core.progress import Progress, silent, stage
 from annotator.core.relabelling import as_offered
 from annotator.core.schema import builtin_layers, derived_layers, get_layer
 from annotator.jobs.pools import HERE, Pool, processes
 from annotator.jobs.reading import checked
-from annotator.jobs.tasks import Result, Task, active_models, batches, due_chains, save_result, sheet_task
+from annotator.jobs.tasks import (
+    Result,
+    Task,
+    active_models,
+    batches,
+    due_chains,
+    due_passages,
+    save_result,
+    sheet_task,
+)
 from annotator.store.cache import WHOLE
 from annotator.store.models import active_model
 from annotator.store.project import Project
@@ -185,3 +194,12 @@ def resolve_chains(
     fill_cache(
         project, [(sheet, WHOLE, due) for sheet in sheets if (due := due_chains(sheet, layers))], progress
     )
+
+
+def bring_up_to_date(
+    project: Project, sheets: Sequence[Sheet], layers: Sequence[str], progress: Progress
+) -> None:
+    """Parse these documents, and keep whichever suggestions on these layers are missing or stale."""
+    work = [(sheet, *due) for sheet in sheets for due in due_passages(sheet, layers).items()]
+    fill_cache(project, work, stage(progress, 0, 0.85))
+    resolve_chains(project, sheets, layers, stage(progress, 0.85, 1))

@@ -24,11 +24,11 @@ from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent
 from annotator.core.wording import counted
 from annotator.formats import word_lists
-from annotator.formats.files import writing
-from annotator.formats.spreadsheets import as_spreadsheet
+from annotator.formats.files import Location, destination, writing
+from annotator.formats.spreadsheets import in_columns, write_spreadsheet
 from annotator.formats.timbl import side_file
 from annotator.jobs.predicting import analysed
-from annotator.jobs.reading import Location, checked, destination
+from annotator.jobs.reading import checked
 from annotator.jobs.standing import standing_texts
 from annotator.store.project import Project
 
@@ -108,12 +108,8 @@ def export_readability(
         | row.features
         for row in rows
     )
-    with writing(file) as stream:
-        stream.write(
-            as_spreadsheet(
-                ["id", "name", "lang", "words", "score", "judged", "remark", *formulas, *FEATURES], cells
-            )
-        )
+    columns = ["id", "name", "lang", "words", "score", "judged", "remark", *formulas, *FEATURES]
+    write_spreadsheet(in_columns(columns, cells), file)
     return []
 
 

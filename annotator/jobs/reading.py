@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.languages import guess_language, language_code
 from annotator.core.progress import Progress, silent, stage
 from annotator.formats.bundles import as_packed, unpacked
+from annotator.formats.files import Location
 from annotator.formats.recognition import (
     Source,
     format_of,
@@ -24,7 +24,6 @@ from annotator.formats.tables import UnclearColumnError
 from annotator.store.database import is_project
 
 LONGEST_TEXT = 20_000_000
-Location = str | PathLike[str]
 
 
 def checked(document: Document | str, number: int = 1, lang: str | None = None) -> Document:
@@ -138,9 +137,3 @@ class _Reading:
             ]
             inner = _Reading(self.lang, self.column, on_error if report else None, self.members)
             return list(inner.of(found, progress))
-
-
-def destination(path: Location) -> Path:
-    if (path := Path(path)).is_file() and is_project(path):
-        raise AnnotatorError(f"{path} is a project, which writing to it would destroy. Choose another name.")
-    return path

@@ -21,10 +21,9 @@ from annotator.core.progress import Progress, silent, stage
 from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats import jsonl
-from annotator.formats.files import read_text, writing
+from annotator.formats.files import Location, destination, read_text, writing
 from annotator.jobs.naming import chosen_entries
 from annotator.jobs.predicting import fill_cache
-from annotator.jobs.reading import Location, destination
 from annotator.jobs.tasks import due_passages
 from annotator.store.project import Entry, Project
 from annotator.store.reading import reviewers

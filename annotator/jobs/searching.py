@@ -4,8 +4,6 @@ import weakref
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -15,10 +13,9 @@ from annotator.analysis.search.gaps import Gaps
 from annotator.analysis.search.index import Index
 from annotator.analysis.search.overview import Overview, Survey
 from annotator.analysis.search.query import Hit, Order, Query
-from annotator.core.errors import AnnotatorError
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.sentences import Sentence
-from annotator.formats.files import writing
+from annotator.formats.files import Location, destination, writing
 from annotator.formats.spreadsheets import write_spreadsheet
 from annotator.jobs.naming import named_person
 from annotator.store.project import Entry, Project
@@ -134,30 +131,24 @@ def hit_line(hit: Hit) -> bytes:
     return msgspec.json.encode({name: getattr(hit, name) for name in HIT_COLUMNS} | gapped) + b"\n"
 
 
-def check_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise AnnotatorError(f"{path} cannot be written. Choose a name that ends in {' or '.join(suffixes)}.")
-
-
-def write_hits(hits: Iterable[Hit], path: str | PathLike[str]) -> None:
+def write_hits(hits: Iterable[Hit], path: Location) -> None:
     """In the format that the name ends in."""
-    check_suffix(path := Path(path), HIT_SUFFIXES)
+    path = destination(path, *HIT_SUFFIXES)
     rows = chain[Sequence[object]]([HIT_COLUMNS], map(attrgetter(*HIT_COLUMNS), hits))
     if (suffix := path.suffix.lower()) == ".xlsx":
         from annotator.formats.tables.writer import write_sheets
 
         write_sheets({"Hits": rows}, path)
-        return
-    with writing(path) as stream:
-        if suffix == ".jsonl":
+    elif suffix == ".jsonl":
+        with writing(path) as stream:
             stream.writelines(map(hit_line, hits))
-        else:
-            write_spreadsheet(rows, stream, "," if suffix == ".csv" else "\t")
+    else:
+        write_spreadsheet(rows, path)
 
 
-def write_overview(figures: Overview, path: str | PathLike[str]) -> None:
+def write_overview(figures: Overview, path: Location) -> None:
     """As CSV with a row for each figure, which is what a pivot table or R wants."""
-    check_suffix(path := Path(path), (".csv",))
+    path = destination(path, ".csv")
     rows: list[tuple[object, ...]] = [("genre", "figure", "layer", "of", "value")]
     for part in figures.parts:
         own: list[tuple[object, ...]] = [
@@ -168,5 +159,4 @@ def write_overview(figures: Overview, path: str | PathLike[str]) -> None:
             ("items per sentence", figures.layer, "", part.per_sentence),
         ]
         rows += [(part.genre, *row) for row in own]
-    with writing(path) as stream:
-        write_spreadsheet(rows, stream)
+    write_spreadsheet(rows, path)

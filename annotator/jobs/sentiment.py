@@ -23,11 +23,10 @@ from annotator.core.progress import Progress, silent
 from annotator.core.schema import derived_layers
 from annotator.core.wordnets import installed_sense_scores, installed_wordnet
 from annotator.core.words import rough_words, spelling
-from annotator.formats.files import writing
+from annotator.formats.files import Location, destination, writing
 from annotator.formats.lexicons import read_lexicon
 from annotator.formats.wordnets import install_wordnet
 from annotator.jobs.naming import chosen_entries, named_entry
-from annotator.jobs.reading import Location, destination
 from annotator.jobs.standing import standing_texts
 from annotator.store.polarities import LAYER, give_verdict
 from annotator.store.project import Entry, Project

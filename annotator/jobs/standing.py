@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from annotator.core.documents import Document
 from annotator.core.items import with_status
 from annotator.core.progress import Progress, silent, stage
-from annotator.jobs.predicting import fill_cache, resolve_chains
-from annotator.jobs.tasks import due_passages
+from annotator.jobs.predicting import bring_up_to_date
 from annotator.store.project import Entry, Project
 from annotator.store.reading import pooled_document
 from annotator.store.sheet import Sheet
@@ -25,9 +24,7 @@ def standing_texts(
     for first in range(0, len(entries), _AT_ONCE):
         sheets = [Sheet(project, entry, "") for entry in entries[first : first + _AT_ONCE]]
         part = stage(progress, first / len(entries), (first + len(sheets)) / len(entries))
-        if due := [(sheet, *each) for sheet in sheets for each in due_passages(sheet, layers).items()]:
-            fill_cache(project, due, stage(part, 0, 0.7))
-        resolve_chains(project, sheets, layers, stage(part, 0.7, 0.9))
+        bring_up_to_date(project, sheets, layers, stage(part, 0, 0.9))
         for number, shared in enumerate(sheets):
             part("Reading", 0.9 + 0.1 * number / len(sheets))
             yield shared.entry, _standing(shared, layers, annotator)

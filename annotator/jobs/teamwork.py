@@ -12,8 +12,8 @@ from annotator.core.people import person_name
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.wording import counted
 from annotator.formats.drafts import remove_scratch, scratch_name
+from annotator.formats.files import Location
 from annotator.jobs.intake import login_name
-from annotator.jobs.reading import Location
 from annotator.store.database import SUFFIX
 from annotator.store.exchange import read_copy
 from annotator.store.handouts import fill_handout

@@ -14,9 +14,9 @@ from annotator.core.errors import AnnotatorError, MissingPipelineError
 from annotator.core.logbook import note_crashes, note_error
 from annotator.core.progress import Progress
 from annotator.formats.drafts import on_draft
+from annotator.formats.files import Location
 from annotator.jobs import messages
 from annotator.jobs.garbage import collect_seldom
-from annotator.jobs.reading import Location
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 

@@ -101,14 +101,9 @@ def _losses(documents: list[Document]) -> list[str]:
     return losses
 
 
-def _write_delimited(rows: Iterable[Sequence[object]], path: Path) -> None:
-    with writing(path) as stream:
-        write_spreadsheet(rows, stream, "\t" if path.suffix.lower() == ".tsv" else ",")
-
-
 def write_annotations(documents: Iterable[Document], path: Path) -> list[str]:
     documents = list(documents)
-    _write_delimited(_annotations(documents), path)
+    write_spreadsheet(_annotations(documents), path)
     return [
         "Left out: the texts beyond each annotation's context. csv-texts and xlsx hold them.",
         *_losses(documents),
@@ -117,7 +112,7 @@ def write_annotations(documents: Iterable[Document], path: Path) -> list[str]:
 
 def write_texts(documents: Iterable[Document], path: Path) -> list[str]:
     documents = list(documents)
-    _write_delimited(_texts(documents), path)
+    write_spreadsheet(_texts(documents), path)
     count = sum(len(items) for document in documents for items in document.layers.values())
     return [f"Left out: {counted(count, 'annotation')}, which csv and xlsx hold."] * bool(count) + _losses(
         documents

@@ -7,13 +7,12 @@ from PySide6.QtGui import QKeySequence, QShortcut, QTextCharFormat
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QTabWidget, QWidget
 
 from annotator.core.mends import Revision, words_at
-from annotator.formats.files import writing
+from annotator.formats.files import destination, writing
 from annotator.gui.cases import CaseList, Lead
 from annotator.gui.choosing import choose_new_file
 from annotator.gui.session import Session
 from annotator.gui.theme import SERIF, colour
 from annotator.gui.widgets import ask_to_confirm, button, column, configured, frame, guarded, label, row
-from annotator.jobs.reading import destination
 from annotator.store import flags, mending
 from annotator.store.flags import Flag, Made
 from annotator.store.mending import quoted

@@ -35,12 +35,12 @@ def with_items(work: Work, items: list[Item]) -> Work:
 
 
 def gold_layers(project: Project, units: Sequence[Unit], layers: Sequence[str]) -> GoldLayers:
-    members: dict[tuple[str, str], list[int]] = {}
+    members: dict[str, list[int]] = {}
     for number, unit in enumerate(units):
-        members.setdefault((unit.document.id, unit.document.text), []).append(number)
+        members.setdefault(unit.uid, []).append(number)
     found: dict[str, dict[int, Sequence[Item]]] = {layer: {} for layer in layers}
     for entry in project.entries() if layers else ():
-        if numbers := members.get((entry.id, project.text(entry)[0])):
+        if numbers := members.get(entry.uid):
             document = pooled_document(project, entry, layers)
             for layer, stretches in document.reviewed.items():
                 items, reviewed = (

@@ -18,7 +18,7 @@ from annotator.jobs.experiments.features import features_of
 from annotator.jobs.experiments.instances import Describer, Instances, Work
 from annotator.learning.memory import Memory
 from annotator.learning.memory_options import MemoryOptions
-from annotator.store.project import Entry, Project
+from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
 _STORED, _SHOWN, _FURTHER, _SENTENCES_BACK = 200_000, 200, 9, 20
@@ -104,7 +104,7 @@ def nearest_examples(
     units, describer, stored = _store(project, schema, entry.lang, progress)
     work = _work_around(sheet := Sheet(project, entry, annotator), schema, item, parent)
     case = _case([vector for _, vector in describer.vectors([work])], schema, item, parent)
-    is_home = np.array([(unit.document.id, unit.document.text) == (entry.id, sheet.text) for unit in units])
+    is_home = np.array([unit.uid == entry.uid for unit in units])
     others = np.ones(len(stored.labels), bool)
     for row in np.flatnonzero(is_home[stored.owners]).tolist():
         others[row] = not covers([case.sentence.span], stored.places[row][1][0])
@@ -117,7 +117,7 @@ def nearest_examples(
     labels = describer.alphabet.decode(stored.labels[rows[found.stored]])
     shown = rows[found.stored[:_SHOWN]]
     names = describer.alphabet.decode(stored.values[shown].ravel())
-    uids, width = _uids(project, [units[owner] for owner in stored.owners[shown]]), len(case.values)
+    width = len(case.values)
     votes = [label for label, counts in zip(labels, voted, strict=True) if counts]
 
     def located(place: Place) -> Place:
@@ -137,7 +137,7 @@ def nearest_examples(
         values=list(case.values),
         neighbours=[
             Neighbour(
-                uids[at],
+                units[stored.owners[row]].uid,
                 located(stored.places[row]),
                 _quote(stored.places[row][0], units[stored.owners[row]].document.text),
                 labels[at],
@@ -152,15 +152,3 @@ def nearest_examples(
 
 def _quote(fragments: Fragments, text: str) -> str:
     return Item(id="", fragments=fragments).quote(text)
-
-
-def _uids(project: Project, units: Sequence[Unit]) -> list[str]:
-    """Two documents may have the same id, and then differ in their text."""
-    namesakes: dict[str, list[Entry]] = {}
-    for entry in project.entries():
-        namesakes.setdefault(entry.id, []).append(entry)
-    return [
-        next(each.uid for each in own if len(own) == 1 or project.text(each)[0] == unit.document.text)
-        for unit in units
-        for own in [namesakes[unit.document.id]]
-    ]

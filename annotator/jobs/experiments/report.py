@@ -1,7 +1,5 @@
 """A run in words, in tables and in files: the same for the command and the window."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -9,14 +7,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted, percent
-from annotator.formats.files import writing
-from annotator.formats.spreadsheets import cell
+from annotator.formats.files import destination, writing
+from annotator.formats.spreadsheets import write_spreadsheet
 from annotator.jobs.experiments import contrasts
 from annotator.jobs.experiments.runs import Run
-from annotator.jobs.reading import destination
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, PROTOCOLS, Difference, Outcome
 
@@ -211,12 +207,6 @@ def as_json(run: Run) -> bytes:
     return msgspec.json.encode(msgspec.to_builtins(run) | {"verdict": verdict(run)})
 
 
-def _as_csv(run: Run) -> bytes:
-    rows = contrasts.rows(run.contrast) if run.contrast else _score_rows(run)
-    csv.writer(text := io.StringIO()).writerows(map(cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
 def _score_rows(run: Run) -> Iterator[Sequence[object]]:
     own, compared = Outcome.__struct_fields__[:-1], Difference.__struct_fields__
     shared = {"run": run.number, "measure": run.measure}
@@ -228,13 +218,14 @@ def _score_rows(run: Run) -> Iterator[Sequence[object]]:
 
 
 def check_destination(path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".json"):
-        raise AnnotatorError(f"{path}: results are written as CSV or JSON. End the name in .csv or .json.")
-    destination(path)
+    destination(path, ".csv", ".json")
 
 
 def write_run(run: Run, path: Path) -> None:
     """CSV has a row for each score, or for each difference between two texts; JSON has everything."""
     check_destination(path)
+    if path.suffix.lower() == ".csv":
+        write_spreadsheet(contrasts.rows(run.contrast) if run.contrast else _score_rows(run), path)
+        return
     with writing(path) as stream:
-        stream.write(_as_csv(run) if path.suffix.lower() == ".csv" else msgspec.json.format(as_json(run)))
+        stream.write(msgspec.json.format(as_json(run)))

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import now, places
-from annotator.core.languages import LANGUAGES
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer
 from annotator.core.version import VERSION
 from annotator.jobs.courses import Unit, reviewed_units, size
+from annotator.jobs.experiments.checking import checked_plan
 from annotator.jobs.experiments.extrinsic import extrinsic_test
 from annotator.jobs.experiments.features import features_of
 from annotator.jobs.experiments.inputs import gold_layers
@@ -27,12 +27,7 @@ from annotator.store.project import Project
 
 
 def _checked(plan: Plan) -> Plan:
-    try:
-        plan = msgspec.convert(msgspec.to_builtins(plan), Plan)
-    except msgspec.ValidationError as error:
-        raise AnnotatorError(f"A setting of the experiment is not possible: {error}.") from error
-    if plan.lang and plan.lang not in LANGUAGES:
-        raise AnnotatorError(f"There is no language {plan.lang!r}. Choose from: {', '.join(LANGUAGES)}.")
+    plan = checked_plan(plan, plan.lang)
     about = PROTOCOLS[plan.protocol]
     if unfit := [learner for learner in plan.learners if learner not in about.allowed]:
         raise AnnotatorError(
