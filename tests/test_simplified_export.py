@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 
 import pytest
 from driver import mark, read_jsonl, write_jsonl
-from PySide6.QtWidgets import QMessageBox
 from rewrite_samples import PARTY, SENTENCES, TEXT, TIDE, rewritten
 
 import annotator
 from annotator.analysis.rewrites.pairs import set_project_options
 from annotator.analysis.simplification import Options
+from annotator.gui.exporting import LossesDialog
 
 WORK = "work.annotator"
 HOSTILE = '=1+1 <script>alert("x")</script> & more.'
@@ -118,7 +118,9 @@ def test_export_from_simplify_offers_the_page_with_the_windows_marks(user):
     dialog = user.dialog()
     assert dialog.path.text().endswith("work.html") and not dialog.layer.isVisible()
     user.push(dialog.export)
-    assert "Left out: 2 open suggestions" in user.dialog(QMessageBox).text()
+    review = user.dialog(LossesDialog)
+    assert "Left out: 2 open suggestions" in review.notes.toPlainText()
+    user.push(review.export)
     assert Page(user.folder / "work.html").marks == [(", and", "dropped"), (".", "added")]
 
 

@@ -16,6 +16,7 @@ from annotator.cli import (
     readability,
     search,
     sentiment,
+    simplification,
     teams,
 )
 from annotator.core.errors import AnnotatorError
@@ -36,6 +37,7 @@ COMMANDS = [
         readability,
         search,
         sentiment,
+        simplification,
         teams,
     )
     for command in module.COMMANDS

@@ -8,7 +8,6 @@ import click
 from click.core import ParameterSource
 
 from annotator.cli.options import LANGUAGE, PATH, json_option, project_argument, report_written
-from annotator.cli.simplification import simplification
 from annotator.cli.terminal import print_table, progress_bar
 from annotator.core.schema import builtin_layers
 from annotator.core.wording import when
@@ -131,4 +130,4 @@ def _print_run(run: Run) -> None:
     click.echo("\n".join(["", report.verdict(run), "", *report.remarks(run)]))
 
 
-COMMANDS = (experiment, simplification)
+COMMANDS = (experiment,)

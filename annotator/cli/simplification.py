@@ -55,3 +55,6 @@ def simplification(
         click.echo(f"\n{table.title}")
         print_table([table.header, *table.rows])
         click.echo(table.note, nl=bool(table.note))
+
+
+COMMANDS = (simplification,)

@@ -1,13 +1,14 @@
 """Reading and writing files: what every format needs."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from annotator.core.errors import AnnotatorError, InputError
+from annotator.core.errors import AnnotatorError, InputError, InputWarning
 from annotator.formats.drafts import drafting, is_holding_back, is_stream, unwritable
 from annotator.store.database import is_project
 
@@ -28,6 +29,11 @@ def natural(name: str) -> list[tuple[int, str]]:
 
 def unreadable(path: Path, error: OSError) -> InputError:
     return InputError.at(path, None, f"cannot be read ({error.strerror}). Check its name and permissions.")
+
+
+def warn(problem: InputError) -> None:
+    """Of a fault that does not keep the rest of the file out."""
+    warnings.warn(str(problem), InputWarning, stacklevel=3)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -4,7 +4,6 @@ import lzma
 import os
 import re
 import tarfile
-import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from lxml import etree
 
 from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.progress import Progress, stage
-from annotator.formats.files import read_bytes
+from annotator.formats.files import read_bytes, warn
 
 REPOSITORY = "https://github.com/propbank/propbank-frames"
 ARCHIVE = f"{REPOSITORY}/archive/refs/heads/main.zip"
@@ -137,7 +136,7 @@ def _parse(data: bytes, where: str) -> list[Entry]:
     if parser.error_log and (found != expected or cut_short):
         fault = parser.error_log[0]
         problem = f"not well-formed ({fault.message}), so rolesets or roles may be missing."
-        warnings.warn(str(InputError.at(where, fault.line, problem)), stacklevel=2)
+        warn(InputError.at(where, fault.line, problem))
     return entries
 
 

@@ -1,7 +1,6 @@
 """JSON Lines: a document a line. The one format that holds everything."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -11,14 +10,14 @@ import msgspec
 
 from annotator.core.chains import one_mention_a_place
 from annotator.core.documents import Document
-from annotator.core.errors import AnnotatorError, InputError, InputWarning
+from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.languages import language_code
 from annotator.core.mends import Mend, Revision
 from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.sentences import ROOT, Sentence, find_cycle
 from annotator.core.spans import Span, union
-from annotator.formats.files import read_text, writing
+from annotator.formats.files import read_text, warn, writing
 from annotator.formats.jsonl_items import checked_span, read_items, write_items
 from annotator.formats.layer_files import as_fields, from_fields
 
@@ -47,7 +46,7 @@ def read(path: Path) -> Iterator[Document]:
         except ValueError as error:
             raise InputError.at(path, number, str(error)) from error
         if not is_warned and (doubt := _misalignment(document)):
-            warnings.warn(str(InputError.at(path, number, doubt)), InputWarning, stacklevel=2)
+            warn(InputError.at(path, number, doubt))
             is_warned = True
         for layer in [name for name in document.layers if _has_chains(document, name)]:
             document.layers[layer], doubled = one_mention_a_place(document.layers[layer])
@@ -55,7 +54,7 @@ def read(path: Path) -> Iterator[Document]:
                 remark = (
                     f"the mention at {doubled[0].start} stands in two chains. It stays in the first only."
                 )
-                warnings.warn(str(InputError.at(path, number, remark)), InputWarning, stacklevel=2)
+                warn(InputError.at(path, number, remark))
         yield document
 
 

@@ -16,8 +16,8 @@ import msgspec
 from annotator.core.errors import InputError
 from annotator.core.languages import LANGUAGES, language_code
 from annotator.core.lexicons import Lexicon, lexicons_folder
-from annotator.formats.files import decoded, read_bytes, read_text, writing
-from annotator.formats.markup import line_of, parse_xml_text, warn
+from annotator.formats.files import decoded, read_bytes, read_text, warn, writing
+from annotator.formats.markup import line_of, parse_xml_text
 
 LARGEST = 64 * 2**20
 _WORD_COLUMNS = ("word", "woord", "term", "form", "token", "lemma")

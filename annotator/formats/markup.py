@@ -1,7 +1,6 @@
 """XML from elsewhere, parsed without reading any other file."""
 
 import re
-import warnings
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, cast
 
 from lxml import etree
 
-from annotator.core.errors import InputError, InputWarning
+from annotator.core.errors import InputError
 
 DEEPEST = 250
 TOO_DEEP = f"elements nest more than {DEEPEST} deep. Flatten the tree, or leave this file out."
@@ -62,7 +61,3 @@ def root_tag(source: Path | bytes) -> str:
 
 def line_of(element: etree._Element) -> int | None:
     return cast("int | None", element.sourceline)
-
-
-def warn(problem: InputError) -> None:
-    warnings.warn(str(problem), InputWarning, stacklevel=3)

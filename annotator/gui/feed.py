@@ -155,7 +155,7 @@ class Feed(QObject):
             return
         if isinstance(batch, Sheet):
             self._is_waiting = True
-            resolve = messages.Resolve(str(self._session.project.path.absolute()), batch.entry.uid)
+            resolve = self._session.call("predicting:resolve_document", uid=batch.entry.uid)
             is_renewal = all(
                 is_suggested(batch, name, cache.WHOLE) for name in due_chains(batch, batch.layers())
             )

@@ -1,8 +1,6 @@
 """Measuring agreement in a project, and writing the report."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import isfinite
 
@@ -14,6 +12,7 @@ from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.formats.files import Location, destination, writing
 from annotator.formats.spreadsheets import in_columns, write_spreadsheet
+from annotator.jobs.garbage import collecting_seldom
 from annotator.jobs.messages import Compare
 from annotator.store.assessments import PAIRS
 from annotator.store.models import active_model
@@ -24,18 +23,7 @@ from annotator.store.versions import Parallel, Version, read_parallels, reviewer
 REPORT_SUFFIXES = (".html", ".htm", ".csv")
 
 
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """Cases come by the hundred thousand and form no cycles; looking for any took a fifth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-@_collecting_rarely()
+@collecting_seldom()  # Looking for cycles among the cases took a fifth of the time.
 def measure_agreement(
     project: Project,
     layer: str,

@@ -17,11 +17,6 @@ class Analyse(Request):
     tasks: list[Task]
 
 
-class Resolve(Request):
-    project: str
-    document: str
-
-
 class Compare(Request):
     project: str
     layer: str
@@ -53,7 +48,7 @@ class InstallLexicon(Request):
     lang: str
 
 
-AnyRequest = Analyse | Resolve | Compare | Call | InstallPipelines | InstallFrames | InstallLexicon
+AnyRequest = Analyse | Compare | Call | InstallPipelines | InstallFrames | InstallLexicon
 
 
 class Progressed(Struct, tag=True):

@@ -196,6 +196,12 @@ def resolve_chains(
     )
 
 
+def resolve_document(project: Project, uid: str, progress: Progress) -> None:
+    """For the window, which may have removed the document since it asked."""
+    if entry := project.entry(uid):
+        resolve_chains(project, [Sheet(project, entry, "")], list(project.layers()), progress)
+
+
 def bring_up_to_date(
     project: Project, sheets: Sequence[Sheet], layers: Sequence[str], progress: Progress
 ) -> None:

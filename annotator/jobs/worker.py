@@ -18,7 +18,6 @@ from annotator.formats.files import Location
 from annotator.jobs import messages
 from annotator.jobs.garbage import collect_seldom
 from annotator.store.project import Project
-from annotator.store.sheet import Sheet
 
 _AS_JSON: dict[object, object] = {Location: str, Sequence[Location]: list[str]}
 
@@ -44,12 +43,6 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
             return install_lexicon(lexicon, lang)[1]
     with Project(request.project) as project:
         match request:
-            case messages.Resolve(_, uid):
-                from annotator.jobs.predicting import resolve_chains
-
-                sheets = [Sheet(project, entry, "")] if (entry := project.entry(uid)) else []
-                resolve_chains(project, sheets, list(project.layers()), progress)
-                return None
             case messages.Call(_, name, arguments):
                 module, function = name.split(":")
                 job = getattr(import_module(f"annotator.jobs.{module}"), function)

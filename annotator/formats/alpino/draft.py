@@ -34,7 +34,8 @@ from annotator.formats.alpino.records import (
     shifted,
 )
 from annotator.formats.alpino.trees import Source, universal_tokens
-from annotator.formats.markup import line_of, warn
+from annotator.formats.files import warn
+from annotator.formats.markup import line_of
 from annotator.syntax.alpino.nodes import Element, as_word, leaves
 from annotator.syntax.alpino.tags import tag_of
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from annotator.core.errors import InputError
 from annotator.core.sentences import ROOT, Token, find_cycle
 from annotator.formats.alpino.files import TreeFile
-from annotator.formats.markup import DEEPEST, TOO_DEEP, line_of, parse_xml, warn
+from annotator.formats.files import warn
+from annotator.formats.markup import DEEPEST, TOO_DEEP, line_of, parse_xml
 from annotator.syntax.alpino.nodes import Element, is_full, leaves
 from annotator.syntax.alpino.universal import dependencies
 

@@ -16,7 +16,7 @@ from annotator.core.spans import union
 from annotator.formats.brat import scheme
 from annotator.formats.brat.scheme import as_item, groups
 from annotator.formats.brat.standoff import NOTES, Mark
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.opinions import known_polarity, net_polarity
 
 

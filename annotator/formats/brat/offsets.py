@@ -8,7 +8,7 @@ from annotator.core.errors import InputError
 from annotator.core.spans import Fragments, Span, union
 from annotator.core.wording import counted
 from annotator.formats.brat.standoff import Mark
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.quotes import certain_place, same_words
 
 LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")

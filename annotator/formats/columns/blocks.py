@@ -1,15 +1,14 @@
 """A column file as blocks of comments and rows, which know their place for messages."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median_low
 
-from annotator.core.errors import InputError, InputWarning
+from annotator.core.errors import InputError
 from annotator.core.sentences import ROOT, Sentence, Token, find_cycle
-from annotator.formats.files import read_text, writing
+from annotator.formats.files import read_text, warn, writing
 
 LONGEST_SENTENCE = 5_000
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
@@ -49,7 +48,7 @@ class Block:
 
     def warn(self, row: int, problem: str) -> None:
         if self.path:
-            warnings.warn(str(self.error(row, problem)), InputWarning, stacklevel=2)
+            warn(self.error(row, problem))
 
     def check_width(self, rows: Sequence[Sequence[str]], width: int, layout: str) -> None:
         for index, row in enumerate(rows):

@@ -17,8 +17,7 @@ from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.core.wording import counted
 from annotator.formats.documents.flow import document_of
-from annotator.formats.files import read_bytes
-from annotator.formats.markup import warn
+from annotator.formats.files import read_bytes, warn
 from annotator.formats.packages import damaged
 from annotator.formats.utf16 import Units
 

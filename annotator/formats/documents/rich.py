@@ -9,8 +9,7 @@ from striprtf.striprtf import rtf_to_text
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.formats.documents.flow import document_of
-from annotator.formats.files import read_text
-from annotator.formats.markup import warn
+from annotator.formats.files import read_text, warn
 from annotator.formats.packages import damaged
 
 _RESPELLINGS = {

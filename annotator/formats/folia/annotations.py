@@ -8,6 +8,7 @@ from annotator.core.errors import InputError
 from annotator.core.schema import is_reserved
 from annotator.core.spans import Fragments, Span, union
 from annotator.formats.columns.propositions import ROLES as PREDICATES
+from annotator.formats.files import warn
 from annotator.formats.folia import vocabulary
 from annotator.formats.folia.header import Header
 from annotator.formats.folia.text import STRUCTURE, Layout, content, current, spelt
@@ -22,7 +23,7 @@ from annotator.formats.interchange.model import (
     Slot,
     Type,
 )
-from annotator.formats.markup import line_of, warn
+from annotator.formats.markup import line_of
 from annotator.formats.mentions import COREFERENCE, Words
 
 _BOOKKEEPING = frozenset(

@@ -1,8 +1,9 @@
 """A FoLiA document's metadata: which sets it uses, and who may annotate with each."""
 
 from annotator.core.errors import InputError
+from annotator.formats.files import warn
 from annotator.formats.folia.vocabulary import ID, OURS, Element, declared_as, tag_of
-from annotator.formats.markup import line_of, warn
+from annotator.formats.markup import line_of
 
 
 class Header:

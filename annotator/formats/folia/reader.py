@@ -6,7 +6,7 @@ from pathlib import Path
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.core.sentences import Sentence, Token
-from annotator.formats.files import read_bytes
+from annotator.formats.files import read_bytes, warn
 from annotator.formats.folia.annotations import Gathering
 from annotator.formats.folia.header import Header
 from annotator.formats.folia.text import STRUCTURE, InconsistentError, Layout, current
@@ -14,7 +14,7 @@ from annotator.formats.folia.vocabulary import FOLIA, NAMESPACE, Element, tag_of
 from annotator.formats.interchange.documents import as_document, record_beside
 from annotator.formats.interchange.model import Annotated
 from annotator.formats.interchange.trees import UPOS, plant
-from annotator.formats.markup import line_of, parse_xml, warn
+from annotator.formats.markup import line_of, parse_xml
 
 _CGN = re.compile(r"([A-Z]+)\(([^()|]*)\)")
 

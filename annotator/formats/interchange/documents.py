@@ -12,12 +12,11 @@ from annotator.core.items import in_reading_order
 from annotator.core.languages import language_code
 from annotator.formats import sidecars
 from annotator.formats.bundles import Names, safe_name, write_files
-from annotator.formats.files import read_bytes, writing
+from annotator.formats.files import read_bytes, warn, writing
 from annotator.formats.interchange.layers_in import read_layers
 from annotator.formats.interchange.layers_out import Writing
 from annotator.formats.interchange.model import Annotated, Dialect
 from annotator.formats.interchange.record import Record, with_details, worth_keeping
-from annotator.formats.markup import warn
 
 Serialiser = Callable[[Annotated, str, set[str], set[str]], bytes]
 """Takes the document's id, and adds to the losses and to the things that only the record holds."""

@@ -13,6 +13,7 @@ from annotator.core.items import Item, in_reading_order, new_id
 from annotator.core.schema import DUMMY, Group, Label, Layer, Shape, builtin_layers, is_reserved
 from annotator.core.spans import Fragments
 from annotator.core.wording import counted
+from annotator.formats.files import warn
 from annotator.formats.interchange.model import (
     CHAIN_NAME,
     Annotated,
@@ -22,7 +23,6 @@ from annotator.formats.interchange.model import (
     decoded,
     origin_key,
 )
-from annotator.formats.markup import warn
 
 SLOT = "slot"
 """In an argument's values, the feature that it fills, if its predicate has several."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from annotator.core.items import Item, new_id
 from annotator.core.schema import get_layer
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.mentions import ATTRIBUTES, COREFERENCE, SPLIT, Runs, Words, in_order, with_chains
 from annotator.formats.mmax2.files import File
 

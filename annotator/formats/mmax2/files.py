@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from annotator.core.errors import InputError
-from annotator.formats.files import read_bytes
-from annotator.formats.markup import line_of, parse_xml, root_tag, warn
+from annotator.formats.files import read_bytes, warn
+from annotator.formats.markup import line_of, parse_xml, root_tag
 
 COMMON_PATHS = "common_paths.xml"
 _PARTS = ("common_paths", "words", "markables", "annotationscheme", "customization", "sentences", "turns")

@@ -9,7 +9,7 @@ from annotator.core.documents import Document
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import union
 from annotator.formats.columns.blocks import LONGEST_SENTENCE
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.mentions import COREFERENCE, Runs, Words
 from annotator.formats.mmax2.chains import Markable, as_chains, mention_levels
 from annotator.formats.mmax2.files import File, open_project

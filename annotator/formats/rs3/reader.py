@@ -14,8 +14,8 @@ from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
 from annotator.formats.columns.blocks import LONGEST_SENTENCE
-from annotator.formats.files import read_text
-from annotator.formats.markup import parse_xml_text, warn
+from annotator.formats.files import read_text, warn
+from annotator.formats.markup import parse_xml_text
 from annotator.formats.rs3.nodes import Run, read_nodes
 from annotator.formats.rs3.relations import ABOVE, LAYER, RELNAME
 

@@ -8,7 +8,8 @@ from lxml import etree
 from annotator.core.errors import InputError
 from annotator.core.spans import Span, trimmed
 from annotator.core.wording import counted
-from annotator.formats.markup import line_of, warn
+from annotator.formats.files import warn
+from annotator.formats.markup import line_of
 from annotator.formats.quotes import certain_place, same_words
 
 _MOST_IDS = 25

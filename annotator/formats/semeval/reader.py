@@ -13,9 +13,8 @@ from annotator.core.errors import InputError
 from annotator.core.items import Item, new_id
 from annotator.core.opinions import SENTENCE_LEVEL
 from annotator.core.spans import Span, bridged, trimmed
-from annotator.formats.bundles import zip_members
-from annotator.formats.files import read_bytes
-from annotator.formats.markup import line_of, parse_xml, root_tag, warn
+from annotator.formats.files import head, read_bytes, warn
+from annotator.formats.markup import line_of, parse_xml, root_tag
 from annotator.formats.opinions import known_polarity, opinion_layer
 from annotator.formats.semeval.breaks import META, SEPARATOR, VERDICTS, Break
 from annotator.formats.semeval.offsets import Checker
@@ -23,29 +22,17 @@ from annotator.formats.semeval.offsets import Checker
 Element = etree._Element
 NULL = "NULL"
 _LABELS = ("{*}aspectTerm", "{*}aspectCategory", "{*}Opinion")
-_HEAD = 8192
 
 
-def is_semeval(source: Path | bytes) -> bool:
-    """Of an XML file, or of the first in a zip."""
-    try:
-        if isinstance(source, Path) and source.suffix.lower() == ".zip":
-            source = next((data for _, data in zip_members(source, ".xml")), b"")
-        if (tag := root_tag(source)) != "sentences":
-            return tag in ("Reviews", "Review")
-        data = read_bytes(source) if isinstance(source, Path) else source
-    except InputError:
-        return False  # The reader that gets this file says what is wrong with it.
+def is_semeval(path: Path) -> bool:
+    if (tag := root_tag(path)) != "sentences":
+        return tag in ("Reviews", "Review")
     # MMAX2 has a file with this root too, whose sentences are spans of words.
-    return not re.search(rb"<sentence\b[^>]*\sspan\s*=", data[:_HEAD])
+    return not re.search(r"<sentence\b[^>]*\sspan\s*=", head(path))
 
 
 def read(path: Path) -> Iterator[Document]:
-    if path.suffix.lower() == ".zip":
-        for name, data in zip_members(path, ".xml"):
-            yield from _File(f"{path}/{name}", name.stem, data).documents()
-    else:
-        yield from _File(str(path), path.stem, read_bytes(path)).documents()
+    yield from _File(str(path), path.stem, read_bytes(path)).documents()
 
 
 class _File:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
 from annotator.core.languages import guess_language, language_code
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.tables import UnclearColumnError
 
 _SURE = ("text", "tekst")

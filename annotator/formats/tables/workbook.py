@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
-from annotator.formats.markup import warn
+from annotator.formats.files import warn
 from annotator.formats.packages import damaged, package_parts
 from annotator.formats.tables.layout import Row, Table
 

@@ -10,10 +10,9 @@ from annotator.core.errors import AnnotatorError, InputError
 from annotator.core.people import GOLD
 from annotator.core.spans import Span
 from annotator.formats.bundles import unpacked
-from annotator.formats.files import natural, read_text
+from annotator.formats.files import natural, read_text, warn
 from annotator.formats.interchange.documents import as_document
 from annotator.formats.interchange.model import Annotated
-from annotator.formats.markup import warn
 from annotator.formats.uima.files import views
 from annotator.formats.uima.layout import PROJECT, document_id, whose
 from annotator.formats.uima.settings import Settings, read_settings

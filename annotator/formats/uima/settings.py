@@ -6,9 +6,8 @@ import msgspec
 from msgspec import Struct, field
 
 from annotator.core.errors import InputError
-from annotator.formats.files import read_text
+from annotator.formats.files import read_text, warn
 from annotator.formats.interchange.model import STRING, Annotated
-from annotator.formats.markup import warn
 
 
 class _Tag(Struct):

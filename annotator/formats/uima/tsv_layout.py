@@ -7,8 +7,8 @@ from itertools import chain
 from annotator.core.errors import InputError
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span
+from annotator.formats.files import warn
 from annotator.formats.interchange.model import STRING, TOKEN, Annotated, Kind, Type
-from annotator.formats.markup import warn
 from annotator.formats.uima.tsv_cells import unescaped
 from annotator.formats.uima.types import DEPENDENCY, SENTENCE_ID, completed, family
 from annotator.formats.utf16 import Units

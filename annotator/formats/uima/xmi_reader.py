@@ -9,6 +9,7 @@ from lxml import etree
 from annotator.core.errors import InputError
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span
+from annotator.formats.files import warn
 from annotator.formats.interchange.model import (
     ANY,
     STRING,
@@ -22,7 +23,7 @@ from annotator.formats.interchange.model import (
     Value,
     short_name,
 )
-from annotator.formats.markup import line_of, warn
+from annotator.formats.markup import line_of
 from annotator.formats.uima import types
 from annotator.formats.uima.type_system import Declared
 from annotator.formats.utf16 import Units
