@@ -147,6 +147,26 @@ def test_only_the_reviewed_half_of_an_import_counts(command, tmp_path):
     assert "one label only, “CEV”" in command("train", "work.annotator", "--layer", "signs", fails=True)
 
 
+def test_commands_know_a_person_in_any_case(command, tmp_path):
+    source = write_jsonl(tmp_path / "in.jsonl", {"text": TEXT, "layers": {"signs": []}})
+    command("import", "work.annotator", source, "--annotator", "Ida")
+    command("export", "work.annotator", "--format", "jsonl", "-o", "out.jsonl", "--annotator", "ida")
+    assert read_jsonl(tmp_path / "out.jsonl")[0]["annotator"] == "Ida"
+    assert "no work by '(gold)'" in command("sentiment", "work.annotator", "--annotator", "gold", fails=True)
+
+
+def test_no_command_shows_the_models_in_a_blind_handout(command, tmp_path):
+    command("import", "work.annotator", write_jsonl(tmp_path / "in.jsonl", {"text": TEXT}))
+    command("handout", "work.annotator", "--to", "A", "--blind", "-o", ".")
+    for arguments in (
+        ("sentiment", "work-A.annotator"),
+        ("opinions", "work-A.annotator", "bell"),
+        ("readability", "table", "work-A.annotator", "-o", "out.csv"),
+        ("export", "work-A.annotator", "--format", "jsonl", "-o", "out.jsonl", "--suggestions"),
+    ):
+        assert "A works blind" in command(*arguments, fails=True)
+
+
 def test_a_retrained_model_serves_predict_and_evaluate(command, tmp_path):
     def documents(nouns):
         texts = [f"We counted {one} and {other}." for one in nouns for other in nouns if one != other]

@@ -26,7 +26,7 @@ def cluster(scheduler: str) -> Iterator[Pool]:
     except ImportError as error:
         raise AnnotatorError("A cluster needs Dask. Install Annotator with its extra `cluster`.") from error
     try:
-        client = Client(scheduler, timeout=_PATIENCE, set_as_default=False)
+        client: Any = Client(scheduler, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise AnnotatorError(
             f"No Dask scheduler answers at {scheduler}. Check the address, such as tcp://HOST:8786."

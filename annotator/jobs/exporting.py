@@ -17,6 +17,7 @@ from annotator.core.wording import counted
 from annotator.formats import Format, get_format
 from annotator.formats.drafts import Draft, commit_all, discard_all, held_back
 from annotator.formats.files import Location, destination
+from annotator.jobs.blindness import refuse_if_blind
 from annotator.jobs.naming import person_meant
 from annotator.jobs.predicting import analysed, bring_up_to_date
 from annotator.jobs.reading import checked
@@ -96,6 +97,8 @@ def export(
     if not entries:
         raise AnnotatorError(f"{project.path} holds no documents. Import a text first.")
     annotator = annotator and person_meant(project, annotator)
+    if suggestions:
+        refuse_if_blind(project, annotator or "")
     if annotator not in (None, "", GOLD):
         project.require_annotator(str(annotator))
     elif (annotator or not entry.is_by_person) and len(project.annotators()) > 1:

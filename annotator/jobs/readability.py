@@ -27,6 +27,7 @@ from annotator.formats import word_lists
 from annotator.formats.files import Location, destination, writing
 from annotator.formats.spreadsheets import in_columns, write_spreadsheet
 from annotator.formats.timbl import side_file
+from annotator.jobs.blindness import refuse_if_blind
 from annotator.jobs.predicting import analysed
 from annotator.jobs.reading import checked
 from annotator.jobs.standing import standing_texts
@@ -78,8 +79,7 @@ def project_readability(
     progress: Progress = silent,
 ) -> list[Readability]:
     """Of these documents or all, with one person's corrections or everyone's."""
-    if project.is_blind(annotator) or ((terms := project.assignment()) and terms.is_blind):
-        raise AnnotatorError("Scores and features come from models, which stay hidden while you work blind.")
+    refuse_if_blind(project, annotator)
     wanted, deriver = None if uids is None else set(uids), Deriver(project)
     entries = [entry for entry in project.entries() if wanted is None or entry.uid in wanted]
     texts = standing_texts(project, entries, deriver.sources, annotator, progress)

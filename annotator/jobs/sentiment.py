@@ -26,6 +26,7 @@ from annotator.core.words import rough_words, spelling
 from annotator.formats.files import Location, destination, writing
 from annotator.formats.lexicons import read_lexicon
 from annotator.formats.wordnets import install_wordnet
+from annotator.jobs.blindness import refuse_if_blind
 from annotator.jobs.naming import chosen_entries, named_entry
 from annotator.jobs.standing import standing_texts
 from annotator.store.polarities import LAYER, give_verdict
@@ -38,6 +39,7 @@ _LONGEST_QUOTE = 300
 def _texts(
     project: Project, entries: list[Entry], annotator: str, progress: Progress
 ) -> Iterator[tuple[Entry, Document]]:
+    refuse_if_blind(project, annotator)
     return standing_texts(project, entries, derived_layers()[LAYER].derived_from, annotator, progress)
 
 
