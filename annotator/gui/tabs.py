@@ -20,6 +20,7 @@ def show_tab(tabs: QTabBar, index: int, is_visible: bool) -> None:
 
 def page_tabs(titles: Iterable[str]) -> QTabBar:
     tabs = QTabBar(drawBase=False, usesScrollButtons=False, expanding=False)
+    tabs.setProperty("look", "pages")
     for title in titles:
         tabs.addTab(title)
     return configured(tabs, accessibleName="Page", focusPolicy=Qt.FocusPolicy.TabFocus)

@@ -19,7 +19,7 @@ from annotator.gui.settings import Settings
 from annotator.gui.tour import LEGS, STOPS, Stop
 from annotator.gui.widgets import button, column, configured, frame, label, row, tip
 
-_WIDTH = 680
+_WIDTH = 630
 _INSET = 9
 """Of a link's text, with which all else lines up."""
 _MOTTO = "Models suggest, but you decide, and nothing that you decide is lost."
@@ -84,7 +84,7 @@ class Welcome(QFrame):
         ]
         self.recent = []
         for path in [path for path in map(Path, settings.recent) if path.is_file()][:5]:
-            name = self.fontMetrics().elidedText(path.stem, Qt.TextElideMode.ElideMiddle, 190)
+            name = self.fontMetrics().elidedText(path.stem, Qt.TextElideMode.ElideMiddle, 180)
             self.recent.append(link := button(name, partial(open_project, path), "quiet"))
             link.setToolTip(tip(str(path)))
         self.stops = {stop.title: button(stop.title, partial(visit, stop), "quiet") for stop in STOPS}
