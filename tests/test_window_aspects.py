@@ -148,6 +148,24 @@ def test_undo_and_the_chart_lead_to_the_category_that_they_mean(user):
         assert user.focus.item.label == category
 
 
+def test_a_case_of_agreement_opens_the_category_that_it_is_about(user):
+    def version(name, *categories):
+        items = [mark(TEXT, "onion soup", each, polarity="positive") for each in categories]
+        return {"id": "d", "text": TEXT, "lang": "en", "annotator": name, "layers": {"aspects": items}}
+
+    both = ("Food-Prices", "Food-Quality")
+    user.open(version("first", *both), version("second", *both), layer="aspects")
+    user.press("Ctrl+3")
+    page = user.window.view.pages["agreement"]
+    user.wait(lambda: page.report)
+    for category in (*both, both[0]):
+        user.press("Ctrl+3")
+        cell = page.view.matrix.labels.index(category)
+        user.click_row(page.view.matrix, cell, cell)
+        user.click_row(page.view.cases, 0)
+        assert user.canvas.isVisible() and user.focus.item.label == category
+
+
 def test_the_queue_waits_for_the_polarity_that_follows_a_category(user):
     begin(user, *({**each, "confidence": at / 10} for at, each in enumerate(SUGGESTIONS[2:], 1)))
     user.press("Ctrl+Shift+Q")

@@ -80,8 +80,12 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return self.start, self.end
 
     def quote(self, text: str) -> str:
-        """The item's words on one line."""
-        return " … ".join(" ".join(text[start:end].split()) for start, end in self.fragments)
+        return words_of(self.fragments, text)
+
+
+def words_of(fragments: Fragments, text: str) -> str:
+    """On one line."""
+    return " … ".join(" ".join(text[start:end].split()) for start, end in fragments)
 
 
 def suggest(

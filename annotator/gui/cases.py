@@ -1,6 +1,7 @@
 """A list of places in the project's texts, each shown in context; choosing one goes there."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ class Lead(NamedTuple):
     layer: str
     place: Place
     caption: str
+    labels: Collection[str | None] = ()
+    """Its category or polarity, where a target has several."""
 
 
 class CaseList(RowList[Lead]):
@@ -70,7 +73,7 @@ class CaseList(RowList[Lead]):
         if len(self.selectedIndexes()) > 1:
             return
         lead = self.rows[index.row()]
-        guarded(self._session.go_to)(lead.document, lead.layer, lead.place)
+        guarded(self._session.go_to)(lead.document, lead.layer, lead.place, lead.labels)
         if lead.caption:
             self._session.said.emit(lead.caption)
 

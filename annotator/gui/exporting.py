@@ -14,7 +14,6 @@ from annotator.gui.importing import notes_list
 from annotator.gui.session import Session
 from annotator.gui.widgets import ask_to_confirm, button, column, configured, guarded, label, row
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.store.rewrites import DECISIONS
 
 _HOLDS = {
@@ -120,14 +119,14 @@ class ExportDialog(QDialog):
     def _export(self) -> None:
         project = self._session.project.path.absolute()
         path = project.parent / Path(self.path.text().strip()).expanduser()
-        arguments = {
-            "path": str(path),
-            "format": self._format.name,
-            "layer": self.layer.currentData(),
-            "annotator": self.person.currentData(),
-            "suggestions": self.suggestions.isChecked(),
-        }
-        request = messages.Call(str(project), "exporting:prepare", arguments)
+        request = self._session.call(
+            "exporting:prepare",
+            path=str(path),
+            format=self._format.name,
+            layer=self.layer.currentData(),
+            annotator=self.person.currentData(),
+            suggestions=self.suggestions.isChecked(),
+        )
         window, session = self._window, self._session
 
         title = self._format.title

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTreeWidgetItem, QWidget
 from annotator.gui.session import Session
 from annotator.gui.widgets import button, column, guarded, label, row, show_problem, table
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.jobs.intake import Intake, Question, take_in
 from annotator.store.importing import Imported
 
@@ -83,13 +82,10 @@ class Adding:
             self._taken_in(take_in(session.project, paths, session.annotator, column))
             return
         session.leaving.emit()
-        arguments = {
-            "paths": [str(path.absolute()) for path in paths],
-            "annotator": session.annotator,
-            "column": column,
-            "members": members,
-        }
-        request = messages.Call(str(session.project.path.absolute()), "intake:take_in", arguments)
+        files = [str(path.absolute()) for path in paths]
+        request = session.call(
+            "intake:take_in", paths=files, annotator=session.annotator, column=column, members=members
+        )
         session.lock_during(Job(self._parent, "Adding texts", request, Intake, self._taken_in))
 
     def _taken_in(self, intake: Intake) -> None:

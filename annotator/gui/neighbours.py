@@ -121,10 +121,8 @@ class NeighboursDialog(QDialog):
             else:
                 self._ask()
 
-        request = messages.Call(
-            str(self._session.project.path.absolute()),
-            "experiments.neighbours:nearest_examples",
-            {**self._question, **self._items, "options": options},
+        request = self._session.call(
+            "experiments.neighbours:nearest_examples", **self._question, **self._items, options=options
         )
         self._worker.ask(request, Explanation, answered, self._failed, self.meter.report)
         self.meter.report("Gathering the reviewed examples", 0)
@@ -144,7 +142,7 @@ class NeighboursDialog(QDialog):
         )
         self.examples.set_rows(
             [
-                self._lead(each.document, each.place, _caption(explanation, each), each.partner)
+                self._lead(each.document, each.place, each.label, each.partner, _caption(explanation, each))
                 for each in explanation.neighbours
             ]
         )
@@ -153,8 +151,11 @@ class NeighboursDialog(QDialog):
         self.examples.choose(0)
         self._compare(0)
 
-    def _lead(self, document: str, place: Place, caption: str, partner: str) -> Lead:
-        return Lead(document, self._layer, place, f"{caption} · with “{partner}”" if partner else caption)
+    def _lead(self, document: str, place: Place, label: str, partner: str, caption: str = "") -> Lead:
+        caption = caption or label
+        return Lead(
+            document, self._layer, place, f"{caption} · with “{partner}”" if partner else caption, [label]
+        )
 
     def _compare(self, number: int) -> None:
         """The features that differ, and under them those that are the same."""

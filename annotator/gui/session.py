@@ -1,5 +1,6 @@
 """The open project, who is annotating, and which document is shown. Views listen; none knows another."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -122,10 +123,11 @@ class Session(QObject):
         if self.sheet and 0 <= (index := uids.index(self.sheet.entry.uid) + step) < len(uids):
             self.show(uids[index])
 
-    def go_to(self, uid: str, layer: str, place: Place) -> None:
+    def go_to(self, uid: str, layer: str, place: Place, labels: Collection[str | None] = ()) -> None:
         if uid in self.entries:
             self.show(uid)
             self.going_to.emit(layer, place)
+            self.singled_out.emit(labels)
 
     def switch_annotator(self, name: str) -> None:
         self.leaving.emit()

@@ -10,7 +10,6 @@ from annotator.gui.choosing import choose_files
 from annotator.gui.session import Session
 from annotator.gui.widgets import button, label
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.store.database import SUFFIX
 from annotator.store.merging import Merged, count_clashes, counted_clashes
 
@@ -81,8 +80,8 @@ class Teamwork(QObject):
         if sum(path.stat().st_size for path in paths if path.is_file()) < _AT_ONCE:
             self._merged(merge(session.project, list(map(str, paths)), session.annotator))
             return
-        arguments = {"paths": [str(path.absolute()) for path in paths], "annotator": session.annotator}
-        request = messages.Call(str(session.project.path.absolute()), "teamwork:merge", arguments)
+        files = [str(path.absolute()) for path in paths]
+        request = session.call("teamwork:merge", paths=files, annotator=session.annotator)
         session.lock_during(Job(self._view, "Merging", request, Merged, self._merged))
 
     def _merged(self, report: Merged) -> None:

@@ -9,7 +9,6 @@ from annotator.core.items import now
 from annotator.gui.errands import Errand, Errands
 from annotator.gui.session import Session
 from annotator.gui.widgets import guarded
-from annotator.jobs import messages
 from annotator.store.models import Training, decisions_since, trainings
 
 _FEWEST_DECISIONS, _GROWTH, _MOST_DECISIONS = 40, 0.2, 500
@@ -60,9 +59,8 @@ class Trainer(QObject):
             return
         self.jobs[subject], self._tried[subject] = is_asked, now()
         self.remarks.pop(subject, None)
-        path = str(self._session.project.path.absolute())
-        request = messages.Call(
-            path, "training:train" if is_asked else "training:train_unasked", subject._asdict()
+        request = self._session.call(
+            "training:train" if is_asked else "training:train_unasked", **subject._asdict()
         )
         done, failed, report = (partial(each, subject) for each in (self._done, self._failed, self._report))
         self.errands.put(subject, Errand(request, list[Training], done, failed, report))

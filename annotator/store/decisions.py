@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from annotator.core import wording
 from annotator.core.items import Item, new_id, with_status
 from annotator.core.opinions import merged, polarity
 from annotator.core.schema import Layer
@@ -23,8 +24,7 @@ from annotator.store.targets import same_target
 
 
 def quoted(sheet: Sheet, item: Item) -> str:
-    words = item.quote(sheet.text)
-    return f"“{words if len(words) < 30 else words[:28] + '…'}”"
+    return wording.quoted(item.quote(sheet.text))
 
 
 def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, **changes: Any) -> Item:

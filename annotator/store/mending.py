@@ -10,7 +10,7 @@ from annotator.core.mends import Mend, Revision, differences, in_whole_words, wo
 from annotator.core.recutting import bare, joined, only, recut, still_true
 from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, overlaps, trimmed
-from annotator.core.wording import counted
+from annotator.core.wording import counted, quoted
 from annotator.core.words import one_character_a_letter, rough_words
 from annotator.store.filing import LONGEST_SENTENCE
 from annotator.store.history import Change, Command
@@ -39,11 +39,6 @@ class Mended(NamedTuple):
         counts = {"flagged": self.flagged, "hidden with the words": self.hidden, "out of step": self.astride}
         remarks = [f"{counted(count, 'annotation')} {what}" for what, count in counts.items() if count]
         return f"{self.title}{': ' if remarks else ''}{', '.join(remarks)}."
-
-
-def quoted(words: str) -> str:
-    line = " ".join(words.split())
-    return f"“{line if len(line) < 30 else line[:28] + '…'}”"
 
 
 def described(mend: Mend) -> str:

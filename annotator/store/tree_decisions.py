@@ -11,7 +11,8 @@ from annotator.core.items import Item, new_id
 from annotator.core.schema import Layer
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Fragments, Span
-from annotator.store.decisions import accept_above, annotate, quoted, reopen
+from annotator.core.wording import quoted
+from annotator.store.decisions import accept_above, annotate, reopen
 from annotator.store.draft import Draft
 from annotator.store.sheet import Sheet
 
@@ -74,9 +75,7 @@ class Pruning:
         """None if the edit would change nothing."""
         if tree_edits.bare(changed := edit(self.tree)) == tree_edits.bare(self.tree):
             return None
-        return self.commit(
-            f"{verb} {quoted(self._sheet, Item(id='', fragments=(span,)))}", changed, focus or span
-        )
+        return self.commit(f"{verb} {quoted(self._sheet.text[slice(*span)])}", changed, focus or span)
 
 
 def accept(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None, **changes: Any) -> Item:
@@ -110,7 +109,7 @@ def add(sheet: Sheet, layer: Layer, fragments: Fragments, label: str, parent: It
         raise AnnotatorError(f"A whole sentence cannot be {label}. Select the words of one part first.")
     changed = tree_edits.enclose(tree, span, pruning.gap_before(span[0]), pruning.gap_after(span[1]), label)
     verb = "Relabel" if pruning.node_at(span).span == span else "Add"
-    return pruning.commit(f"{verb} {quoted(sheet, Item(id='', fragments=(span,)))}", changed, span)
+    return pruning.commit(f"{verb} {quoted(sheet.text[slice(*span)])}", changed, span)
 
 
 def reject(sheet: Sheet, layer: Layer, item: Item, parent: Item | None = None) -> Item:

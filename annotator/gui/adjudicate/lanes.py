@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from annotator.analysis.adjudication.docket import Docket, Hearing
 from annotator.analysis.adjudication.points import Point
-from annotator.core.items import Item
+from annotator.core.items import Item, words_of
 from annotator.core.spans import Span, covers, overlaps
 from annotator.gui.adjudicate.wording import label_look
 from annotator.gui.annotate.entity_choices import short
@@ -199,7 +199,7 @@ def _mark(
     text, hue = label_look(item, hearing)
     if point.kind == "mention":
         first = docket.first_mention(point, person)
-        text = short(Item(id="", fragments=first.fragments).quote(hearing.sheet.text))
+        text = short(words_of(first.fragments, hearing.sheet.text))
         item = replace(item, label=str(id(first)))  # Those of one label are tinted together.
         hue = ENTITY_HUES[docket.points_before(first) % len(ENTITY_HUES)]
     if item.status == "suggested" and not point.is_agreed:

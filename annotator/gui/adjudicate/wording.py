@@ -7,7 +7,7 @@ from annotator.analysis.adjudication.docket import Docket, Hearing
 from annotator.analysis.adjudication.latecomers import is_taken
 from annotator.analysis.adjudication.points import Option, Point
 from annotator.analysis.agreement.report import listed
-from annotator.core.items import Item
+from annotator.core.items import Item, words_of
 from annotator.core.opinions import is_implicit, polarity
 from annotator.core.wording import counted
 from annotator.gui.annotate.entity_choices import short
@@ -45,7 +45,7 @@ def label_look(item: Item, hearing: Hearing) -> tuple[str, str]:
 
 
 def words(point: Point, hearing: Hearing) -> str:
-    return Item(id="", fragments=point.fragments).quote(hearing.sheet.text)[:200]
+    return words_of(point.fragments, hearing.sheet.text)[:200]
 
 
 def heading(point: Point, hearing: Hearing) -> str:

@@ -41,7 +41,11 @@ class _Leads(Sequence[Lead]):
             return [self[each] for each in range(len(self))[index]]
         report, instance = self._report, self._instances[self._numbers[index]]
         return Lead(
-            report.documents[instance.document], report.layer, instance.place, report.caption(instance)
+            report.documents[instance.document],
+            report.layer,
+            instance.place,
+            report.caption(instance),
+            instance.answers,
         )
 
 

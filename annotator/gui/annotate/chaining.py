@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject
 
-from annotator.core.items import Item
+from annotator.core.items import words_of
 from annotator.core.spans import Fragments
 from annotator.core.wording import counted
 from annotator.core.words import search_pattern
@@ -57,7 +57,7 @@ class Chaining(QObject):
         return item.label if item and self._editor.has_chains and item.status != "rejected" else ""
 
     def words(self, place: Fragments) -> str:
-        return Item(id="", fragments=place).quote(self._editor.sheet.text)
+        return words_of(place, self._editor.sheet.text)
 
     def name(self, entity: str) -> str:
         """As a person gave it, or else an early mention: a name before a description or a pronoun."""

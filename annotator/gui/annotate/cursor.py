@@ -1,12 +1,12 @@
 """The layer in use and the focus on it, with every way of moving that. No widgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from annotator.core.items import Item, Place, Suggestion, places, proposed_label
-from annotator.core.opinions import is_implicit
+from annotator.core.opinions import is_implicit, merged, polarity
 from annotator.core.schema import Layer, builtin_layers
 from annotator.core.spans import Fragments, Span, covers, gaps, intersection
 from annotator.gui.annotate.focus import Focus, resolved
@@ -35,6 +35,7 @@ class Cursor(QObject):
         """The id of the item that was last decided."""
         session.sheet_changed.connect(self._start_afresh)
         session.reloaded.connect(self.refresh)
+        session.singled_out.connect(self.focus_category)
         session.passage_changed.connect(self._passage_changed)
         session.document_changed.connect(self._document_changed)
 
@@ -146,13 +147,22 @@ class Cursor(QObject):
         parent = Item(id="", fragments=place[0]) if place[0] else None
         self.set_focus(Focus(place[1], None, parent), reveal=reveal)
 
-    def focus_category(self, fits: Callable[[Item], bool]) -> None:
+    def focus_category(self, labels: Collection[str | None]) -> None:
         """Several targets can share the place in focus, so a list must say which of them it led to."""
         focus = self.focus
         if self.has_opinions and focus.item and not focus.parent:
-            there = (each for at, each in places(self.items_at(focus.position)) if at == focus.place)
-            if found := next((each for each in there if each.status != "rejected" and fits(each)), None):
-                self.focus_item(found)
+            there = [
+                each
+                for at, each in places(self.items_at(focus.position))
+                if at == focus.place and each.status != "rejected"
+            ]
+            found = [each for each in there if each.label in labels] or [
+                each
+                for each in there
+                if (name := polarity(each)) and (name in labels or merged(name) in labels)
+            ]
+            if found and focus.item not in found:
+                self.focus_item(found[0])
 
     def imply(self) -> None:
         """To a suggested implicit target, to correct it, or else to a new one; never to an accepted one."""

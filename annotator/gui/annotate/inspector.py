@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from annotator.core.items import Item
+from annotator.core.items import words_of
 from annotator.core.opinions import is_implicit, polarity
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.chaining import MERGE, Chaining
@@ -134,7 +134,7 @@ class Inspector(QWidget):
         self.words.setText(
             editor.sheet.entry.name
             if focus.is_whole
-            else Item(id="", fragments=focus.fragments).quote(editor.sheet.text)[:200]
+            else words_of(focus.fragments, editor.sheet.text)[:200]
             if sentence
             else editor.layer.title
         )

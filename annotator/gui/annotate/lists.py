@@ -38,9 +38,8 @@ class _LiveList(QWidget):
 
     def lead(self, found: Found, caption: str) -> Lead:
         parent = self.session.project.item(found.item.parent) if found.item.parent else None
-        return Lead(
-            found.document, found.layer, (parent.fragments if parent else (), found.item.fragments), caption
-        )
+        place = parent.fragments if parent else (), found.item.fragments
+        return Lead(found.document, found.layer, place, caption, [found.item.label])
 
 
 class UnsureList(_LiveList):

@@ -8,6 +8,7 @@ from annotator.core.discourse import segments_among
 from annotator.core.items import Item, proposed_label
 from annotator.core.opinions import is_implicit
 from annotator.core.schema import Layer, builtin_layers
+from annotator.core.wording import shortened
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.entity_choices import short
 from annotator.gui.annotate.layout import Mark
@@ -20,10 +21,6 @@ _DEEPEST = 3
 def _is_drawn(item: Item) -> bool:
     """What was deleted is gone; a rejected suggestion stays, struck through, so that it can be taken back."""
     return item.status != "rejected" or item.suggestion is not None
-
-
-def _cut(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
 def _remark(item: Item) -> str:
@@ -46,7 +43,7 @@ def _levels(drawn: Sequence[Item]) -> list[int]:
 
 
 def caption_of(item: Item, layer: Layer) -> str:
-    return (_cut(item.label) or ("?" if layer.labels else layer.noun)) + _remark(item)
+    return (shortened(item.label, _LONGEST_LABEL) or ("?" if layer.labels else layer.noun)) + _remark(item)
 
 
 def background_marks(items: Sequence[Item]) -> Iterator[Mark]:
@@ -73,7 +70,7 @@ def relation_marks(items: Sequence[Item], layer: Layer, text: str) -> Iterator[M
     for link in (item for item in items if item.parent and _is_drawn(item)):
         beyond = "" if link.target in spans else f" {short(link.quote(text))}"
         placed = replace(link, parent="", fragments=spans[link.parent].fragments)
-        words = f"{_cut(link.label)} →{beyond}{_remark(link)}".strip()
+        words = f"{shortened(link.label, _LONGEST_LABEL)} →{beyond}{_remark(link)}".strip()
         yield Mark(placed, words, layer.hue(link.label, of_links=True), is_relation=True)
 
 
@@ -89,7 +86,7 @@ def opinion_marks(items: Sequence[Item], layer: Layer, target: str) -> Iterator[
         *sorted((item for item in drawn if not item.parent), key=proposed_label),
         *expressions.values(),
     ):
-        text, hue = look(replace(item, label=_cut(item.label)), layer)
+        text, hue = look(replace(item, label=shortened(item.label, _LONGEST_LABEL)), layer)
         yield Mark(item, text + _remark(item), hue, points_at_parent=True)
 
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.analysis.agreement.report import UNMARKED
-from annotator.core.opinions import merged, polarity
 from annotator.core.spans import covers
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.cases import CaseList, Lead
@@ -17,7 +16,6 @@ from annotator.gui.rows import RowList, write
 from annotator.gui.theme import font
 from annotator.gui.trainer import Trainer
 from annotator.gui.widgets import RIGHT, Meter, button, column, frame, guarded, label, row
-from annotator.jobs import messages
 from annotator.store.queues import Doubt, Queued, settle_doubt
 
 
@@ -59,8 +57,7 @@ class _Drawn(QWidget):
 
     def draw_up(self) -> None:
         self._drawn_for = layer, annotator, _ = self._wanted_for()
-        path = str(self.session.project.path.absolute())
-        request = messages.Call(path, f"queues:{self.function}", {"layer": layer, "annotator": annotator})
+        request = self.session.call(f"queues:{self.function}", layer=layer, annotator=annotator)
         self._set_busy(True)
         self._errands.put(self, Errand(request, self.kind, self._done, self._fail, self.meter.report))
 
@@ -287,7 +284,7 @@ class DoubtList(_Drawn):
         doubt, editor = self._doubts[index.row()], self.editor
         if editor.focus.place != doubt.place:  # A whole sentence is doubted, not the first item in it.
             editor.imply() if editor.has_opinions else editor.focus_place(doubt.place)
-        editor.focus_category(lambda each: doubt.wanted in (each.label, merged(polarity(each))))
+        editor.focus_category([doubt.wanted])
 
     def _note_ruling(self) -> None:
         here = self.session.sheet and (self.session.sheet.entry.uid, self.editor.focus.place)

@@ -115,8 +115,6 @@ class Summary(QWidget):
         self.suggestions.toggled.connect(self._fill)
         self.census.changed.connect(self._fill)
         self.chart.chosen.connect(guarded(self._show_cases))
-        for signal in (self.cases.clicked, self.cases.activated):
-            signal.connect(lambda: editor.focus_category(lambda each: each.label == self.chart.category))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.census.resume()
@@ -142,7 +140,7 @@ class Summary(QWidget):
         category, polarity = self.chart.category, self.chart.polarity
         self.cases.set_rows(
             [
-                Lead(uid, self._layer, ((), each.fragments), each.caption)
+                Lead(uid, self._layer, ((), each.fragments), each.caption, [category])
                 for uid, each in self.census.targets()
                 if each.category == category
                 and polarity in (None, each.polarity)

@@ -1,19 +1,18 @@
-"""The Annotate workspace: puts the panels together and gives the actions their meaning."""
+"""The Annotate workspace: puts the panels together, and keeps them on the layer and the document in use."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
-    QMenu,
     QSplitter,
     QStackedWidget,
 )
 
-from annotator.core.items import Item, Place
+from annotator.core.items import Place
 from annotator.formats.frames import open_frames
-from annotator.gui.actions import DIGITS, Actions
+from annotator.gui.actions import Actions
+from annotator.gui.annotate.bindings import Bindings
 from annotator.gui.annotate.bookmarks import Bookmarks
 from annotator.gui.annotate.canvas import Canvas
 from annotator.gui.annotate.chaining import Chaining
@@ -31,13 +30,12 @@ from annotator.gui.annotate.selecting import Selector
 from annotator.gui.annotate.sentence_panel import SentencePanel
 from annotator.gui.annotate.side import SidePanel
 from annotator.gui.annotate.verdict_bar import VerdictBar
-from annotator.gui.discourse.commands import tree_handlers
 from annotator.gui.feed import Feed
 from annotator.gui.hints import UNDO, Hints
 from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.trainer import Subject, Trainer
-from annotator.gui.widgets import column, frame, guarded, literal, three_panels
+from annotator.gui.widgets import column, frame, three_panels
 from annotator.gui.workspaces import Handlers, Workspace
 from annotator.store.cache import WHOLE
 
@@ -59,8 +57,8 @@ class AnnotateWorkspace(Workspace):
             LabelChooser(editor, open_frames()),
             EntityChooser(editor, self.chaining),
         )
-        self._opinions, self._relating = OpinionChooser(editor), Relating(editor)
-        self._own, self.verdict_bar = OwnChooser(editor, self._relating), VerdictBar(editor)
+        self.opinions, self.relating = OpinionChooser(editor), Relating(editor)
+        self._own, self.verdict_bar = OwnChooser(editor, self.relating), VerdictBar(editor)
         self.side = side = SidePanel(editor, self.chaining, feed)
         self.documents, self.worklists, self.entity_panel = side.documents, side.worklists, side.entity_panel
         self.canvas = canvas = Canvas(editor, self.selector, self.chaining, settings)
@@ -89,10 +87,7 @@ class AnnotateWorkspace(Workspace):
         self.setFocusProxy(canvas)
 
         canvas.addActions(actions.in_the_text)
-        canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        canvas.customContextMenuRequested.connect(self._offer_menu)
-        canvas.typed.connect(guarded(self._typed))
-        canvas.dropped_outside.connect(guarded(self._dropped))
+        self._bindings = Bindings(self)
         self.entity_panel.finished.connect(canvas.setFocus)
         for view in (self.entity_panel.list, self.entity_panel.mentions):
             view.addActions([actions[name] for name in ("merge", "split", "confirm_chain", "delete_chain")])
@@ -119,84 +114,10 @@ class AnnotateWorkspace(Workspace):
         editor = self.editor
         if editor.has_chains:
             return self._entities
-        return self._opinions if editor.has_opinions else self._own if editor.is_own else self.labels
+        return self.opinions if editor.has_opinions else self._own if editor.is_own else self.labels
 
     def key(self, command: str) -> str:
         return self.commands.key(command)
-
-    def _press(self, key: str) -> bool:
-        """Give the label that has this key, if one does."""
-        offered = self.chooser().choices() if self.editor.focus.fragments else []
-        if choice := next((each for each in offered if each.key == key), None):
-            if key.isalpha():  # Someone may have meant to type a name.
-                focus, sheet = self.editor.focus, self.editor.sheet
-                words = (
-                    sheet.entry.name
-                    if focus.is_whole
-                    else Item(id="", fragments=focus.fragments).quote(sheet.text)
-                )
-                self.session.said.emit(f"{key} made “{words[:60]}” {choice.label}.")
-            self.chooser().give(choice)
-        return choice is not None
-
-    def _change_categories(self) -> None:
-        from annotator.gui.categories import CategoriesDialog
-
-        CategoriesDialog(self, self.session, self.editor.layer.name).open()
-
-    def _opinion_handlers(self) -> Handlers:
-        return {
-            "next_term": partial(self._opinions.step_term, 1),
-            "previous_term": partial(self._opinions.step_term, -1),
-            "implicit": self.editor.imply,
-            "add_category": self._opinions.add_category,
-            "summary": self.side.show_summary,
-            "categories": self._change_categories,
-        }
-
-    def _relation_handlers(self, usual: Handlers) -> Handlers:
-        """While the other end is being chosen, the keys that step go from span to span."""
-        relating = self._relating
-        aiming: Handlers = {
-            "accept": relating.accept,
-            **dict.fromkeys(("next", "next_item", "next_word", "line_down"), partial(relating.step, 1)),
-            **dict.fromkeys(
-                ("previous", "previous_item", "previous_word", "line_up"), partial(relating.step, -1)
-            ),
-        }
-
-        def either(name: str) -> None:
-            (aiming if self.editor.focus.relates else usual)[name]()
-
-        return {"relate": relating.start} | {name: partial(either, name) for name in aiming}
-
-    def _dropped(self, point: QPoint) -> None:
-        if entity := self.entity_panel.entity_at(point):
-            self.chaining.move([self.editor.focus.fragments], entity)
-
-    def _escape(self) -> None:
-        if self.chaining.aim:
-            self.chaining.take_aim("")
-        elif self.find_bar.isVisible():
-            self.find_bar.close_bar()
-        else:
-            self.editor.deselect()
-
-    def _chain_handlers(self) -> Handlers:
-        chaining, layer = self.chaining, self.editor.layer
-        return {
-            "next_mention": partial(chaining.step, 1),
-            "previous_mention": partial(chaining.step, -1),
-            "merge": self.entity_panel.merge_selected,
-            "split": self.entity_panel.split_selected,
-            "add_occurrences": chaining.add_occurrences,
-            "confirm_chain": partial(chaining.decide_chain, accepts=True),
-            "delete_chain": partial(chaining.decide_chain, accepts=False),
-            "name_chain": self.entity_panel.ask_name,
-            "unlink": chaining.unlink,
-            **{f"link_{name}": partial(chaining.take_aim, name) for name in layer.labels},
-            **{f"flag_{flag.name}": partial(chaining.toggle_flag, flag.name) for flag in layer.flags},
-        }
 
     def _show_sheet(self) -> None:
         sheet = self.session.sheet
@@ -250,11 +171,15 @@ class AnnotateWorkspace(Workspace):
         if name not in known or known[name].shape != self._shape:
             self._take_up(name if name in known else self.session.layers[0])
 
-    def _next_layer(self) -> None:
+    def next_layer(self) -> None:
         names, present = self.session.layers, self.editor.layer.name
         self.use_layer(names[(names.index(present) + 1) % len(names) if present in names else 0])
 
-    def _hide_layer(self) -> None:
+    @property
+    def is_layer_hidden(self) -> bool:
+        return self.editor.layer.name in self._settings.hidden_layers
+
+    def hide_layer(self) -> None:
         self._settings.hidden_layers ^= {self.editor.layer.name}
         self._show_layers()
 
@@ -262,7 +187,7 @@ class AnnotateWorkspace(Workspace):
         self.header.refresh()
         self.canvas.viewport().update()
         for panel in (self.inspector, self.entity_panel, self.sentence_panel.predicates):
-            panel.setEnabled(self.editor.layer.name not in self._settings.hidden_layers)
+            panel.setEnabled(not self.is_layer_hidden)
 
     def go_to(self, layer: str, place: Place) -> None:
         self.use_layer(layer)
@@ -272,69 +197,6 @@ class AnnotateWorkspace(Workspace):
         if is_sentence and not self.editor.focus.item:
             self.editor.focus_sentence((start, end))
         self.canvas.setFocus()
-
-    def _typed(self, text: str) -> None:
-        editor, key = self.editor, text.lower()
-        if self._is_ready() and not self._press(key) and not text.isdigit():
-            if editor.has_opinions and editor.focus.item and editor.focus.parent:
-                self.session.said.emit(
-                    f"An opinion has a polarity, which a digit gives. For a category, {self.key('deselect')} "
-                    "goes to its target."
-                )
-            else:
-                self.inspector.start_typing(text)
-        self.worklists.queue.lead_on()
-
-    def _is_ready(self) -> bool:
-        """Nothing is decided unseen: the first key on a hidden layer only brings it back."""
-        if self.editor.layer.name in self._settings.hidden_layers:
-            self._hide_layer()
-            return False
-        return self.session.sheet is not None
-
-    def _offer_menu(self, point: QPoint) -> None:
-        menu = QMenu(self.canvas)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        keyed = {choice.key: choice for choice in self.chooser().choices() if choice.key}
-        for choice in list(keyed.values())[:6] if self.editor.focus.fragments else ():
-            menu.addAction(
-                literal(f"{choice.label}   {choice.gloss}"), guarded(partial(self.chooser().give, choice))
-            )
-        menu.addSeparator()
-        names = [
-            "accept",
-            "reject",
-            "unsure",
-            "confirm",
-            *(["new_predicate"] if self.editor.has_predicates else []),
-            *(["relate"] if self.editor.has_relations else []),
-            "copy",
-            "mend_words",
-        ]
-        menu.addActions([self.commands[name] for name in names])
-        menu.popup(self.canvas.viewport().mapToGlobal(point))
-
-    def _ask_threshold(self) -> None:
-        from annotator.gui.annotate.threshold import ThresholdDialog
-
-        ThresholdDialog(self, self.editor).open()
-
-    def _show_neighbours(self) -> None:
-        from annotator.gui.neighbours import NeighboursDialog
-
-        editor = self.editor
-        if self.session.is_blind:
-            self.session.said.emit("Other examples stay hidden while you work blind.")
-        elif editor.focus.item:
-            NeighboursDialog(self, self.session, editor.layer, editor.focus.item, editor.focus.parent)
-        else:
-            self.session.said.emit("First choose an item.")
-
-    def _copy(self) -> None:
-        if fragments := self.editor.focus.fragments:
-            QApplication.clipboard().setText(
-                " ".join(self.editor.sheet.text[start:end] for start, end in fragments)
-            )
 
     def _in_sight(self) -> set[int]:
         if not (self.session.sheet and self.canvas.isVisible()):
@@ -346,7 +208,7 @@ class AnnotateWorkspace(Workspace):
         if self.session.sheet and not self.session.is_blind:
             self._trainer.note_decision(Subject(self.editor.layer.name, self.session.sheet.entry.lang))
 
-    def _next_panel(self) -> None:
+    def next_panel(self) -> None:
         stops = [self.canvas, self.inspector.filter, self.side.tabBar()]
         panels = [self._text.widget(0), self.inspector, self.side]
         if self.sentence_panel.isVisible():
@@ -363,6 +225,9 @@ class AnnotateWorkspace(Workspace):
         )
         stops[(here + 1) % len(stops)].setFocus()
 
+    def handlers(self) -> Handlers:
+        return self._bindings.handlers()
+
     def zooms(self) -> Handlers:
         steps = {"zoom_in": 1, "zoom_out": -1, "zoom_reset": None}
         return {name: partial(self._zoom, step) for name, step in steps.items()}
@@ -375,75 +240,4 @@ class AnnotateWorkspace(Workspace):
             *(("relate", "relate"), ("merge", "merge chains"), ("next_term", "next noun")),
             *(("split_segment", "split"), ("swap_nuclearity", "swap nucleus")),
             *(("confirm", "confirm sentence"), UNDO),
-        )
-
-    def handlers(self) -> Handlers:
-        editor, selector = self.editor, self.selector
-        on_the_layer: Handlers = {
-            "accept": editor.accept,
-            "reject": editor.reject,
-            "type_label": self.inspector.start_typing,
-            "unsure": editor.toggle_unsure,
-            "note": self.inspector.note.setFocus,
-            "neighbours": self._show_neighbours,
-            "confirm": editor.confirm_sentence,
-            "reopen": editor.reopen_sentence,
-            "end_right": partial(selector.move_boundary, end=True, direction=1),
-            "end_left": partial(selector.move_boundary, end=True, direction=-1),
-            "start_left": partial(selector.move_boundary, end=False, direction=-1),
-            "start_right": partial(selector.move_boundary, end=False, direction=1),
-            "grow": selector.grow,
-            "shrink": selector.shrink,
-            "new_predicate": selector.make_predicate,
-            "next": partial(editor.step, 1),
-            "previous": partial(editor.step, -1),
-            "next_item": partial(editor.step, 1, open_only=False),
-            "previous_item": partial(editor.step, -1, open_only=False),
-            **{f"label_{digit}": partial(self._press, digit) for digit in DIGITS},
-            **(self._chain_handlers() if editor.has_chains else {}),
-            **(self._opinion_handlers() if editor.has_opinions else {}),
-            **(tree_handlers(editor, selector) if editor.has_trees else {}),
-        }
-        on_the_text: Handlers = {
-            "next_sentence": partial(editor.step_sentence, 1),
-            "previous_sentence": partial(editor.step_sentence, -1),
-            "next_word": partial(selector.step_word, 1),
-            "previous_word": partial(selector.step_word, -1),
-            "line_down": partial(self.canvas.step_line, 1),
-            "line_up": partial(self.canvas.step_line, -1),
-            "deselect": self._escape,
-            "copy": self._copy,
-            "find": self.find_bar.open_bar,
-            "find_next": partial(self.find_bar.step, 1),
-            "find_previous": partial(self.find_bar.step, -1),
-            "rename": self.documents.rename,
-            "remove": self.documents.remove,
-            "next_document": partial(self.session.show_neighbour, 1),
-            "previous_document": partial(self.session.show_neighbour, -1),
-            "list_unsure": partial(self.side.show_list, self.worklists.unsure),
-            "list_verbs": self.side.show_verbs,
-            "next_panel": self._next_panel,
-            "next_layer": self._next_layer,
-            "hide_layer": self._hide_layer,
-            "syntax": self.sentence_panel.toggle_syntax,
-            **self.zooms(),
-        }
-        if editor.has_relations:
-            on_the_layer |= self._relation_handlers(on_the_text | on_the_layer)
-        if editor.is_own:
-            del on_the_text["list_verbs"]
-        if not self.session.is_blind:
-            on_the_layer["accept_above"] = self._ask_threshold
-            on_the_text["list_queue"] = partial(self.side.show_list, self.worklists.queue)
-            on_the_text["list_doubts"] = partial(self.side.show_list, self.worklists.doubts)
-
-        def run_if_ready(handler: Callable[[], object]) -> None:
-            if self._is_ready():
-                handler()
-                self.worklists.queue.lead_on()
-
-        return (
-            on_the_text | {name: partial(run_if_ready, handler) for name, handler in on_the_layer.items()}
-            if self.session.sheet
-            else {}
         )

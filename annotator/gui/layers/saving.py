@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 from annotator.core.schema import Layer
 from annotator.gui.session import Session
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.store import defining
 
 _AT_ONCE = 2_000
@@ -22,11 +21,7 @@ def _in_a_worker(
     then: Callable[[], object],
     **arguments: object,
 ) -> None:
-    call = messages.Call(
-        str(session.project.path.absolute()),
-        f"defining:{function}",
-        arguments | {"annotator": session.annotator},
-    )
+    call = session.call(f"defining:{function}", annotator=session.annotator, **arguments)
     job = Job(parent, title, call, object, lambda _: then())
     session.lock_during(job)
 

@@ -12,7 +12,6 @@ from annotator.gui.session import Session
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import Elided, Meter, ask_to_confirm, button, column, label, row
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.store.assessments import PAIRS, SCALE
 from annotator.store.models import MODEL_SUFFIX, Training, activate, has_starter, yardstick
 from annotator.store.verdicts import judged_layers
@@ -107,15 +106,12 @@ class ModelCard(QFrame):
         self._trainer.remarks.pop(self.subject, None)
         self._session.reload()
 
-    def _call(self, function: str, **arguments: str) -> messages.Call:
-        return messages.Call(str(self._session.project.path.absolute()), f"model_files:{function}", arguments)
-
     def _choose_export(self) -> None:
-        project, subject = self._session.project.path.absolute(), self.subject
+        subject = self.subject
 
         def write(path: Path) -> None:
             def start() -> None:
-                request = self._call("export_model", path=str(path), **subject._asdict())
+                request = self._session.call("model_files:export_model", path=str(path), **subject._asdict())
                 Job(
                     self,
                     "Exporting the model",
@@ -129,7 +125,7 @@ class ModelCard(QFrame):
             else:
                 start()
 
-        proposal = project.with_name(f"{project.stem}-{subject.layer}-{subject.lang}{MODEL_SUFFIX}")
+        proposal = self._session.beside_project(f"{subject.layer}-{subject.lang}{MODEL_SUFFIX}")
         choose_new_file(self, "Export the model in use", proposal, write)
 
     def _choose_import(self) -> None:
@@ -139,6 +135,12 @@ class ModelCard(QFrame):
             self.imported.emit(Subject(training.layer, training.lang))
 
         def read(path: Path) -> None:
-            Job(self, "Importing the model", self._call("import_model", path=str(path)), Training, done)
+            Job(
+                self,
+                "Importing the model",
+                self._session.call("model_files:import_model", path=str(path)),
+                Training,
+                done,
+            )
 
         choose_file(self, "Import a model", f"Models (*{MODEL_SUFFIX})", read)

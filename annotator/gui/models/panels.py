@@ -163,7 +163,13 @@ class Errors(QSplitter):
     def show_cases(self, title: str, numbers: Sequence[int]) -> None:
         confusions = [self._question.confusions[number] for number in numbers]
         leads = [
-            Lead(case.document, self._layer, case.place, f"Reviewed: {case.wanted} · model: {case.offered}")
+            Lead(
+                case.document,
+                self._layer,
+                case.place,
+                f"Reviewed: {case.wanted} · model: {case.offered}",
+                [case.wanted],
+            )
             for each in confusions
             for case in each.cases
         ]

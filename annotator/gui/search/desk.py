@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.gui.session import Session
 from annotator.gui.worker import Worker
-from annotator.jobs import messages
 
 _GRACE = 1_000
 """The milliseconds that an unwanted call gets to end by itself, which saves the worker's index."""
@@ -73,9 +72,8 @@ class Desk(QObject):
             key = min(self._waiting, key=lambda each: each == "warm")
             call = self._waiting.pop(key)
             self._running, self._is_wanted = (key, call), True
-            project = str(self._session.project.path.absolute())
             self.worker.ask(
-                messages.Call(project, f"search_desk:{call.function}", call.arguments),
+                self._session.call(f"search_desk:{call.function}", **call.arguments),
                 call.kind,
                 lambda value: self._finish(call.on_done, value),
                 lambda failure: self._finish(call.on_failed, failure.message),

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from annotator.analysis.search.query import Hit
 from annotator.core.schema import Layer
+from annotator.core.wording import shortened
 from annotator.gui.annotate.layout import label_width
 from annotator.gui.annotate.painting import draw_pill
 from annotator.gui.rows import Index, shaped, write
@@ -40,10 +41,6 @@ _ELASTIC = ("document", "match", "label")
 _ALIGNED = {"left": RIGHT, "match": CENTRE}
 _LONGEST_LABEL, _PAD = 22, 6
 _Role = Qt.ItemDataRole
-
-
-def _short(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
 def plain_table(view: QTableView, name: str) -> None:
@@ -130,7 +127,7 @@ class _Delegate(QStyledItemDelegate):
 
     def _paint_label(self, painter: QPainter, box: QRectF, hit: Hit) -> None:
         if hit.label:
-            layer, text = self._view.layers.get(hit.layer), _short(hit.label)
+            layer, text = self._view.layers.get(hit.layer), shortened(hit.label, _LONGEST_LABEL)
             status = hit.state.partition(",")[0].replace("corrected", "accepted")
             corner = QPointF(box.left(), round(box.center().y() - 8))
             draw_pill(painter, corner, text, layer.hue(hit.label) if layer else "grey", status, 11)

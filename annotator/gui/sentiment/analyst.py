@@ -115,7 +115,7 @@ class Analyst(QObject):
         self.refresh_all()
 
     def call(self, function: str, **arguments: Any) -> messages.Call:
-        return messages.Call(str(self.session.project.path.absolute()), f"sentiment:{function}", arguments)
+        return self.session.call(f"sentiment:{function}", **arguments)
 
     def _may_work(self) -> bool:
         return self.is_awake and not (self.session.is_locked or self.session.is_blind)

@@ -3,7 +3,6 @@
 from itertools import count
 from pathlib import Path
 
-import msgspec
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -23,7 +22,6 @@ from annotator.gui.session import Session
 from annotator.gui.team.guidelines import GuidelinesField
 from annotator.gui.widgets import button, column, configured, frame, label, literal, row, show_notice
 from annotator.gui.worker import Job
-from annotator.jobs import messages
 from annotator.jobs.teamwork import Division, Handout, deal, shared_counts, text_sizes
 
 _MOST_SHOWN = 4
@@ -135,11 +133,6 @@ class HandoutDialog(QDialog):
     def _write(self) -> None:
         window, session, project = self._window, self._session, self._session.project.path.absolute()
         folder = project.parent / Path(self.folder.text().strip()).expanduser()
-        arguments = {
-            "folder": str(folder),
-            "plan": msgspec.to_builtins(self._plan()),
-            "annotator": session.annotator,
-        }
 
         def done(written: list[Handout]) -> None:
             self.accept()  # Only now, so that a refusal does not cost what was filled in.
@@ -148,5 +141,7 @@ class HandoutDialog(QDialog):
             advice = "Send each person their file. When they send it back, drop it on this window."
             show_notice(window, "\n\n".join([f"Wrote to {folder}:", "\n".join(lines), advice]))
 
-        request = messages.Call(str(project), "teamwork:hand_out", arguments)
+        request = session.call(
+            "teamwork:hand_out", folder=str(folder), plan=self._plan(), annotator=session.annotator
+        )
         session.lock_during(Job(self, "Handing out work", request, list[Handout], done))
