@@ -47,13 +47,13 @@ def choose_new_file(parent: QWidget, title: str, proposal: Path, then: Callable[
     dialog.open()
 
 
+def ask_to_replace(parent: QWidget, path: Path, write: Callable[[], object]) -> None:
+    """Writes at once if there is no such file."""
+    if path.is_file():
+        ask_to_confirm(parent, f"{path} exists already. Replace it?", "Replace", write)
+    else:
+        write()
+
+
 def save_as(parent: QWidget, title: str, proposal: Path, write: Callable[[Path], object]) -> None:
-    """Asks before a file is replaced."""
-
-    def chosen(path: Path) -> None:
-        if path.is_file():
-            ask_to_confirm(parent, f"{path} exists already. Replace it?", "Replace", lambda: write(path))
-        else:
-            write(path)
-
-    choose_new_file(parent, title, proposal, chosen)
+    choose_new_file(parent, title, proposal, lambda path: ask_to_replace(parent, path, lambda: write(path)))

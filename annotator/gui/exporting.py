@@ -9,10 +9,10 @@ from annotator.core.people import GOLD
 from annotator.core.schema import derived_layers
 from annotator.formats import FORMATS, Format, export_formats
 from annotator.formats.drafts import Draft, commit_all, discard_all
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import ask_to_replace, choose_new_file
 from annotator.gui.importing import notes_list
 from annotator.gui.session import Session
-from annotator.gui.widgets import ask_to_confirm, button, column, configured, guarded, label, row
+from annotator.gui.widgets import button, column, configured, guarded, label, row
 from annotator.gui.worker import Job
 from annotator.store.rewrites import DECISIONS
 
@@ -150,7 +150,4 @@ class ExportDialog(QDialog):
             self.accept()
             Job(window, "Exporting", request, tuple[list[str], list[Draft]], prepared)
 
-        if path.is_file():
-            ask_to_confirm(self, f"{path} exists already. Replace it?", "Replace", start)
-        else:
-            start()
+        ask_to_replace(self, path, start)

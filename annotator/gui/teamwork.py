@@ -10,6 +10,7 @@ from annotator.gui.choosing import choose_files
 from annotator.gui.session import Session
 from annotator.gui.widgets import button, label
 from annotator.gui.worker import Job
+from annotator.gui.workspaces import Handlers
 from annotator.store.database import SUFFIX
 from annotator.store.merging import Merged, count_clashes, counted_clashes
 
@@ -44,9 +45,9 @@ class Teamwork(QObject):
             self._show_guidelines()
             project.remember("guidelines read", project.guidelines())
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def handlers(self) -> Handlers:
         session = self._session
-        handlers: dict[str, Callable[[], object]] = {"guidelines": self._show_guidelines}
+        handlers: Handlers = {"guidelines": self._show_guidelines}
         if not (session.assignment and session.assignment.is_blind):
             handlers["blind"] = session.toggle_blind
         if not session.is_blind:

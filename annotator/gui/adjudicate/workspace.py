@@ -39,7 +39,6 @@ from annotator.gui.widgets import (
 )
 from annotator.gui.worker import Job
 from annotator.gui.workspaces import Handlers, Workspace
-from annotator.jobs import messages
 from annotator.jobs.adjudicating import shared_documents, take_agreed
 from annotator.store.assessments import PAIRS, SCALE
 from annotator.store.rewrites import RATINGS, listed
@@ -206,14 +205,8 @@ class Page(Workspace):
         if sum(counts.contested + counts.agreed if counts else _AT_ONCE for counts in totals) < _AT_ONCE:
             done(take_agreed(session.project, layer, uids))
             return
-        path, arguments = str(session.project.path.absolute()), {"layer": layer, "documents": uids}
-        job = Job(
-            self,
-            "Taking what is agreed",
-            messages.Call(path, "adjudicating:take_agreed", arguments),
-            int,
-            done,
-        )
+        request = session.call("adjudicating:take_agreed", layer=layer, documents=uids)
+        job = Job(self, "Taking what is agreed", request, int, done)
         session.lock_during(job)
         job.finished.connect(self.agenda.resume)
 

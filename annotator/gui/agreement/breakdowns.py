@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from annotator.analysis.agreement.display import COLUMNS, row_texts, row_values, useful_columns
 from annotator.analysis.agreement.report import Breakdown, Row
 from annotator.gui.rows import Index
+from annotator.gui.tables import ROOT, plain_table
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import LEFT, RIGHT, configured, tip
 
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _WIDTHS = (70, 108, 76, 108, 70, 62, 62, 84)
 
@@ -21,10 +21,10 @@ class _Model(QAbstractTableModel):
         self.rows: list[Row] = []
         self._headings = (breakdown.capitalize(), *COLUMNS)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
@@ -71,13 +71,11 @@ class BreakdownTable(QTableView):
     def __init__(self, breakdown: Breakdown) -> None:
         super().__init__()
         self._model, self._finds = _Model(breakdown), True
-        configured(self, model=self._model, accessibleName=f"By {breakdown}", tabKeyNavigation=False)
-        configured(self, showGrid=False, wordWrap=False, textElideMode=Qt.TextElideMode.ElideMiddle)
+        plain_table(self, f"By {breakdown}", 28)
+        configured(self, model=self._model, textElideMode=Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        configured(self.verticalHeader(), visible=False, defaultSectionSize=28)
-        header = configured(self.horizontalHeader(), highlightSections=False, minimumSectionSize=60)
+        header = configured(self.horizontalHeader(), minimumSectionSize=60)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

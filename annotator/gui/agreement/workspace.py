@@ -223,13 +223,10 @@ class Page(Workspace):
             self.view.show_comparison(self.report, self.report.comparisons[self.parts.currentIndex()])
 
     def _export(self, suffix: str) -> None:
-        project = self.session.project.path.absolute()
         layer = "".join(filter(str.isalnum, self.layer.currentData()))
 
         def write(path: Path) -> None:
             saved = partial(self.session.said.emit, f"Saved the report as {path}.")
             Job(self, "Writing the report", self._request(str(path)), None, lambda _: saved())
 
-        save_as(
-            self, "Save the report", project.with_name(f"{project.stem}-{layer}-agreement{suffix}"), write
-        )
+        save_as(self, "Save the report", self.session.beside_project(f"{layer}-agreement{suffix}"), write)

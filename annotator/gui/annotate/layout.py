@@ -8,12 +8,12 @@ from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextLine, QTextOption
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextLine, QTextOption
 
 from annotator.core.items import Item
 from annotator.core.opinions import is_implicit
 from annotator.core.spans import Span
-from annotator.gui.theme import font
+from annotator.gui.theme import colour, font
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _BREAK = re.compile(r"[^\S\r\n]*[\r\n\u2028\u2029\x85\f\v]\s*")
@@ -209,6 +209,11 @@ class PassageLayout:
             QRectF(left, self.lines[number].text_top, right - left, height)
             for number, left, right in self.extents(span)
         ]
+
+    def draw_text(self, painter: QPainter, line: Line) -> None:
+        painter.setPen(colour("ink"))
+        baseline = round(line.text_top + self.metrics.size * 1.02)
+        line.shaped.draw(painter, QPointF(0, baseline - line.shaped.ascent()))
 
     def place(self, marks: Sequence[Mark]) -> None:
         if marks == self._marks:

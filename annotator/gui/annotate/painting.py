@@ -105,10 +105,7 @@ def paint_passage(
         _paint_margin(painter, layout, line, reviewed)
         for mark, left, right in line.strokes:
             _paint_stroke(painter, line, mark, left, right, emphasis)
-        painter.setPen(colour("ink"))
-        line.shaped.draw(
-            painter, QPointF(0, round(line.text_top + layout.metrics.size * 1.02) - line.shaped.ascent())
-        )
+        layout.draw_text(painter, line)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if source := layout.tags.get(emphasis.predicate):
         for tag in layout.tags.values():

@@ -8,6 +8,7 @@ from annotator.core.discourse import Node
 from annotator.core.spans import Span
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.selecting import Selector
+from annotator.gui.workspaces import Handlers
 from annotator.store.tree_decisions import Pruning
 
 _ALONE = "This sentence is one segment. Select a word and start a segment there."
@@ -73,7 +74,7 @@ class TreeCommands:
             self._editor.focus_place(((), (node.span,)))
 
 
-def tree_handlers(editor: Editor, selector: Selector) -> dict[str, Callable[[], object]]:
+def tree_handlers(editor: Editor, selector: Selector) -> Handlers:
     commands = TreeCommands(editor)
 
     def step_word(direction: int) -> None:

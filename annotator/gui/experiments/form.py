@@ -1,36 +1,19 @@
 """The choices that make up an experiment."""
 
-from collections.abc import Mapping
 from typing import get_args
 
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import Layer, builtin_layers
-from annotator.gui.widgets import Dropdown, Elided, button, column, configured, frame, label, row
+from annotator.gui.fields import captioned, choice_field, number_field, offer
+from annotator.gui.widgets import Elided, button, column, configured, frame, row
 from annotator.learning.experiments import plans
 from annotator.learning.experiments.plans import LEARNERS, ON_VECTORS, PROTOCOLS, Plan
 from annotator.learning.memory_options import LARGEST_K, MemoryOptions, Metric, Voting, Weighting
 
 _USUAL = Plan("")
-
-
-def choice_field(name: str, titles: Mapping[str, str]) -> QComboBox:
-    made = configured(Dropdown(), accessibleName=name)
-    for value, title in titles.items():
-        made.addItem(title, value)
-    return made
-
-
-def number_field(name: str, least: int, most: int, value: int) -> QSpinBox:
-    made = configured(QSpinBox(), accessibleName=name, buttonSymbols=QAbstractSpinBox.ButtonSymbols.NoButtons)
-    return configured(made, minimum=least, maximum=most, value=value, keyboardTracking=False, fixedWidth=68)
-
-
-def captioned(field: QWidget) -> QWidget:
-    field.setFixedHeight(32)  # Spin boxes and drop-downs differ by nature.
-    return frame(column(label(field.accessibleName(), "caption"), field, spacing=2))
 
 
 class MemoryForm(QWidget):
@@ -114,12 +97,7 @@ class PlanForm(QWidget):
 
     def list_layers(self, layers: dict[str, Layer]) -> None:
         """A project's own ones come and go."""
-        chosen = self.layer.currentData()
-        with QSignalBlocker(self.layer):
-            self.layer.clear()
-            for name, layer in layers.items():
-                self.layer.addItem(layer.title, name)
-            self.layer.setCurrentIndex(max(0, self.layer.findData(chosen)))
+        offer(self.layer, {name: layer.title for name, layer in layers.items()})
 
     def choose_layer(self, name: str) -> None:
         self.layer.setCurrentIndex(self.layer.findData(name))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from annotator.core.wording import when
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import ask_to_replace, choose_new_file
 from annotator.gui.experiments.form import PlanForm
 from annotator.gui.experiments.results import RunView
 from annotator.gui.notice import Notice
@@ -27,7 +27,6 @@ from annotator.gui.widgets import (
     row,
 )
 from annotator.gui.worker import Worker
-from annotator.jobs import messages
 from annotator.jobs.experiments import report
 from annotator.jobs.experiments.runs import Run, delete_run, run_numbers, saved_run
 from annotator.learning.experiments.plans import PROTOCOLS, Plan
@@ -61,6 +60,8 @@ class ExperimentsPage(QFrame):
         self.form, self.meter, self.remark = PlanForm(self.start, self.cancel), Meter(), label(wrap=True)
         self.runs = configured(_RunList(), fixedWidth=216)
         self.shown: RunView | None = None
+        self._revisions: dict[str, int] = {}
+        """Of the mended texts, in which the cases of the runs lie."""
         self.again = button("Run again", self._repeat, "quiet")
         self.export, self.delete = (
             button("Save…", self._export, "quiet"),
@@ -93,6 +94,8 @@ class ExperimentsPage(QFrame):
         if self._is_new and (worked := next(filter(project.annotators, self._session.definitions), None)):
             self.form.choose_layer(worked)
         self._is_new, known = False, {run.number: run for run in self.runs.rows}
+        if (revisions := project.editions.revisions()) != self._revisions:
+            self._revisions, known = revisions, {}
         numbers, choose = run_numbers(project), choose or (self.shown.run.number if self.shown else None)
         self.runs.set_rows([known.get(number) or saved_run(project, number) for number in numbers])
         self._past.setVisible(bool(numbers))
@@ -129,8 +132,7 @@ class ExperimentsPage(QFrame):
             self._run(self.shown.run.plan)
 
     def _run(self, plan: Plan) -> None:
-        path = str(self._session.project.path.absolute())
-        request = messages.Call(path, "experiments.running:run_experiment", {"plan": plan})
+        request = self._session.call("experiments.running:run_experiment", plan=plan)
         self.worker.ask(
             request, Run, self._done, lambda failure: self._rest(failure.message), self.meter.report
         )
@@ -148,7 +150,7 @@ class ExperimentsPage(QFrame):
     def _export(self) -> None:
         if not self.shown:
             return
-        run, home = self.shown.run, self._session.project.path
+        run = self.shown.run
 
         def save(path: Path) -> None:
             report.write_run(run, path)
@@ -156,12 +158,9 @@ class ExperimentsPage(QFrame):
 
         def chosen(path: Path) -> None:
             report.check_destination(path)
-            if path.exists():
-                ask_to_confirm(self, f"{path.name} exists already.", "Replace", lambda: save(path))
-            else:
-                save(path)
+            ask_to_replace(self, path, lambda: save(path))
 
-        proposal = home.with_name(f"{home.stem}-run-{run.number}.csv")
+        proposal = self._session.beside_project(f"run-{run.number}.csv")
         choose_new_file(self, "Save the run (.csv or .json)", proposal, chosen)
 
     def _delete(self) -> None:

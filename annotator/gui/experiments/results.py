@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from annotator.gui.experiments.differences import Differences
 from annotator.gui.experiments.intervals import IntervalChart, Mark
 from annotator.gui.plots import Axis, LineChart, Series
 from annotator.gui.session import Session
-from annotator.gui.theme import font
-from annotator.gui.widgets import RIGHT, Part, column, configured, label, table
+from annotator.gui.tables import figure_table
+from annotator.gui.widgets import Part, column, configured, label
 from annotator.jobs.experiments import report
 from annotator.jobs.experiments.runs import Run
 from annotator.learning.experiments.plans import GRID, LEARNERS, Outcome
 
 _HUES = dict(zip(LEARNERS, ("grey", "blue", "orange", "purple"), strict=True))
-_ROW = 28
 
 
 def _lines(across: str, up: str, series: list[Series]) -> LineChart:
@@ -59,25 +58,6 @@ def _charts(run: Run) -> Iterator[QWidget]:
             for name, values in (("best", each.best), ("mean", each.mean))
         ]
         yield _lines("Generation", f"{run.measure} on what the search saw", histories)
-
-
-def figure_table(title: str, names: list[str], rows: list[list[str]]) -> QTreeWidget:
-    """As tall as its rows, so that only the page scrolls up and down."""
-    view = table(title, *names)
-    view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-    for texts in rows:
-        entry = QTreeWidgetItem(view, texts)
-        for at, text in enumerate(texts[1:], 1):
-            entry.setTextAlignment(at, RIGHT)
-            entry.setFont(at, font(14, bold=text.endswith("*")))
-    for at in range(1, len(names)):
-        view.headerItem().setTextAlignment(at, RIGHT)
-    header = configured(view.header(), stretchLastSection=False, minimumSectionSize=64, fixedHeight=_ROW)
-    header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-    view.setStyleSheet(f"QTreeView::item {{ height: {_ROW}px; padding: 0 6px; }}")
-    view.setFixedHeight(_ROW * (len(rows) + 1) + 14)
-    return view
 
 
 class RunView(QFrame):

@@ -15,7 +15,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.languages import LANGUAGES
 from annotator.core.schema import Group, Label, Layer, Shape
 from annotator.core.wording import counted
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import save_as
 from annotator.gui.layers import saving
 from annotator.gui.layers.label_table import KEY, LabelTable
 from annotator.gui.session import Session
@@ -192,16 +192,11 @@ class LayerDialog(QDialog):
             return
 
         def write(path: Path) -> None:
-            def start() -> None:
-                write_layer(layer, path)
-                self.problem.setText(f"Wrote {path}.")
-
-            ask_to_confirm(
-                self, f"{path} exists already. Replace it?", "Replace", start
-            ) if path.is_file() else start()
+            write_layer(layer, path)
+            self.problem.setText(f"Wrote {path}.")
 
         proposal = self._session.project.path.absolute().with_name(f"{layer_name(layer.name)}.toml")
-        choose_new_file(self, "Save the layer's definition", proposal, write)
+        save_as(self, "Save the layer's definition", proposal, write)
 
     def _ask_to_remove(self) -> None:
         session, layer = self._session, self._before

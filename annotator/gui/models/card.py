@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted, when
-from annotator.gui.choosing import choose_file, choose_new_file
+from annotator.gui.choosing import choose_file, save_as
 from annotator.gui.session import Session
 from annotator.gui.trainer import Subject, Trainer
-from annotator.gui.widgets import Elided, Meter, ask_to_confirm, button, column, label, row
+from annotator.gui.widgets import Elided, Meter, button, column, label, row
 from annotator.gui.worker import Job
 from annotator.store.assessments import PAIRS, SCALE
 from annotator.store.models import MODEL_SUFFIX, Training, activate, has_starter, yardstick
@@ -110,23 +110,17 @@ class ModelCard(QFrame):
         subject = self.subject
 
         def write(path: Path) -> None:
-            def start() -> None:
-                request = self._session.call("model_files:export_model", path=str(path), **subject._asdict())
-                Job(
-                    self,
-                    "Exporting the model",
-                    request,
-                    Training,
-                    lambda _: self._session.said.emit(f"Wrote {path}."),
-                )
-
-            if path.is_file():
-                ask_to_confirm(self, f"{path} exists already. Replace it?", "Replace", start)
-            else:
-                start()
+            request = self._session.call("model_files:export_model", path=str(path), **subject._asdict())
+            Job(
+                self,
+                "Exporting the model",
+                request,
+                Training,
+                lambda _: self._session.said.emit(f"Wrote {path}."),
+            )
 
         proposal = self._session.beside_project(f"{subject.layer}-{subject.lang}{MODEL_SUFFIX}")
-        choose_new_file(self, "Export the model in use", proposal, write)
+        save_as(self, "Export the model in use", proposal, write)
 
     def _choose_import(self) -> None:
         def done(training: Training) -> None:

@@ -10,7 +10,6 @@ from annotator.gui.plots import Axis, LineChart
 from annotator.gui.session import Session
 from annotator.gui.trainer import Trainer
 from annotator.gui.widgets import Meter, button, column, configured, frame, guarded, label, row
-from annotator.jobs import messages
 from annotator.store.models import Details, Training, details_of, yardstick
 from annotator.store.verdicts import judged_layers
 
@@ -27,6 +26,8 @@ class ReportView(QTabWidget):
         self._trainings: dict[str, Training] = {}
         self.training: Training | None = None
         self._details = Details()
+        self._revisions: dict[str, int] = {}
+        """Of the mended texts, in which the cases lie."""
         self._failures: dict[str, str] = {}
         """By model, why it has no learning curve."""
         self._measuring = ""
@@ -70,7 +71,9 @@ class ReportView(QTabWidget):
         self.history.show_history(history, active, chosen)
 
     def _choose(self, model: str) -> None:
-        if not self.training or model != self.training.id:
+        revisions = self._session.project.editions.revisions()
+        if not self.training or (model, revisions) != (self.training.id, self._revisions):
+            self._revisions = revisions
             self.training, self._details = self._trainings[model], details_of(self._session.project, model)
             asked = self.question.currentText()
             self.question.clear()
@@ -131,9 +134,8 @@ class ReportView(QTabWidget):
 
     def _measure(self, training: Training) -> None:
         self._measuring = training.id
-        arguments = {"layer": training.layer, "lang": training.lang, "model": training.id}
-        request = messages.Call(
-            str(self._session.project.path.absolute()), "training:measure_curve", arguments
+        request = self._session.call(
+            "training:measure_curve", layer=training.layer, lang=training.lang, model=training.id
         )
         self._errands.put(
             self, Errand(request, None, lambda _: self._stop(""), self._stop, self.meter.report)

@@ -10,28 +10,24 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from annotator.gui.actions import Actions
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import save_as
 from annotator.gui.session import Session
-from annotator.gui.widgets import Meter, ask_to_confirm, button, configured, guarded, row
+from annotator.gui.widgets import Meter, button, configured, guarded, row
 from annotator.gui.worker import Job, Worker
+from annotator.gui.workspaces import Handlers
 from annotator.jobs import messages
 
-Handlers = dict[str, Callable[[], object]]
 _WORTH_WAITING = 6
 """Seconds. A job that is younger is left to finish, since a new worker would take as long to start."""
 
 
-def call(session: Session, function: str, **arguments: object) -> messages.Call:
-    return messages.Call(str(session.project.path.absolute()), function, arguments)
-
-
-def save_as(
+def export_by_job(
     parent: QWidget, session: Session, title: str, ending: str, function: str, **arguments: object
 ) -> None:
     """Ask where, and have a job write there. It answers with notes for the user."""
 
     def write(path: Path) -> None:
-        request = call(session, function, path=str(path), **arguments)
+        request = session.call(function, path=str(path), **arguments)
         Job(
             parent,
             title,
@@ -40,14 +36,7 @@ def save_as(
             lambda notes: session.said.emit(" ".join([f"Wrote {path}.", *notes])),
         )
 
-    def chosen(path: Path) -> None:
-        if path.exists():
-            ask_to_confirm(parent, f"{path.name} exists already.", "Replace", partial(write, path))
-        else:
-            write(path)
-
-    project = session.project.path.absolute()
-    choose_new_file(parent, title, project.with_name(f"{project.stem}-{ending}"), chosen)
+    save_as(parent, title, session.beside_project(ending), write)
 
 
 class Inquiry(QWidget):

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from annotator.analysis.readability.tables import figure
 from annotator.gui.rows import Index
+from annotator.gui.tables import ROOT, plain_table
 from annotator.gui.theme import font
 from annotator.gui.widgets import LEFT, RIGHT, configured, tip
 
 _Role = Qt.ItemDataRole
-_TOP = QModelIndex()
 
 
 class Column(NamedTuple):
@@ -31,10 +31,10 @@ class _Model(QAbstractTableModel):
         self.columns: Sequence[Column] = ()
         self.rows: list[Any] = []
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
     def data(self, index: Index, role: int = 0) -> object:
@@ -64,23 +64,11 @@ class Grid(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._model, self._given = _Model(), list[Any]()
-        configured(
-            self,
-            accessibleName=name,
-            model=self._model,
-            showGrid=False,
-            wordWrap=False,
-            tabKeyNavigation=False,
-        )
+        plain_table(self, name, 30)
+        self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(30)
-        header = configured(
-            self.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True, highlightSections=False
-        )
+        header = configured(self.horizontalHeader(), sortIndicatorShown=True, sectionsClickable=True)
         header.setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self._arrange)
 

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
-from annotator.gui.experiments.form import number_field
-from annotator.gui.readability.base import Handlers, Part
+from annotator.gui.fields import number_field
+from annotator.gui.readability.base import Part
 from annotator.gui.readability.prose import Prose
 from annotator.gui.session import Session
 from annotator.gui.widgets import CENTRE, button, column, configured, frame, label, row
+from annotator.gui.workspaces import Handlers
 from annotator.store.assessments import ANSWERS, compare_texts, comparisons
 from annotator.store.project import Entry
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from annotator.core.spans import Span
@@ -106,8 +106,5 @@ class Prose(Pages):
             layout.boxes(self.focus) if self.focus and self.focus[0] < end and start < self.focus[1] else ()
         ):
             painter.drawLine(box.bottomLeft(), box.bottomRight())
-        painter.setPen(colour("ink"))
         for line in layout.lines:
-            line.shaped.draw(
-                painter, QPointF(0, round(line.text_top + layout.metrics.size * 1.02) - line.shaped.ascent())
-            )
+            layout.draw_text(painter, line)

@@ -18,15 +18,16 @@ from annotator.analysis.readability.tables import (
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
-from annotator.gui.experiments.form import captioned, choice_field, number_field
 from annotator.gui.experiments.intervals import IntervalChart, Mark
-from annotator.gui.experiments.results import figure_table
+from annotator.gui.fields import captioned, choice_field, number_field
 from annotator.gui.notice import Notice
-from annotator.gui.readability.base import Handlers, Inquiry, Part, call, save_as
+from annotator.gui.readability.base import Inquiry, Part, export_by_job
 from annotator.gui.readability.grid import Column, Grid
 from annotator.gui.session import Session
+from annotator.gui.tables import figure_table
 from annotator.gui.trainer import Subject, Trainer
 from annotator.gui.widgets import Elided, button, column, configured, frame, label, row
+from annotator.gui.workspaces import Handlers
 from annotator.learning.experiments.plans import LARGEST_SEED, MOST_FOLDS
 from annotator.store.assessments import SCALE
 
@@ -90,7 +91,7 @@ class JudgementsPage(Part):
         self.export = button(
             "Save as CSV…",
             partial(
-                save_as,
+                export_by_job,
                 self,
                 session,
                 "Save the judged scores",
@@ -113,7 +114,7 @@ class JudgementsPage(Part):
 
     def refresh(self) -> None:
         if (edition := self.session.project.history.edition()) != self._edition:
-            request = call(self.session, "assessing:assess_readability")
+            request = self.session.call("assessing:assess_readability")
             self._inquiry.ask(
                 request, edition, Assessment, partial(self._show, edition), self.summary.setText
             )
@@ -207,7 +208,7 @@ class ExperimentsPage(Part):
             "is_automatic": self.automatic.isChecked(),
         }
         self.inquiry.ask(
-            call(self.session, "pair_experiments:run_pair_experiment", plan=plan),
+            self.session.call("pair_experiments:run_pair_experiment", plan=plan),
             self.session.project.history.edition(),
             PairFindings,
             self._keep,

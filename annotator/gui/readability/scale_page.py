@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QLineEdit
 
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
-from annotator.gui.experiments.form import number_field
-from annotator.gui.readability.base import Handlers, Part
+from annotator.gui.fields import number_field
+from annotator.gui.readability.base import Part
 from annotator.gui.readability.prose import Prose
 from annotator.gui.readability.scale import Chip, Scale
 from annotator.gui.rows import RowList, write
 from annotator.gui.session import Session
 from annotator.gui.theme import font
 from annotator.gui.widgets import RIGHT, button, column, configured, frame, guarded, label, row
+from annotator.gui.workspaces import Handlers
 from annotator.store.assessments import OPEN, batches_of, own_placements, place_text, submit_batch
 from annotator.store.project import Entry
 

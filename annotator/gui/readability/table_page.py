@@ -10,12 +10,13 @@ from annotator.analysis.readability.reports import Readability
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
-from annotator.gui.experiments.form import choice_field
-from annotator.gui.readability.base import Handlers, Inquiry, Part, call
+from annotator.gui.fields import choice_field
+from annotator.gui.readability.base import Inquiry, Part
 from annotator.gui.readability.grid import Column, Grid
 from annotator.gui.readability.state import models_and_lists
 from annotator.gui.session import Session
 from annotator.gui.widgets import Elided, button, column, row
+from annotator.gui.workspaces import Handlers
 
 _LEADING = (
     Column("Text", attrgetter("name"), str, 250),
@@ -71,7 +72,7 @@ class TablePage(Part):
         self._state, self._edition = state, edition
         self._fill()
         if due := [uid for uid in session.entries if uid not in self._fresh]:
-            request = call(session, "readability:project_readability", uids=due, annotator=session.annotator)
+            request = session.call("readability:project_readability", uids=due, annotator=session.annotator)
             self._inquiry.ask(
                 request,
                 (state, edition),

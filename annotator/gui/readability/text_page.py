@@ -21,13 +21,14 @@ from annotator.analysis.readability.tables import figure
 from annotator.core.spans import Span
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
-from annotator.gui.readability.base import Handlers, Inquiry, Part, call
+from annotator.gui.readability.base import Inquiry, Part
 from annotator.gui.readability.panels import Drivers, Gauge, Quoted, Sentences
 from annotator.gui.readability.prose import Prose
 from annotator.gui.readability.state import models_and_lists
 from annotator.gui.session import Session
 from annotator.gui.theme import font
 from annotator.gui.widgets import RIGHT, Elided, column, configured, frame, label, row, table, tip
+from annotator.gui.workspaces import Handlers
 
 _SHADED, _MOST_LISTED, _QUOTED = 0.25, 200, 400
 
@@ -103,8 +104,7 @@ class TextPage(Part):
             self._show(None, "" if sheet else "Add a text to see how hard it is to read.")
         state = shown, session.annotator, session.project.history.edition(), models_and_lists(session)
         if sheet and state != self._asked_for:
-            request = call(
-                session,
+            request = session.call(
                 "readability:project_readability",
                 uids=[sheet.entry.uid],
                 annotator=session.annotator,

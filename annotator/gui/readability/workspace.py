@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from annotator.analysis.readability.frequencies import ListKind, list_file
@@ -13,8 +12,9 @@ from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import choose_file
 from annotator.gui.feed import Feed
+from annotator.gui.fields import DocumentPicker
 from annotator.gui.hints import UNDO, Hints
-from annotator.gui.readability.base import Handlers, Inquiry, Part, call, save_as
+from annotator.gui.readability.base import Inquiry, Part, export_by_job
 from annotator.gui.readability.pairs_page import PairsPage
 from annotator.gui.readability.prose import Prose
 from annotator.gui.readability.results import ExperimentsPage, JudgementsPage
@@ -24,9 +24,9 @@ from annotator.gui.readability.text_page import TextPage
 from annotator.gui.session import Session
 from annotator.gui.tabs import page_bar, page_tabs, show_tab
 from annotator.gui.trainer import Trainer
-from annotator.gui.widgets import Dropdown, ask_to_choose, column, configured, guarded
+from annotator.gui.widgets import ask_to_choose, column, guarded
 from annotator.gui.worker import Job
-from annotator.gui.workspaces import Workspace
+from annotator.gui.workspaces import Handlers, Workspace
 
 PAGES = ("text", "table", "scale", "pairs", "judgements", "experiments")
 _WHEN_BLIND = ("scale", "pairs")
@@ -59,21 +59,17 @@ class Page(Workspace):
             "judgements": partial(JudgementsPage, session, actions, self.inquiry, self._open),
             "experiments": partial(ExperimentsPage, session, actions),
         }
-        tab_focus = Qt.FocusPolicy.TabFocus
         self.tabs = page_tabs(map(str.title, PAGES))
         self.tabs.addActions(actions.in_the_text)
-        self.documents = configured(
-            Dropdown(), accessibleName="Document", focusPolicy=tab_focus, fixedWidth=280
-        )
+        self.documents = DocumentPicker(session)
         header = page_bar(self.tabs, 6, self.documents, None, self.inquiry)
         self.setLayout(column(header, self._stack, spacing=0, grow=self._stack))
         self.tabs.currentChanged.connect(lambda: guarded(self._show_page)())
-        self.documents.activated.connect(lambda number: guarded(self._open)(list(session.entries)[number]))
-        session.documents_changed.connect(self._list_documents)
+        self.documents.picked.connect(partial(self._switch_to, "text"))
         for signal in (session.sheet_changed, session.reloaded):
-            signal.connect(self._follow_session)
+            signal.connect(self._follow_blindness)
         Trainer.of(session).changed.connect(lambda: self.page.catch_up())
-        self._list_documents()
+        self._follow_blindness()
         self._show_page()
 
     @property
@@ -105,15 +101,8 @@ class Page(Workspace):
         self._follow_zoom()
         self.handlers_changed.emit()
 
-    def _list_documents(self) -> None:
-        self.documents.clear()
-        self.documents.addItems([" ".join(entry.name.split()) for entry in self.session.entries.values()])
-        self._follow_session()
-
-    def _follow_session(self) -> None:
+    def _follow_blindness(self) -> None:
         session = self.session
-        if session.sheet and session.sheet.entry.uid in session.entries:
-            self.documents.setCurrentIndex(list(session.entries).index(session.sheet.entry.uid))
         if session.is_blind and self.name not in _WHEN_BLIND:
             self.inquiry.forget()
             self.tabs.setCurrentIndex(PAGES.index(_WHEN_BLIND[0]))
@@ -126,7 +115,7 @@ class Page(Workspace):
 
     def _export(self, format: str) -> None:
         ending, person = f"readability.{'csv' if format == 'csv' else 'data'}", self.session.annotator
-        save_as(
+        export_by_job(
             self,
             self.session,
             "Save the table",
@@ -145,7 +134,7 @@ class Page(Workspace):
                 session.said.emit(summary)
                 self.page.catch_up()
 
-            request = call(session, "readability:install_list", path=path and str(path), lang=lang, kind=kind)
+            request = session.call("readability:install_list", path=path and str(path), lang=lang, kind=kind)
             Job(self, "Installing the list", request, str, done)
 
         kinds: dict[ListKind, str] = {"frequencies": "frequencies", "easy": "easy words"}

@@ -7,8 +7,8 @@ from annotator.analysis.search.notes import has_loose_items
 from annotator.analysis.search.query import Hit, Query
 from annotator.analysis.search.replies import Preview, Status, Step
 from annotator.core.wording import counted
+from annotator.gui.fields import captioned, narrow_choice, offer
 from annotator.gui.search.desk import Desk
-from annotator.gui.search.form import captioned, choice, offer
 from annotator.gui.search.hit_table import HitTable
 from annotator.gui.session import Session
 from annotator.gui.widgets import button, column, configured, label, row, show_problem
@@ -58,7 +58,9 @@ class ChangeDialog(QDialog):
         self._session, self._desk, self._selected = session, desk, selected
         self._layers_hit = list(dict.fromkeys(hit.layer for hit in status.hits if hit.layer))
         self._is_applying, self._title = False, ""
-        self.action, self.scope, self.layer, self.label = map(choice, ("Action", "Hits", "Layer", "Label"))
+        self.action, self.scope, self.layer, self.label = map(
+            narrow_choice, ("Action", "Hits", "Layer", "Label")
+        )
         offer(self.action, _ACTIONS if query.finds_items else {"annotate": _ACTIONS["annotate"]})
         self.action.setCurrentIndex(self.action.findData(action))
         chosen = len({number for first, last in selected for number in range(first, last)})

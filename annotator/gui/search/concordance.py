@@ -1,6 +1,5 @@
 """The first page of the Search workspace: a query, its hits and their counts."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,11 +14,12 @@ from annotator.analysis.search.replies import PAGE, Status
 from annotator.core.wording import counted
 from annotator.gui.choosing import save_as
 from annotator.gui.feed import Feed
+from annotator.gui.fields import narrow_choice, offer
 from annotator.gui.search.counts import Counts
 from annotator.gui.search.desk import Desk
-from annotator.gui.search.form import Form, choice, offer
+from annotator.gui.search.form import Form
 from annotator.gui.search.hit_table import NAMES, HitTable
-from annotator.gui.search.parts import GapBanner, beside_project
+from annotator.gui.search.parts import GapBanner
 from annotator.gui.session import Session
 from annotator.gui.widgets import (
     CENTRE,
@@ -33,6 +33,7 @@ from annotator.gui.widgets import (
     row,
     show_problem,
 )
+from annotator.gui.workspaces import Handlers
 
 _ORDERS = {
     "document": "In the order of the text",
@@ -84,7 +85,7 @@ class ConcordancePage(QWidget):
         self.bar = configured(
             QProgressBar(textVisible=False, maximum=1000), fixedWidth=120, accessibleName="Searched"
         )
-        self.stop, self.order = button("Stop", self._stop, "quiet"), choice("Order")
+        self.stop, self.order = button("Stop", self._stop, "quiet"), narrow_choice("Order")
         self.order.setMinimumWidth(190)
         offer(self.order, _ORDERS)
         self.buttons = {
@@ -111,8 +112,8 @@ class ConcordancePage(QWidget):
         self.counts.chosen.connect(self._narrow)
         self._say(_INVITATION)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        handlers: dict[str, Callable[[], object]] = {
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {
             "clear_search": self.form.clear.click,
             "find": self.take_focus,
         }
@@ -281,7 +282,7 @@ class ConcordancePage(QWidget):
 
     def _open(self, hit: Hit) -> None:
         layer = hit.layer or self.query.layer
-        self._session.go_to(hit.uid, layer if layer in self._session.layers else "", hit.place)
+        self._session.go_to(hit.uid, layer if layer in self._session.layers else "", hit.place, [hit.label])
 
     def _copy(self) -> None:
         rows = [number for first, last in self.table.selected_ranges() for number in range(first, last)]
@@ -307,7 +308,7 @@ class ConcordancePage(QWidget):
         save_as(
             self,
             "Save the hits (.csv, .tsv, .xlsx or .jsonl)",
-            beside_project(self._session, "hits.csv"),
+            self._session.beside_project("hits.csv"),
             write,
         )
 

@@ -12,10 +12,9 @@ from annotator.core.errors import AnnotatorError
 from annotator.gui.annotate.workspace import AnnotateWorkspace
 from annotator.gui.choosing import save_as
 from annotator.gui.discourse.figure import figure
+from annotator.gui.fields import captioned, narrow_choice, offer
 from annotator.gui.search import pictures
 from annotator.gui.search.figures import SUFFIXES, Figure, Picture
-from annotator.gui.search.form import captioned, choice, offer
-from annotator.gui.search.parts import beside_project
 from annotator.gui.syntax.dependencies import Arcs
 from annotator.gui.syntax.phrases import PhraseTree
 from annotator.gui.widgets import CENTRE, button, column, configured, guarded, label, row
@@ -40,7 +39,7 @@ class FigureDialog(QDialog):
         self._workspace, self._session = workspace, editor.session
         self._span = editor.sheet.sentence_span(editor.focus.position)
         self._sentence = editor.sheet.sentence_at(editor.focus.position)
-        self.kind, self.lines = choice("Show"), choice("Width")
+        self.kind, self.lines = narrow_choice("Show"), narrow_choice("Width")
         trees = {name: title for name, (title, _) in _TREES.items()} if self._sentence else {}
         self._discourse = figure(editor.sheet, editor.focus.position)
         trees |= {"discourse": "Discourse tree"} if self._discourse else {}
@@ -100,7 +99,7 @@ class FigureDialog(QDialog):
         save_as(
             self,
             "Save the figure",
-            beside_project(self._session, f"{self.kind.currentData()}{suffix}"),
+            self._session.beside_project(f"{self.kind.currentData()}{suffix}"),
             write,
         )
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFrame, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QFrame, QLineEdit, QWidget
 
 from annotator.analysis.search.query import LONGEST_FIELD, Query, escaped
 from annotator.analysis.search.replies import Choices
 from annotator.core.schema import Layer
-from annotator.gui.widgets import button, column, configured, label, row, tip
+from annotator.gui.fields import captioned, narrow_choice, offer
+from annotator.gui.widgets import button, column, configured, row, tip
 
 _TEXTS = {
     "word": ("Word", "café, give* up, the|a", "Words as written. * stands for any letters, and | for or."),
@@ -38,27 +39,6 @@ _PAUSES = {"regex": 500, "xpath": 700}
 _PAUSE = 120
 
 
-def captioned(field: QWidget) -> QVBoxLayout:
-    return column(label(field.accessibleName(), "caption"), field, spacing=1)
-
-
-def choice(name: str) -> QComboBox:
-    """As narrow as the layout likes, however long its items."""
-    box = configured(QComboBox(maxVisibleItems=20, minimumContentsLength=8), accessibleName=name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
-
-
-def offer(box: QComboBox, titles: Mapping[str, str]) -> None:
-    """By value. What was chosen stays so if it is still on offer."""
-    if [(box.itemData(at), box.itemText(at)) for at in range(box.count())] != list(titles.items()):
-        chosen = box.currentData()
-        box.clear()
-        for value, title in titles.items():
-            box.addItem(title, value)
-        box.setCurrentIndex(max(0, box.findData(chosen)))
-
-
 def named(first: str, names: Iterable[str]) -> dict[str, str]:
     return {"": first} | {name: name for name in names}
 
@@ -74,7 +54,7 @@ class Form(QFrame):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.changed)
         self.fields = {name: self._field(name) for name in _TEXTS}
-        self.boxes = {name: choice(name.title()) for name in ("layer", "annotator", "state", "genre")}
+        self.boxes = {name: narrow_choice(name.title()) for name in ("layer", "annotator", "state", "genre")}
         self.match_case = QCheckBox("Match case")
         self.clear = button("Clear", lambda: self.show_query(Query()), "quiet")
         self._layers: Mapping[str, Layer] = {}
@@ -92,7 +72,7 @@ class Form(QFrame):
             (lower, {"layer": 5, "label": 4, "role": 4, "annotator": 5, "state": 6, "genre": 4}),
         ):
             for name, share in shares.items():
-                line.addLayout(captioned(fields[name]), share)
+                line.addWidget(captioned(fields[name]), share)
         lower.addLayout(column(None, row(self.match_case, self.clear), 2, spacing=0))
         self.setLayout(column(upper, lower, margins=(18, 8, 18, 12), spacing=6))
         self.match_case.clicked.connect(self._change)

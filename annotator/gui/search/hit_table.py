@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from annotator.analysis.search.query import Hit
 from annotator.core.schema import Layer
@@ -12,6 +12,7 @@ from annotator.core.wording import shortened
 from annotator.gui.annotate.layout import label_width
 from annotator.gui.annotate.painting import draw_pill
 from annotator.gui.rows import Index, shaped, write
+from annotator.gui.tables import ROOT, paint_selection, plain_table
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import CENTRE, LEFT, RIGHT, configured, tip
 
@@ -27,7 +28,6 @@ COLUMNS = {
     "change": "Change",
 }
 NAMES = list(COLUMNS)
-ROOT = QModelIndex()
 _WIDEST = {
     "document": 130,
     "match": 260,
@@ -41,18 +41,6 @@ _ELASTIC = ("document", "match", "label")
 _ALIGNED = {"left": RIGHT, "match": CENTRE}
 _LONGEST_LABEL, _PAD = 22, 6
 _Role = Qt.ItemDataRole
-
-
-def plain_table(view: QTableView, name: str) -> None:
-    configured(view, accessibleName=name, tabKeyNavigation=False, showGrid=False, wordWrap=False)
-    configured(view.verticalHeader(), visible=False, defaultSectionSize=27)
-    configured(view.horizontalHeader(), highlightSections=False, minimumSectionSize=20)
-    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-
-
-def paint_selection(painter: QPainter, option: QStyleOptionViewItem) -> None:
-    if option.state & QStyle.StateFlag.State_Selected:
-        painter.fillRect(option.rect, colour("wash"))
 
 
 class _Model(QAbstractTableModel):
@@ -147,7 +135,7 @@ class HitTable(QTableView):
         self.order = ("", False)
         self._model = _Model(self)
         self._widths: dict[str, int] = {}
-        plain_table(self, name)
+        plain_table(self, name, 27)
         configured(self, model=self._model, itemDelegate=_Delegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

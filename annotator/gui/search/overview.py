@@ -12,13 +12,14 @@ from annotator.analysis.search.replies import Choices
 from annotator.core.wording import counted
 from annotator.gui.choosing import save_as
 from annotator.gui.feed import Feed
+from annotator.gui.fields import narrow_choice, offer
 from annotator.gui.plots import Axis, LineChart, Series
 from annotator.gui.rows import Index, write
 from annotator.gui.search.desk import Desk
-from annotator.gui.search.form import choice, named, offer
-from annotator.gui.search.hit_table import ROOT, paint_selection, plain_table
-from annotator.gui.search.parts import GapBanner, beside_project
+from annotator.gui.search.form import named
+from annotator.gui.search.parts import GapBanner
 from annotator.gui.session import Session
+from annotator.gui.tables import ROOT, paint_selection, plain_table
 from annotator.gui.theme import ENTITY_HUES, colour, font
 from annotator.gui.widgets import (
     LEFT,
@@ -91,7 +92,7 @@ class BarTable(QTableView):
         self._model = _Model(self)
         self.bars: Bars = {}
         self._widths: list[float] = []
-        plain_table(self, name)
+        plain_table(self, name, 27)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -133,7 +134,7 @@ class OverviewPage(QWidget):
         self.figures: Overview | None = None
         self.heading, self.meter = Elided("strong"), Meter()
         self.meter.setFixedWidth(140)
-        self.layer, self.person = choice("Layer"), choice("Whose work")
+        self.layer, self.person = narrow_choice("Layer"), narrow_choice("Whose work")
         for box in (self.layer, self.person):
             box.setMinimumWidth(150)
             box.activated.connect(self.count)
@@ -277,7 +278,7 @@ class OverviewPage(QWidget):
                 path=str(path),
             )
 
-        save_as(self, "Save the overview", beside_project(self._session, "overview.csv"), write)
+        save_as(self, "Save the overview", self._session.beside_project("overview.csv"), write)
 
 
 def _curve(part: Part, most: int) -> list[tuple[float, float]]:

@@ -1,6 +1,5 @@
 """What the concordance and the overview share."""
 
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QFrame
@@ -10,12 +9,6 @@ from annotator.gui.search.desk import Desk
 from annotator.gui.session import Session
 from annotator.gui.widgets import button, configured, label, row, show_problem
 from annotator.gui.worker import Job
-from annotator.jobs import messages
-
-
-def beside_project(session: Session, ending: str) -> Path:
-    project = session.project.path.absolute()
-    return project.with_name(f"{project.stem}-{ending}")
 
 
 class GapBanner(QFrame):
@@ -42,7 +35,7 @@ class GapBanner(QFrame):
 
     def _fill(self, gaps: dict[str, Any]) -> None:
         session, feed = self._session, self._feed
-        request = messages.Call(str(session.project.path.absolute()), "searching:fill_gaps", gaps)
+        request = session.call("searching:fill_gaps", **gaps)
         feed.hold()  # It would do the same work, and more.
         job = Job(self, "Reading the texts", request, None, lambda _: None)
         job.finished.connect(feed.resume)

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from annotator.analysis.sentiment.results import TOO_SHORT, Hit
 from annotator.core.wording import counted
+from annotator.gui.fields import choice_field
 from annotator.gui.rows import RowList, write
 from annotator.gui.sentiment.analyst import Analyst
 from annotator.gui.sentiment.drawing import HUES, draw_balance, signed
 from annotator.gui.theme import font
-from annotator.gui.widgets import RIGHT, Dropdown, column, configured, guarded, label, row
+from annotator.gui.widgets import RIGHT, column, configured, guarded, label, row
 from annotator.store.polarities import LAYER, stars_of
 from annotator.store.project import Entry
 from annotator.store.verdicts import verdict_among
@@ -72,11 +73,8 @@ class Documents(QWidget):
         self._analyst, self._session = analyst, analyst.session
         self.query = QLineEdit(placeholderText="Opinions about…", clearButtonEnabled=True)
         self.query.setAccessibleName("Rank the documents by their opinion of")
-        self.polarity = configured(
-            Dropdown(), accessibleName="Kind of opinion", focusPolicy=Qt.FocusPolicy.TabFocus
-        )
-        for title, polarity in (("For", "positive"), ("Against", "negative")):
-            self.polarity.addItem(title, polarity)
+        self.polarity = choice_field("Kind of opinion", {"positive": "For", "negative": "Against"})
+        self.polarity.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.remark, self.list = label("", "muted", wrap=True), DocumentRows(analyst)
         head = column(
             row(self.query, self.polarity, spacing=4, grow=self.query), self.remark, margins=(10, 6, 10, 6)

@@ -9,10 +9,10 @@ from annotator.core.discourse import tree_of
 from annotator.core.spans import Span, overlaps
 from annotator.gui.actions import Actions
 from annotator.gui.discourse.figure import Look, TreeFigure
+from annotator.gui.fields import keyed_button
 from annotator.gui.sentiment.analyst import Account, Analyst
 from annotator.gui.sentiment.drawing import hue, opacity, signed, times
 from annotator.gui.sentiment.text import ColouredText
-from annotator.gui.simplify.text_page import keyed_button
 from annotator.gui.theme import colour
 from annotator.gui.widgets import Elided, column, configured, frame, guarded, label, row
 from annotator.store.tree_decisions import items_in

@@ -147,9 +147,8 @@ class ColouredText(Pages):
                     painter.setPen(QPen(colour("accent"), 1.5))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 4, 4)
-        painter.setPen(colour("ink"))
         for line in lines:
-            line.shaped.draw(painter, QPointF(0, round(line.text_top + size * 1.02) - line.shaped.ascent()))
+            layout.draw_text(painter, line)
         if account and self._analyst.way == "structure":
             for segment in (each for sentence in sentences for each in sentence.segments):
                 veil = colour("paper", round(255 * (1 - opacity(segment.weight, account.heaviest))))

@@ -12,8 +12,9 @@ from annotator.analysis.sentiment.schemes import WEIGHTINGS
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
-from annotator.gui.choosing import choose_file, choose_new_file
+from annotator.gui.choosing import choose_file, save_as
 from annotator.gui.feed import Feed
+from annotator.gui.fields import choice_field, show_keys
 from annotator.gui.hints import UNDO, Hints
 from annotator.gui.rows import write
 from annotator.gui.sentiment.analyst import Analyst
@@ -23,7 +24,6 @@ from annotator.gui.sentiment.sentence import DISCOURSE, SentencePanel
 from annotator.gui.sentiment.text import ColouredText
 from annotator.gui.sentiment.verdicts import VerdictPanel
 from annotator.gui.session import Session
-from annotator.gui.simplify.text_page import show_keys
 from annotator.gui.tabs import page_bar
 from annotator.gui.theme import font
 from annotator.gui.trainer import Subject, Trainer
@@ -61,11 +61,7 @@ class _Legend(QWidget):
 
 
 def _dropdown(name: str, choices: dict[str, str], chosen: str) -> Dropdown:
-    made = configured(
-        Dropdown(), accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus, maxVisibleItems=15
-    )
-    for value, title in choices.items():
-        made.addItem(title, value)
+    made = configured(choice_field(name, choices), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setCurrentIndex(made.findData(chosen))
     made.setMinimumWidth(90)
     return made
@@ -205,15 +201,7 @@ class Page(Workspace):
             request = self.analyst.call("build", path=str(path), method=method, seeds=str(seeds or ""))
             Job(self, "Building the lexicon", request, int, partial(offer, path))
 
-        def chosen(path: Path) -> None:
-            if path.exists():
-                ask_to_confirm(self, f"{path.name} exists already.", "Replace", partial(build, path))
-            else:
-                build(path)
-
-        choose_new_file(
-            self, "Save the lexicon", self.session.project.path.with_name(f"{method}-nl.tsv"), chosen
-        )
+        save_as(self, "Save the lexicon", self.session.project.path.with_name(f"{method}-nl.tsv"), build)
 
     def _build_from_seeds(self) -> None:
         build = partial(self._build, "sprop")

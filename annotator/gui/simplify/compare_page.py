@@ -11,12 +11,14 @@ from annotator.analysis.rewrites.pairs import Pair
 from annotator.analysis.rewrites.rivals import Version, prefer, preference, systems_in, versions
 from annotator.analysis.rewrites.wordings import on_one_line
 from annotator.gui.actions import Actions
+from annotator.gui.fields import keyed_button, show_keys
 from annotator.gui.notice import Notice
 from annotator.gui.simplify.ratings import Ratings
 from annotator.gui.simplify.review import Review
-from annotator.gui.simplify.text_page import PANEL, keyed_button, show_keys
+from annotator.gui.simplify.text_page import PANEL
 from annotator.gui.theme import font
 from annotator.gui.widgets import Elided, button, column, configured, frame, guarded, label, row
+from annotator.gui.workspaces import Handlers
 from annotator.store.rewrites import ON_THE_VERSION
 
 _WELCOME = (
@@ -156,7 +158,7 @@ class ComparePage(QWidget):
             self._refresh()
             self._next(1)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def handlers(self) -> Handlers:
         def differs(pair: Pair) -> bool:
             return len(versions(pair)) > 1
 

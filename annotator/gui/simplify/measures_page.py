@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QTreeWidget
 from annotator.analysis.rewrites.figures import Figures
 from annotator.analysis.rewrites.tables import overview, tables
 from annotator.gui.actions import Actions
-from annotator.gui.experiments.results import figure_table
 from annotator.gui.simplify.review import Review
+from annotator.gui.tables import figure_table
 from annotator.gui.widgets import (
     Dropdown,
     Meter,
@@ -22,7 +22,6 @@ from annotator.gui.widgets import (
     row,
 )
 from annotator.gui.worker import Worker
-from annotator.jobs import messages
 
 _UNREVIEWED = "SARI, Levenshtein F1 and accuracy by rule follow once you have decided on some sentences."
 
@@ -62,8 +61,7 @@ class MeasuresPage(QFrame):
             if self.worker.is_busy:
                 self.worker.stop()
             self._asked_for = state
-            path = str(session.project.path.absolute())
-            request = messages.Call(path, "rewrites:measure_simplification", arguments)
+            request = session.call("rewrites:measure_simplification", **arguments)
             self.worker.ask(
                 request, Figures, self._show, lambda failure: self._fail(failure.message), self.meter.report
             )

@@ -1,6 +1,6 @@
 """The statements, each with a scale of five. A digit rates the marked one and moves on to the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -9,6 +9,7 @@ from annotator.analysis.rewrites.pairs import Pair
 from annotator.analysis.rewrites.rivals import Version, rate, ratings_of
 from annotator.gui.theme import font
 from annotator.gui.widgets import button, column, configured, label
+from annotator.gui.workspaces import Handlers
 from annotator.store.rewrites import SCALE, STATEMENTS
 
 
@@ -75,6 +76,6 @@ class Ratings(QWidget):
     def _press(self, score: int) -> None:
         self._rate(self._statements[self.current], score)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def handlers(self) -> Handlers:
         digits = {f"label_{score}": partial(self._press, score) for score in range(len(SCALE) + 1)}
         return {"next_statement": self.advance, **digits}

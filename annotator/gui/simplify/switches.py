@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from annotator.analysis.simplification import SCHEMES, SOURCE_SCHEMES, Options
+from annotator.gui.fields import choice_field
 from annotator.gui.simplify.review import Review
-from annotator.gui.widgets import Dropdown, button, column, configured, guarded, label, literal, row
+from annotator.gui.widgets import button, column, guarded, label, literal, row
 
 
 class Switches(QDialog):
@@ -17,9 +18,9 @@ class Switches(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._review = review
         self.schemes = {name: QCheckBox(literal(title)) for name, title in SCHEMES.items()}
-        self.spans = configured(Dropdown(), accessibleName="Spans")
-        self.spans.addItem("by rule, from the parse", "parse")
-        self.spans.addItem("by the tagger of clauses", "clauses")
+        self.spans = choice_field(
+            "Spans", {"parse": "by rule, from the parse", "clauses": "by the tagger of clauses"}
+        )
         self.usual, done = (
             button("Defaults", lambda: self._use(Options())),
             button("Done", self.accept, "primary"),

@@ -5,35 +5,25 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from annotator.analysis.rewrites.pairs import Pair
 from annotator.analysis.rewrites.rivals import shown_version
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
+from annotator.gui.fields import keyed_button, show_keys
 from annotator.gui.simplify.columns import MARGIN, Columns
 from annotator.gui.simplify.marks import Legend
 from annotator.gui.simplify.ratings import Ratings
 from annotator.gui.simplify.review import Review
 from annotator.gui.simplify.steps import StepTree
 from annotator.gui.simplify.wording import WordingField
-from annotator.gui.widgets import Elided, button, column, configured, frame, guarded, label, literal, row
+from annotator.gui.widgets import Elided, column, configured, frame, guarded, label, row
+from annotator.gui.workspaces import Handlers
 from annotator.store.rewrites import ERRORS, STATEMENTS, drafts
 
 PANEL = 328
 _ERROR_KEYS = "1234567890R"
-
-
-def keyed_button(actions: Actions, name: str, title: str, look: str = "") -> QPushButton:
-    return configured(button(title, actions[name].trigger, look), objectName=name, accessibleName=title)
-
-
-def show_keys(page: QWidget, actions: Actions) -> None:
-    """On the buttons that `keyed_button` made; keys can be changed at any time."""
-    for each in page.findChildren(QPushButton):
-        if name := each.objectName():
-            key = actions.key(name)
-            each.setText(literal(each.accessibleName() + (f"  ({key})" if key else "")))
 
 
 def _state(pair: Pair) -> tuple[str, str]:
@@ -226,7 +216,7 @@ class TextPage(QWidget):
             errors = [each for each in pair.errors if each != name] + [name] * (name not in pair.errors)
             self._decide(pair, partial(pair.name_errors, errors))
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
+    def handlers(self) -> Handlers:
         review = self._review
         acts: dict[str, Callable[[Pair], object]] = {
             "reopen": self._reopen,

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -11,9 +10,10 @@ from annotator.core.items import Place
 from annotator.core.wording import counted
 from annotator.gui.actions import Actions
 from annotator.gui.annotate.workspace import AnnotateWorkspace
-from annotator.gui.choosing import choose_file, choose_new_file
+from annotator.gui.choosing import choose_file, save_as
 from annotator.gui.exporting import ExportDialog
 from annotator.gui.feed import Feed
+from annotator.gui.fields import DocumentPicker
 from annotator.gui.hints import UNDO, Hints
 from annotator.gui.session import Session
 from annotator.gui.simplify.compare_page import ComparePage
@@ -23,13 +23,9 @@ from annotator.gui.simplify.switches import Switches
 from annotator.gui.simplify.text_page import TextPage
 from annotator.gui.tabs import page_bar, page_tabs, show_tab
 from annotator.gui.widgets import (
-    Dropdown,
     ask_for_text,
-    ask_to_confirm,
     button,
     column,
-    configured,
-    guarded,
 )
 from annotator.gui.worker import Job
 from annotator.gui.workspaces import Handlers, Workspace
@@ -60,10 +56,7 @@ class Page(Workspace):
         self.review = review = Review(self, session)
         self.text, self.measures = TextPage(review, actions), MeasuresPage(review, actions)
         self.compare = ComparePage(review, actions, actions["measure_simplification"].trigger)
-        self.documents = configured(
-            Dropdown(), accessibleName="Document", focusPolicy=Qt.FocusPolicy.TabFocus
-        )
-        self.documents.setFixedWidth(280)
+        self.documents = DocumentPicker(session)
         self.tabs = page_tabs(_TITLES)
         self._stack, self._pages = QStackedWidget(), (self.text, self.compare, self.measures)
         for page in self._pages:
@@ -74,7 +67,7 @@ class Page(Workspace):
         self.setFocusProxy(self.text)
 
         self.tabs.currentChanged.connect(self._show_page)
-        self.documents.activated.connect(lambda: guarded(self._choose_document)())
+        self.documents.picked.connect(self.setFocus)
         self.text.columns.scrolled.connect(feed.look_at)
         # As in Annotate, a retrained model leaves alone what is on screen.
         is_watched, in_sight, columns = feed.is_watched, feed.in_sight, self.text.columns
@@ -82,10 +75,9 @@ class Page(Workspace):
         feed.in_sight = lambda: (
             {each.index for each, *_ in columns.visible()} if columns.isVisible() else in_sight()
         )
-        session.documents_changed.connect(self._list_documents)
         for signal in (session.sheet_changed, session.reloaded):
-            signal.connect(self._follow_session)
-        self._list_documents()
+            signal.connect(self._follow_blindness)
+        self._follow_blindness()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_zoom()
@@ -109,23 +101,12 @@ class Page(Workspace):
             self.setFocus()
         self.handlers_changed.emit()
 
-    def _list_documents(self) -> None:
-        self.documents.clear()
-        self.documents.addItems([" ".join(entry.name.split()) for entry in self.session.entries.values()])
-        self._follow_session()
-
-    def _follow_session(self) -> None:
-        session, uids = self.session, list(self.session.entries)
-        if session.sheet and session.sheet.entry.uid in uids:
-            self.documents.setCurrentIndex(uids.index(session.sheet.entry.uid))
+    def _follow_blindness(self) -> None:
+        session = self.session
         if session.is_blind and self.tabs.currentIndex() == _COMPARE:
             self.tabs.setCurrentIndex(_TEXT)
         show_tab(self.tabs, _COMPARE, not session.is_blind)
         self.schemes.setVisible(not session.is_blind)
-
-    def _choose_document(self) -> None:
-        self.session.show(list(self.session.entries)[self.documents.currentIndex()])
-        self.setFocus()
 
     def _follow_zoom(self) -> None:
         self.text.columns.text_size = self.compare.text_size = self.annotate.canvas.metrics.size
@@ -147,10 +128,8 @@ class Page(Workspace):
     def _call(self, function: str, **arguments: str) -> messages.Call:
         session = self.session
         session.leaving.emit()
-        document = {"document": session.sheet.entry.uid if session.sheet else ""}
-        return messages.Call(
-            str(session.project.path.absolute()), f"rewrites:{function}", arguments | document
-        )
+        uid = session.sheet.entry.uid if session.sheet else ""
+        return session.call(f"rewrites:{function}", document=uid, **arguments)
 
     def _import_system(self) -> None:
         session = self.session
@@ -178,14 +157,8 @@ class Page(Workspace):
 
             Job(self, "Saving the sentences", self._call("write_sentences", path=str(path)), int, done)
 
-        def chosen(path: Path) -> None:
-            if path.exists():
-                ask_to_confirm(self, f"{path.name} exists already.", "Replace", partial(save, path))
-            else:
-                save(path)
-
         proposal = self.session.project.path.with_name("sentences.txt")
-        choose_new_file(self, "Save the sentences, a line each", proposal, chosen)
+        save_as(self, "Save the sentences, a line each", proposal, save)
 
     def hints(self) -> Hints:
         return _HINTS[self.tabs.currentIndex()]
