@@ -194,7 +194,7 @@ def test_a_sure_opinion_is_not_accepted_about_a_doubtful_target(user):
 def test_a_doubt_about_unmarked_words_can_be_kept_and_a_flag_settles_none(user):
     begin(user, mark(TEXT, "onion soup", "Food-Quality", polarity="negative"))
     doubts, uid = user.workspace.worklists.doubts, user.session.sheet.entry.uid
-    doubts._drawn_for = "aspects", "first"  # The worker's part is tested with the models.
+    doubts._drawn_for = doubts._wanted_for()  # The worker's part is tested with the models.
     places = ((4, 14), "negative"), ((0, TEXT.index(" Never")), UNMARKED), ((52, 58), UNMARKED)
     doubts.fill([Doubt(uid, ((), (span,)), wanted, "positive", 0.5) for span, wanted in places])
     user.run("model doubts")

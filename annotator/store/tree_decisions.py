@@ -58,7 +58,9 @@ class Pruning:
             item = placed.get((node.span,)) or (node.item if node.item and node.item.id in spare else None)
             item = item or Item(id=new_id())
             spare.discard(item.id)
-            stored[node.span] = draft.put(item, fragments=(node.span,), label=node.label, status="accepted")
+            stored[node.span] = draft.put(
+                item, fragments=(node.span,), label=node.label, status="accepted", mended=False
+            )
         kept = {item.id for item in stored.values()}
         for item in self._items:
             if item.id not in kept:
