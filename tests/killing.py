@@ -44,7 +44,7 @@ def fork(work):
     if not (pid := os.fork()):
         try:
             work()
-        except BaseException:
+        except Exception:
             traceback.print_exc()
         finally:
             os._exit(1)
@@ -126,7 +126,7 @@ def check(path, shown, models):
 
 def run(rounds, folder):
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "ANNOTATOR_SETTINGS": str(folder / "settings.json")}
-    os.environ["TMPDIR"] = str(folder)
+    os.environ |= {"TMPDIR": str(folder), "QT_LOGGING_RULES": "default.warning=false"}
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     template, (ours, theirs) = folder / "template.annotator", socket.socketpair()
     server = fork(lambda: ours.close() or serve_workers(template, theirs))

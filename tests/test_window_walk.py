@@ -6,7 +6,7 @@ import random
 import pytest
 from layer_samples import TEXT, corpus
 from PySide6.QtCore import QPoint
-from walker import TEXTS, Walker, shown
+from walker import COMMANDS, TEXTS, Walker, shown
 
 import annotator
 from annotator.core.schema import builtin_layers
@@ -43,17 +43,18 @@ def test_the_same_holds_on_a_layer_of_ones_own(user, seed):
     walk(user, seed, [*keys, *"12>>>"], 100)
 
 
-@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("ANNOTATOR_WALKS", "2").split("-"))))
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("ANNOTATOR_WALKS", "1").split("-"))))
 def test_any_commands_in_any_order_can_be_undone(user, seed, monkeypatch):
     monkeypatch.setenv("HOME", str(user.folder))  # Where dialogs propose to save.
     monkeypatch.chdir(user.folder)
     walker = Walker(user, seed)
     try:
-        walker.walk(150)
+        walker.walk()
     finally:
         print(walker.steps)
         user.window.commands["theme_system"].trigger()
-    assert len(walker.tried) > 50
+    print(missed := set(COMMANDS) - walker.tried)
+    assert len(missed) < 15  # Some need a hit or a pair that chance may not bring.
 
 
 def walk(user, seed, keys, steps):

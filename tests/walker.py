@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from collections import Counter
 
 from driver import mark, write_jsonl
 from layer_samples import corpus
@@ -57,6 +58,7 @@ def state(project):
 class Walker:
     def __init__(self, user, seed):
         self.user, self.chance, self.steps, self.tried = user, random.Random(seed), [], set()
+        self._offered = Counter()
         shared = [
             {"id": str(number), "text": text, "annotator": person, "layers": {"signs": signs}}
             for number, text in enumerate(TEXTS)
@@ -80,27 +82,51 @@ class Walker:
             0
         ]
 
-    def walk(self, steps):
-        for _ in range(steps):
-            self.step()
+    def walk(self):
+        """A stay at each layer and workspace, until it has no command left to try."""
+        places = [("annotate", layer) for layer in self.user.session.layers]
+        places += [(name, "") for name in WORKSPACES if name != "annotate"]
+        for place in self.chance.sample(places, len(places)):
+            for number in range(150):
+                self._go_to(*place)
+                if number >= 6 and self.tried.issuperset(self._enabled()):
+                    break
+                self.step()
         self.undo_everything()
         assert state(self.project) == self.start
 
+    def _enabled(self):
+        return [name for name in COMMANDS if self.user.window.commands[name].isEnabled()]
+
+    def _do(self, name):
+        self.steps.append(name)
+        self.tried.add(name)
+        self.user.window.commands[name].trigger()
+
+    def _go_to(self, workspace, layer):
+        user, view = self.user, self.user.window.view
+        if user.session.is_blind and self.chance.random() < 0.7:
+            self._do("blind")
+        if view.tabs.currentIndex() != list(WORKSPACES).index(workspace):
+            self._do(workspace)
+            self.deal_with_what_came_up()
+        if layer in user.session.layers and layer != user.workspace.editor.layer.name:
+            self.steps.append(layer)
+            user.workspace.use_layer(layer)
+            self._do("next")
+
     def step(self):
-        user, chance = self.user, self.chance
-        enabled = [name for name in COMMANDS if user.window.commands[name].isEnabled()]
-        kind = chance.random()
+        user, chance, enabled = self.user, self.chance, self._enabled()
+        self._offered.update(enabled)
+        new, kind = [name for name in enabled if name not in self.tried], chance.random()
         if kind < 0.15 and user.canvas.isVisible():
             one, other = (QPoint(chance.randrange(40, 700), chance.randrange(10, 240)) for _ in range(2))
             self.steps.append("mouse")
             user.drag(one, one if kind < 0.1 else other)
         else:
-            # Every workspace can be left in many ways, and has commands that would seldom get their turn.
-            weights = [0.25 if name in WORKSPACES else 1 if name in self.tried else 4 for name in enabled]
-            (name,) = chance.choices(enabled, weights)
-            self.steps.append(name)
-            self.tried.add(name)
-            user.window.commands[name].trigger()
+            # What is seldom on offer goes first.
+            choices = new if new and kind < 0.7 else enabled
+            self._do(*chance.choices(choices, [self._offered[name] ** -2 for name in choices]))
         self.deal_with_what_came_up()
         if sheet := user.session.sheet:
             assert sheet.text == self.project.text(sheet.entry)[0]
