@@ -149,3 +149,10 @@ def test_a_cancelled_job_leaves_no_draft_and_no_temporary_file(user, project, tm
     assert temporary.exists()
     job.reject()
     assert (list(tmp_path.glob("out/*")), temporary.exists()) == ([], False)
+
+
+def test_an_answer_that_cannot_be_read_ends_the_job(user, project, log):
+    request = messages.Call(str(project.path), "intake:take_in", {"paths": [], "annotator": "first"})
+    Job(user.window, "Working", request, bool, bool)
+    assert "ValidationError" in user.read_message()
+    assert user.dialogs() == []

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 import annotator
+from annotator.analysis.search.query import Query
 from annotator.core.people import GOLD
 from annotator.gui.actions import SPECS
 from annotator.gui.project_view import WORKSPACES
@@ -32,10 +33,11 @@ TEXTS = (
     "The soup was cold but cheap.\n\nShe missed him 😀.",
     "De bakker belde zijn zus op, maar zij sliep. Toen ze wakker werd, at ze zijn taart.",
 )
-_LEAVE = ("new", "open", "sample", "close", "quit", "restore", "show_log", "keys", "palette")
+_LEAVE = ("new", "open", "sample", "close", "quit", "restore", "show_log", "tour", "keys", "palette")
 _INSTALL = ("download_", "install_", "lexicon_", "build_", "word_lists")
 COMMANDS = [name for name in SPECS if name not in _LEAVE and not name.startswith(_INSTALL)]
 """All but those that leave the project or change the computer, which no undo takes back."""
+_ON_HITS = ("annotate_hits", "relabel_hits", "accept_hits", "reject_hits", "open_hit", "save_hits")
 _WORDS = ("soup", "her brother", "CEV", "Kim", "2", "x y")
 
 
@@ -110,6 +112,12 @@ class Walker:
         if view.tabs.currentIndex() != list(WORKSPACES).index(workspace):
             self._do(workspace)
             self.deal_with_what_came_up()
+        if workspace == "search" and not self.tried.issuperset(_ON_HITS):
+            page = view.pages[workspace]
+            page.search(Query(layer="signs"))
+            page.concordance.search()
+            user.wait(lambda: not page.concordance.is_searching)
+            user.window.setFocus()
         if layer in user.session.layers and layer != user.workspace.editor.layer.name:
             self.steps.append(layer)
             user.workspace.use_layer(layer)
@@ -144,6 +152,8 @@ class Walker:
         for turn in range(30):
             QApplication.processEvents()
             user.wait(lambda: not any(isinstance(each, Job) for each in user.dialogs()))
+            if self.steps[-1] in _ON_HITS:  # What they would change is worked out first.
+                QTest.qWait(100)
             dialog = QApplication.activeModalWidget() or next(iter(user.dialogs()), None)
             if popup := QApplication.activePopupWidget():
                 for key in [Qt.Key.Key_Down] * self.chance.randrange(1, 4) + [Qt.Key.Key_Return]:

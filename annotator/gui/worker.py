@@ -9,7 +9,7 @@ import msgspec
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Qt, QTemporaryDir
 from PySide6.QtWidgets import QDialog, QWidget
 
-from annotator.core.logbook import note
+from annotator.core.logbook import note, note_error
 from annotator.core.progress import Progress, silent
 from annotator.formats.drafts import remove_scratch
 from annotator.gui.widgets import Meter, button, column, guarded, row, show_problem
@@ -23,6 +23,16 @@ class _Asked(NamedTuple):
     on_done: Callable[[Any], object]
     on_failed: Callable[[messages.Failed], object]
     on_progress: Progress
+
+
+def _deliver(asked: _Asked, value: msgspec.Raw) -> None:
+    """Whoever asked hears something, or would wait for ever."""
+    try:
+        answer = msgspec.json.decode(value, type=asked.kind)
+    except msgspec.DecodeError as error:
+        guarded(asked.on_failed)(messages.Failed(note_error(error)))
+    else:
+        guarded(asked.on_done)(answer)
 
 
 def _next_reply(process: QProcess) -> messages.Reply:
@@ -95,8 +105,7 @@ class Worker(QObject):
                     self._asked[0].on_progress(message, share)
                 case messages.Done(value):
                     self._drafts.clear()
-                    asked = self._asked.popleft()
-                    guarded(asked.on_done)(msgspec.json.decode(value, type=asked.kind))
+                    _deliver(self._asked.popleft(), value)
                 case messages.Failed() as failure:
                     guarded(self._asked.popleft().on_failed)(failure)
 

@@ -88,7 +88,7 @@ class Tally:
     def add(self, pair: Pair) -> None:
         is_changed, lang = pair.is_changed and pair.status != "rejected", pair.sheet.entry.lang
         state = "edited" if pair.is_edited and pair.status == "accepted" else pair.status
-        self._states.update({state: 1, "all": 1, "changed": is_changed, "open": pair.is_open})
+        self._states.update({state: 1, "all": 1, "changed": int(is_changed), "open": int(pair.is_open)})
         self._errors.update(pair.errors)
         before = after = count([[(token.form, token.upos) for token in each] for each in pair.tokens], lang)
         if is_changed:
