@@ -7,6 +7,7 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import every_layer
 import pytest
 from driver import mark, read_jsonl, write_jsonl
 from hypothesis import given
@@ -220,3 +221,42 @@ def test_unknown_layers_in_a_project_of_format_1_become_its_own(tmp_path):
         shapes = {name: layer.shape for name, layer in project.own_layers().items()}
         assert shapes == {"marks": "span", "events": "chain", "frames": "predicate"}
         assert set(project.layer("marks").labels) == set(labels(project, "marks"))
+
+
+def test_merging_two_labels_of_one_target_leaves_it_once_unless_they_differ(project):
+    def target(words, category, polarity, **more):
+        return every_layer.at(words, category, polarity=polarity, **more)
+
+    opinions = [every_layer.at("sold", "negative")]
+    entries = [
+        target("Kim", "Food-Quality", "negative"),
+        target("Kim", "Food-Prices", "negative", opinions=opinions),
+    ]
+    entries += [target("money", "Food-Quality", "negative"), target("money", "Food-Prices", "positive")]
+    every_layer.take_in(project, "Ann", every_layer.document("aspects", entries))
+    before = every_layer.shown(project, "aspects", "Ann")
+    annotator.rename_labels(project, "aspects", {"Food-Prices": "Food-Quality"}, "Cas")
+    assert [line[0] for line in every_layer.shown(project, "aspects", "Ann")] == [
+        "Kim",
+        "money",
+        "money",
+        "sold",
+    ]
+    project.history.undo("Cas")
+    assert every_layer.shown(project, "aspects", "Ann") == before
+
+
+def test_work_that_returns_to_a_changed_or_removed_layer_is_not_hidden_in_silence(project, tmp_path):
+    every_layer.take_in(project, "Ann", every_layer.document("signs"))
+    annotator.define_layer(project, layer := annotator.new_layer("span", "span", ["PER", "ORG"]))
+    (handout,) = annotator.hand_out(project, tmp_path / "out", annotator.Division(["Bob"]))
+    with annotator.Project(handout.path) as copy:
+        every_layer.take_in(copy, "Bob", every_layer.document("span"))
+    annotator.define_layer(project, annotator.new_layer("span", "chain"))
+    with pytest.raises(annotator.AnnotatorError, match="as a span layer, but another copy has a chain"):
+        annotator.merge(project, [handout.path])
+    assert project.annotators() == ["Ann"]
+    annotator.remove_layer(project, "span")
+    assert "On removed layers: 2" in annotator.merge(project, [handout.path]).summary()
+    annotator.define_layer(project, layer)
+    assert len(every_layer.shown(project, "span", "Bob")) == 2

@@ -15,6 +15,7 @@ from annotator.core.progress import Progress, silent
 from annotator.core.relabelling import renamed
 from annotator.core.schema import Group, Layer, builtin_layers, is_reserved
 from annotator.core.wording import counted
+from annotator.store.doubles import without_doubles
 from annotator.store.history import Change, Command
 from annotator.store.project import Project, definition_change
 
@@ -60,6 +61,18 @@ def _require_wholes(layer: Layer, documents: Sequence[Document]) -> None:
                     f"{item.start}. Nothing was imported. "
                     "Rename the layer in the files, or use another project."
                 )
+
+
+def require_shape(project: Project, made_on: Layer, source: object) -> None:
+    """After a merge. Work on a layer of one shape cannot be shown on one of another."""
+    now = project.layers().get(made_on.name)
+    grown = made_on.shape == "span" and now and now.shape in ("link", "predicate")
+    if now and now.shape != made_on.shape and not grown:
+        raise AnnotatorError(
+            f"{source} has work on “{made_on.name}” as a {SHAPES[made_on.shape]} layer, but another copy has a "
+            f"{SHAPES[now.shape]} layer of that name. Nothing was merged. Give both the same shape, or export "
+            "one, rename its layer in the file and import that."
+        )
 
 
 def _alike(layer: Layer, other: Layer) -> Layer:
@@ -135,7 +148,7 @@ def _renaming(project: Project, layer: Layer, renames: Renames) -> tuple[list[Ch
                 Change(record, "item", uid, changed, layer.name, position, revision, None, owner, exported)
             )
             count += item.status == "accepted" and changed.label != item.label
-    return changes, count
+    return without_doubles(project, layer.name, changes) if count else changes, count
 
 
 def _reported(changes: list[Change], message: str, progress: Progress) -> Iterator[Change]:

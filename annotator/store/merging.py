@@ -1,20 +1,21 @@
 """Other copies of a project into this one, in one command."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from annotator.core.errors import AnnotatorError
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
+from annotator.core.schema import Layer, is_reserved
 from annotator.core.spans import Span, covers, union
 from annotator.core.wording import counted
-from annotator.store.defining import follow_renames
+from annotator.store.defining import follow_renames, has_work, require_shape
 from annotator.store.exchange import Copy, unsound
 from annotator.store.handouts import with_source
 from annotator.store.history import Command
-from annotator.store.project import Entry, Project
+from annotator.store.project import DEFINITION, Entry, Project
 from annotator.store.reconciling import OTHER_TEXT, Family, reconcile
 from annotator.store.rows import Row, Variant, newest, read_rows
 
@@ -37,6 +38,7 @@ class Merged:
     """Decisions in sentences that were adjudicated without them."""
     mends: int = 0
     """Changes to texts that were made or taken back."""
+    on_removed_layers: int = 0
 
     def summary(self) -> str:
         news = [f"{counted(count, 'decision')} by {name}" for name, count in sorted(self.decisions.items())]
@@ -49,6 +51,8 @@ class Merged:
         ]
         if self.out_of_sight:
             lines.append(f"On removed documents: {self.out_of_sight:,}. Import those again to see them.")
+        if self.on_removed_layers:
+            lines.append(f"On removed layers: {self.on_removed_layers:,}. Define those again to see them.")
         if self.after_gold:
             lines.append(f"In adjudicated sentences: {self.after_gold:,}. Adjudicate shows any that differ.")
         if self.clashes:
@@ -74,6 +78,7 @@ def merge_copies(
     families: dict[Family, list[Row]] = {}
     with project.db.transaction():
         before = {entry.uid for entry in project.entries()}
+        in_use = list(_layers_in_use(project, copies))
         for copy in copies:
             _add_texts(project, copy)
             for row in copy.rows:
@@ -89,15 +94,32 @@ def merge_copies(
         what = f"“{copies[0].path.name}”" if len(copies) == 1 else counted(len(copies), "file")
         pairs = _with_text_clashes(project, pairs, copies)
         project.history.adopt(annotator, Command(f"Merge {what}"), pairs)
+        for layer, source in in_use:
+            require_shape(project, layer, source)
         follow_renames(project, annotator, {row.layer for _, row in pairs})
-    present = {entry.uid for entry in project.entries()}
+    present, layers = {entry.uid for entry in project.entries()}, project.layers()
     decided = [row for was, row in pairs if row.kind == "item" and _is_news(was, row)]
     return Merged(
         *(len(pairs), len(present - before), dict(Counter(row.annotator for row in decided))),
         *(sum(row.document not in present for row in decided), count_clashes(project)),
         after_gold=_count_in_gold(project, decided, {row.id for _, row in pairs}),
         mends=sum(row.kind == "mend" and _is_news(was, row) for was, row in pairs),
+        on_removed_layers=sum(
+            not (row.layer in layers or is_reserved(row.layer)) for row in decided if row.body
+        ),
     )
+
+
+def _layers_in_use(project: Project, copies: Sequence[Copy]) -> Iterator[tuple[Layer, object]]:
+    """The own layers that hold work, as each copy has defined them."""
+    yield from (
+        (each, project.path) for each in project.own_layers().values() if has_work(project, each.name)
+    )
+    for copy in copies:
+        worked_on = {row.layer for row in copy.rows if row.kind == "item" and row.body}
+        for row in copy.rows:
+            if row.id == DEFINITION + row.layer and row.body and row.layer in worked_on:
+                yield project.decode(row.body, Layer), copy.path
 
 
 def _count_in_gold(project: Project, decided: list[Row], arrived: set[str]) -> int:
