@@ -46,11 +46,11 @@ def work(layer, *, differs=False):
         "discourse": [at(f"😀 Kim sold {CAFE},", "nucleus"), at(reason, either("S-cause", "S-condition"))],
         "span": [at("Kim", "PER"), at(CAFE, either("ORG", "LOC"))],
         "relation": [
-            at("Kim", "PER", links=[{"target": "sold", "label": either("sells", "buys")}]),
+            at("Kim", "PER", links=[{"target": "sold", "label": either("parts with", "buys")}]),
             at(CAFE, "ORG", id="sold"),
         ],
         "chain": chains,
-        "document": [{"label": either("trade", "weather")}],
+        "document": [{"label": either("trade: <b>", "weather")}],
     }[layer]
 
 

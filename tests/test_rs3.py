@@ -107,3 +107,11 @@ def test_a_tree_thousands_deep_is_read(command, tmp_path):
 def test_a_faulty_file_is_named_with_its_fault(command, tmp_path, old, new, message):
     (tmp_path / "bad.rs3").write_text(FILE.replace(old, new), encoding="utf-8")
     assert message in command("convert", "bad.rs3", "--format", "jsonl", "-o", "out.jsonl", fails=True)
+
+
+def test_a_tree_above_the_sentences_that_has_to_be_completed_is_listed(command, tmp_path):
+    read = converted(command, tmp_path, FILE)
+    assert "regrouped" not in command("convert", "night.jsonl", "--format", "rs3", "-o", "whole.rs3")
+    del read["layers"]["discourse-above"][-1]
+    path = write_jsonl(tmp_path / "part.jsonl", read)
+    assert "regrouped" in command("convert", path, "--format", "rs3", "-o", "part.rs3")

@@ -163,6 +163,23 @@ def test_suggestions_stay_suggestions_and_unreviewed_text_unreviewed(project, tm
             assert all(end <= LAST[0] for _, end in other.reviewed(other.entries()[0].uid, layer, "Ann"))
 
 
+def test_words_are_mended_by_key_and_accepting_clears_the_flag(user, layer):
+    user.open(document(layer), layer=layer)
+    user.press("Ctrl+F")
+    user.type("because" if layer in ("signs", "clauses") else "teh")
+    user.press("Esc", "F4")
+    if layer == "document":
+        assert "on another layer" in user.window.message.text()
+        return
+    user.type("since")
+    user.press("Return")
+    user.settle()
+    assert annotator.list_flagged(user.session.project, "first")
+    user.press("F9", "Return")
+    assert not annotator.list_flagged(user.session.project, "first")
+    assert any("since" in line[0] for line in shown(user.session.project, layer, "first"))
+
+
 def test_decisions_by_key_are_ones_own_and_outlast_an_export_a_mend_and_a_restart(user, layer):
     user.open(*(half_done(layer, id) for id in ("d1", "d2")), layer=layer)
 

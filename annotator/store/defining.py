@@ -69,9 +69,9 @@ def require_shape(project: Project, made_on: Layer, source: object) -> None:
     grown = made_on.shape == "span" and now and now.shape in ("link", "predicate")
     if now and now.shape != made_on.shape and not grown:
         raise AnnotatorError(
-            f"{source} has work on “{made_on.name}” as a {SHAPES[made_on.shape]} layer, but another copy has a "
-            f"{SHAPES[now.shape]} layer of that name. Nothing was merged. Give both the same shape, or export "
-            "one, rename its layer in the file and import that."
+            f"{source} has work on “{made_on.name}” as a {SHAPES[made_on.shape]} layer, but another copy "
+            f"has a {SHAPES[now.shape]} layer of that name. Nothing was merged. Give both the same shape, or "
+            "export one, rename its layer in the file and import that."
         )
 
 

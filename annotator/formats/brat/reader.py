@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from annotator.core.definitions import combined, infer_layer
 from annotator.core.documents import Document
 from annotator.core.errors import InputError
+from annotator.core.items import Item
+from annotator.core.schema import Layer
 from annotator.formats import sidecars
 from annotator.formats.brat import collection
 from annotator.formats.brat.layers_in import read_layers
 from annotator.formats.brat.offsets import settle
-from annotator.formats.brat.scheme import SPANS
+from annotator.formats.brat.scheme import SPANS, as_type
 from annotator.formats.brat.standoff import parse
 from annotator.formats.bundles import sibling
 from annotator.formats.files import decoded, read_bytes
@@ -43,6 +45,7 @@ def read(path: Path, id: str = "") -> Iterator[Document]:
             document, id=ours.id, lang=ours.lang, name=ours.name, meta=ours.meta, definitions=ours.definitions
         )
         for name in (name for name in layers if name in ours.definitions):
+            layers[name] = _respelt(layers[name], ours.definitions[name])
             if ours.definitions[name].shape == "document":  # Its span lost the line breaks at its edges.
                 layers[name] = [replace(item, fragments=(whole,)) for item in layers[name]]
     else:
@@ -55,6 +58,13 @@ def read(path: Path, id: str = "") -> Iterator[Document]:
             found = infer_layer(SPANS, layers.get(SPANS, []))
             document.definitions = {SPANS: combined(_configured_spans(*texts), found)}
     yield replace(document, layers={name: [] for name in document.reviewed} | layers)
+
+
+def _respelt(items: list[Item], layer: Layer) -> list[Item]:
+    """brat has no spaces or colons in its types, so those labels went out with underscores."""
+    listed = [*layer.labels, *layer.link_labels]
+    names = {as_type(name): name for name in listed} | {name: name for name in listed}
+    return [replace(item, label=names.get(item.label, item.label)) for item in items]
 
 
 def _configuration(path: Path) -> str:

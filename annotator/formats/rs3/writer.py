@@ -99,10 +99,9 @@ class _File:
         sentences = iter(self._trees)
         if above := document.layers.get(ABOVE):
             whole = tree_over([tree.span for tree in self._trees], above)
-            if not {(node.span, node.label) for node in whole.walk()} >= {
-                (each.span, each.label) for each in above
-            }:
-                self._losses.add("Above the sentences, spans that no longer made a tree were regrouped.")
+            written = {(node.span, node.label) for node in whole.stored()}
+            if written != {(each.span, each.label) for each in above}:
+                self._losses.add("Above the sentences, spans that made no whole tree were regrouped.")
             self._add_above(whole, sentences)
         else:
             for tree in sentences:

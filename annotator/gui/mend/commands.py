@@ -23,6 +23,9 @@ def _on_the_selection(command: Callable[[ProjectView, Sheet, Span], None]) -> Ca
         if not (session.sheet and fragments and view.annotate.canvas.isVisible()):
             session.said.emit("First select the words in Annotate.")
             return
+        if view.annotate.editor.focus.is_whole:  # One key would replace the whole text.
+            session.said.emit("This layer labels whole documents. Select the words on another layer.")
+            return
         session.leaving.emit()
         view.annotate.canvas.reveal(fragments[0][0])
         try:
