@@ -27,6 +27,7 @@ from annotator.store.project import Entry, Project
 from annotator.store.reading import as_document, pooled_document
 from annotator.store.rewrites import DECISIONS, WORDING_LAYERS
 from annotator.store.sheet import Sheet
+from annotator.store.verdicts import judged_layers
 
 Confirm = Callable[[list[str]], object]
 """Gets the notes on what was left out while the destination is still untouched. False leaves it so."""
@@ -61,7 +62,7 @@ def write(
         suggestions = entry.holds != "vectors"
     if entry.holds == "text":
         return entry.write(documents, path)
-    standing = list(_standing(_without_wordings(documents, notes), suggestions, notes))
+    standing = list(_standing(_without_wordings(documents, entry, notes), suggestions, notes))
     if entry.holds == "vectors":
         return (
             export_vectors(standing, partial(_parsed, progress=progress), path, entry, layer, suggestions)
@@ -213,16 +214,18 @@ def _with_suggestions(documents: Iterable[Document], wanted: list[str]) -> Itera
             yield from run
 
 
-def _without_wordings(documents: Iterable[Document], notes: list[str]) -> Iterator[Document]:
+def _without_wordings(documents: Iterable[Document], format: Format, notes: list[str]) -> Iterator[Document]:
     """In a format for annotations they would be whole sentences without a label, and nothing else."""
-    found = False
+    labelled = [name for name, each in judged_layers().items() if each.labels and format.holds == "rows"]
+    unfit, found = set(WORDING_LAYERS).difference(labelled), False
     for document in documents:
-        layers = {name: items for name, items in document.layers.items() if name not in WORDING_LAYERS}
-        found |= any(document.layers.get(name) for name in WORDING_LAYERS)
+        layers = {name: items for name, items in document.layers.items() if name not in unfit}
+        found |= any(document.layers.get(name) for name in unfit)
         yield replace(document, layers=layers)
     if found:
+        judged = "readability" if labelled else "readability or sentiment"
         notes.append(
-            "Left out: simplified wordings, ratings and judgements of readability, which JSON Lines holds."
+            f"Left out: simplified wordings, ratings and judgements of {judged}, which JSON Lines holds."
         )
 
 

@@ -21,6 +21,7 @@ from annotator.store.history import Change, Command
 from annotator.store.homecoming import Homes, as_imported, carried, new_mends
 from annotator.store.joining import Joining, Tallies
 from annotator.store.project import Entry, Project, tree_id
+from annotator.store.verdicts import judged_layers, verdict_among
 
 
 @dataclass
@@ -121,7 +122,7 @@ def _changes(
         yield from _trees(project, entry, document, report)
     for layer in document.layers.keys() | document.reviewed.keys():
         schema = project.layers().get(layer)
-        items = in_reading_order(_fitted(document.layers.get(layer, []), schema, document))
+        items = in_reading_order(_fitted(document, layer, schema))
         own = _owned(items, schema)
         joining = Joining(project, entry, document, layer, owner, report)
         yield from joining.changes([item for item in items if item.id in own])
@@ -132,10 +133,13 @@ def _count_decided(document: Document) -> int:
     return sum(item.status == "accepted" for items in document.layers.values() for item in items)
 
 
-def _fitted(items: list[Item], layer: Layer | None, document: Document) -> list[Item]:
-    """Under the labels' present names, and with a document's label over its whole text."""
+def _fitted(document: Document, name: str, layer: Layer | None) -> list[Item]:
+    """Under the labels' present names, and with a document's label or verdict over its whole text."""
+    items, whole = document.layers.get(name, []), ((0, len(document.text)),)
     if layer and layer.shape == "document":
-        items = [replace(item, fragments=((0, len(document.text)),)) for item in items]
+        items = [replace(item, fragments=whole) for item in items]
+    elif name in judged_layers() and (verdict := verdict_among(items, document.text, name)):
+        items = [replace(item, fragments=whole) if item is verdict else item for item in items]
     return [up_to_date(item, layer) for item in items] if layer and any(layer.renamed) else items
 
 

@@ -120,14 +120,20 @@ def next_flag(view: ProjectView) -> None:
     first = uids.index(session.sheet.entry.uid) if session.sheet else 0
     here = (editor.focus.fragments or ((editor.origin, 0),), editor.layer.name, editor.focus.place[0])
     find = partial(flags.in_document, session.project, annotator=session.annotator)
+    others = False
     for count, uid in enumerate([*uids[first:], *uids[: first + 1]]):
         for flag in find(uid):
-            if not flag.is_gone and (count or (flag.place[1], flag.layer, flag.place[0]) > here):
+            if flag.is_gone or flag.layer not in session.definitions:  # It cannot be shown in the text.
+                others = True
+            elif count or (flag.place[1], flag.layer, flag.place[0]) > here:
                 lead = lead_to(flag)
                 session.go_to(uid, lead.layer, lead.place)
                 session.said.emit(f"{lead.caption}. Accept it to clear the flag.")
                 return
-    session.said.emit("None of your annotations is on mended words.")
+    if others:
+        list_mends(view)
+    else:
+        session.said.emit("None of your annotations is on mended words.")
 
 
 def list_mends(view: ProjectView) -> None:
