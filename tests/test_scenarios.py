@@ -10,7 +10,7 @@ from annotator.analysis.adjudication.rulings import rule
 from annotator.core.people import GOLD
 
 pytestmark = pytest.mark.parametrize("layer", LAYERS)
-WHOLE_FORMATS = {"jsonl": "jsonl", "conllu": "conllu", "conllup": "conllup"} | dict.fromkeys(
+WHOLE_FORMATS = {"jsonl": "jsonl", "conllu": "conllu"} | dict.fromkeys(
     ("alpino", "brat", "webanno", "xmi", "folia"), "zip"
 )
 

@@ -76,7 +76,7 @@ def read_open(path: Path, name: str) -> Iterator[Document]:
         _attribute(style, "name")
         for style in root.iterfind("{*}automatic-styles/{*}style")
         for properties in style.iterfind("{*}text-properties")
-        if any(key.endswith("}display") and value == "none" for key, value in properties.items())
+        if any(str(key).endswith("}display") and value == "none" for key, value in properties.items())
     }
 
     def role(element: etree._Element) -> Role | str:
