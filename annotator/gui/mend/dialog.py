@@ -7,15 +7,15 @@ from PySide6.QtGui import QKeySequence, QShortcut, QTextCharFormat
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QTabWidget, QWidget
 
 from annotator.core.mends import Revision, words_at
+from annotator.core.wording import quoted
 from annotator.formats.files import destination, writing
 from annotator.gui.cases import CaseList, Lead
-from annotator.gui.choosing import choose_new_file
+from annotator.gui.choosing import save_as
 from annotator.gui.session import Session
 from annotator.gui.theme import SERIF, colour
-from annotator.gui.widgets import ask_to_confirm, button, column, configured, frame, guarded, label, row
+from annotator.gui.widgets import button, column, configured, frame, guarded, label, row
 from annotator.store import flags, mending
 from annotator.store.flags import Flag, Made
-from annotator.store.mending import quoted
 
 _AROUND = 15_000
 """So many characters of the original show on either side of the place."""
@@ -24,7 +24,9 @@ _AROUND = 15_000
 def lead_to(flag: Flag) -> Lead:
     what = f"{flag.item.label} on {flag.layer}" if flag.item.label else flag.layer.capitalize()
     fate = ", which was deleted" if flag.is_gone else ""
-    return Lead(flag.document, flag.layer, flag.place, f"{what} was on {quoted(flag.was)}{fate}")
+    return Lead(
+        flag.document, flag.layer, flag.place, f"{what} was on {quoted(flag.was)}{fate}", [flag.item.label]
+    )
 
 
 def _lead_to_mend(uid: str, text: str, made: Made) -> Lead:
@@ -159,13 +161,7 @@ class MendsDialog(QDialog):
 
     def _ask_where(self) -> None:
         proposal = self._session.project.path.with_name("original.txt")
-        choose_new_file(self, "Save the original text", proposal, self._save_unless_there)
-
-    def _save_unless_there(self, path: Path) -> None:
-        if path.exists():
-            ask_to_confirm(self, f"{path.name} exists already.", "Replace it", lambda: self._save(path))
-        else:
-            self._save(path)
+        save_as(self, "Save the original text", proposal, self._save)
 
     def _save(self, path: Path) -> None:
         if sheet := self._session.sheet:
