@@ -70,7 +70,9 @@ def check(program: Path, folder: Path) -> None:
         output = entry.name + entry.suffixes[0]
         options = ["--annotator", "A", *(["--layer", "signs"] if entry.holds == "vectors" else [])]
         run("export", "work.annotator", "--format", entry.name, "-o", output, *options)
-        if entry.reader:
+        if entry.name == "csv-texts" or (
+            entry.reader and entry.name != "csv"
+        ):  # Only texts come back from CSV.
             run("convert", output, "--format", "jsonl", "-o", "back.jsonl")
 
 

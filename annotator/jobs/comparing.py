@@ -13,7 +13,6 @@ from annotator.core.schema import Layer, builtin_layers, derived_layers
 from annotator.formats.files import Location, destination, writing
 from annotator.formats.spreadsheets import in_columns, write_spreadsheet
 from annotator.jobs.garbage import collecting_seldom
-from annotator.jobs.messages import Compare
 from annotator.store.assessments import PAIRS
 from annotator.store.models import active_model
 from annotator.store.project import Project
@@ -132,12 +131,9 @@ def write_agreement(project: Project, report: Agreement, path: Location) -> None
         stream.write(as_html(report, project.path.stem, texts))
 
 
-def compare(project: Project, request: Compare, progress: Progress) -> Agreement | None:
-    """For the worker."""
-    if request.output:
-        destination(request.output, *REPORT_SUFFIXES)
-    report = measure_agreement(project, request.layer, request.annotators, progress)
-    if not request.output:
-        return report
-    write_agreement(project, report, request.output)
-    return None
+def save_agreement(
+    project: Project, layer: str, annotators: list[str], path: Location, progress: Progress
+) -> None:
+    """Measure and write, as a job of the window."""
+    destination(path, *REPORT_SUFFIXES)
+    write_agreement(project, measure_agreement(project, layer, annotators, progress), path)

@@ -17,14 +17,6 @@ class Analyse(Request):
     tasks: list[Task]
 
 
-class Compare(Request):
-    project: str
-    layer: str
-    annotators: list[str]
-    output: str = ""
-    """A file for the report, which is then not sent back."""
-
-
 class Call(Request):
     """Any function in `jobs` that takes a project, these arguments and `progress`."""
 
@@ -48,7 +40,7 @@ class InstallLexicon(Request):
     lang: str
 
 
-AnyRequest = Analyse | Compare | Call | InstallPipelines | InstallFrames | InstallLexicon
+AnyRequest = Analyse | Call | InstallPipelines | InstallFrames | InstallLexicon
 
 
 class Progressed(Struct, tag=True):

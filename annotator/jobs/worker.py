@@ -41,18 +41,13 @@ def perform(request: messages.AnyRequest, progress: Progress) -> object:
             from annotator.formats.lexicons import install_lexicon
 
             return install_lexicon(lexicon, lang)[1]
-    with Project(request.project) as project:
-        match request:
-            case messages.Call(_, name, arguments):
-                module, function = name.split(":")
-                job = getattr(import_module(f"annotator.jobs.{module}"), function)
-                kinds = {key: _AS_JSON.get(kind, kind) for key, kind in get_type_hints(job).items()}
-                typed = {key: msgspec.convert(value, kinds[key]) for key, value in arguments.items()}
+        case messages.Call(path, name, arguments):
+            module, function = name.split(":")
+            job = getattr(import_module(f"annotator.jobs.{module}"), function)
+            kinds = {key: _AS_JSON.get(kind, kind) for key, kind in get_type_hints(job).items()}
+            typed = {key: msgspec.convert(value, kinds[key]) for key, value in arguments.items()}
+            with Project(path) as project:
                 return job(project, **typed, progress=progress)
-            case messages.Compare():
-                from annotator.jobs.comparing import compare
-
-                return compare(project, request, progress)
 
 
 def main() -> None:

@@ -154,16 +154,16 @@ class Page(Workspace):
         self._set_busy(True)
         self.meter.report("Comparing", 0)
         self.worker.ask(
-            self._request(),
+            self._request("measure_agreement"),
             Agreement,
             self._show,
             lambda failure: self._fail(failure.message),
             self.meter.report,
         )
 
-    def _request(self, output: str = "") -> messages.Compare:
-        project = str(self.session.project.path.absolute())
-        return messages.Compare(project, self.layer.currentData(), self._compared(), output)
+    def _request(self, job: str, **more: str) -> messages.Call:
+        layer, people = self.layer.currentData(), self._compared()
+        return self.session.call(f"comparing:{job}", layer=layer, annotators=people, **more)
 
     def _too_few(self, layer: str) -> str:
         if len(self._reviewers) > 1:
@@ -227,6 +227,12 @@ class Page(Workspace):
 
         def write(path: Path) -> None:
             saved = partial(self.session.said.emit, f"Saved the report as {path}.")
-            Job(self, "Writing the report", self._request(str(path)), None, lambda _: saved())
+            Job(
+                self,
+                "Writing the report",
+                self._request("save_agreement", path=str(path)),
+                None,
+                lambda _: saved(),
+            )
 
         save_as(self, "Save the report", self.session.beside_project(f"{layer}-agreement{suffix}"), write)
