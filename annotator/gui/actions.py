@@ -166,7 +166,10 @@ _BASIC: Menus = {
         ],
     ],
     "View": [
-        [Spec("palette", "Find a command…", ("Ctrl+K",)), Spec("tour", "Tour of the sample project")],
+        [
+            Spec("palette", "Find a command…", ("Ctrl+K",)),
+            Spec("tour", "Tour of the sample: next stop", ("Shift+F1",)),
+        ],
         [
             Spec("annotate", "Annotate workspace", ("Ctrl+1",)),
             Spec("simplify", "Simplify workspace", ("Ctrl+2",)),

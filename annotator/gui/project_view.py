@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from annotator.core.documents import Document
@@ -21,6 +21,7 @@ from annotator.gui.session import Session
 from annotator.gui.settings import Settings
 from annotator.gui.tabs import WorkspaceTabs
 from annotator.gui.teamwork import Teamwork
+from annotator.gui.theme import font
 from annotator.gui.tour import Tour, can_tour
 from annotator.gui.widgets import (
     Elided,
@@ -68,6 +69,7 @@ class ProjectView(QWidget):
         self._stack.addWidget(self._invitation)
         title = Elided("strong")
         configured(title, text=project.path.stem, toolTip=tip(str(project.path)))
+        title.setMaximumWidth(QFontMetrics(font(15, bold=True)).horizontalAdvance(title.text()) + 8)
         self.person, people = button("", look="menu"), QMenu(self)
         self.person.setAccessibleName("Who is annotating")
         self.person.setMenu(people)
@@ -78,11 +80,10 @@ class ProjectView(QWidget):
                 spacing=4,
             )
         )
-        self._guide = button("Tour", actions["tour"].trigger, "quiet")
-        sides = (
-            frame(row(title, self._guide, team.guidelines, team.clashes, spacing=4, grow=title)),
-            frame(row(None, self._files, team.blind, self.person, spacing=4)),
-        )
+        self._guide = button("Tour", self.tour.resume, "quiet")
+        left = row(title, self._guide, team.guidelines, team.clashes, spacing=4, grow=title)
+        left.addStretch()
+        sides = frame(left), frame(row(None, self._files, team.blind, self.person, spacing=4))
         bar = row(sides[0], self.tabs, sides[1], margins=(14, 3, 12, 0))
         for side in sides:
             bar.setStretchFactor(side, 1)
@@ -158,7 +159,7 @@ class ProjectView(QWidget):
             "redo": self.session.redo,
             "export": self._export,
             "next_panel": self.focusNextChild,  # Where Tab means something else.
-            **({"tour": self.tour.resume} if self._guide.isVisibleTo(self) else {}),
+            **({"tour": self.tour.go_on} if self._guide.isVisibleTo(self) else {}),
             **({} if self.session.is_blind else {"annotator": self._ask_name}),
             **{name: partial(self._enter, name) for name in self._offered()},
             **{name: partial(self._call, spec.calls) for name, spec in SPECS.items() if spec.calls},

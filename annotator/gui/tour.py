@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QFrame
 
 from annotator.gui.actions import SPECS, Actions
-from annotator.gui.widgets import button, label, row
+from annotator.gui.widgets import button, label, row, tip
 
 if TYPE_CHECKING:
     from annotator.gui.project_view import ProjectView
@@ -114,7 +114,7 @@ class Tour(QFrame):
         self._view, self._actions, self._number = view, actions, 0
         self.title, self.advice = label(look="strong"), label(wrap=True)
         self.back = button("Back", lambda: self.visit(STOPS[self._number - 1]), "quiet")
-        self.onward = button("Next", lambda: self.visit(STOPS[self._number + 1]), "primary")
+        self.onward = button("Next", self.go_on, "primary")
         self.end = button("End the tour", self._end, "quiet")
         parts = self.title, 6, self.advice, self.end, self.back, self.onward
         self.setLayout(row(*parts, margins=(14, 5, 12, 5), spacing=6, grow=self.advice))
@@ -122,6 +122,15 @@ class Tour(QFrame):
 
     def resume(self) -> None:
         self.visit(STOPS[self._number])
+
+    def go_on(self) -> None:
+        if self.isHidden():
+            self.resume()
+        elif self._number + 1 < len(STOPS):
+            self.visit(STOPS[self._number + 1])
+        else:
+            self._number = 0
+            self._end()
 
     def visit(self, stop: Stop) -> None:
         view, self._number = self._view, STOPS.index(stop)
@@ -131,7 +140,8 @@ class Tour(QFrame):
         keys = {name: self._actions.key(name) or f"“{spec.title}”" for name, spec in SPECS.items()}
         self.advice.setText(stop.advice.format_map(keys))
         self.back.setEnabled(stop is not STOPS[0])
-        self.onward.setEnabled(stop is not STOPS[-1])
+        self.onward.setText("Done" if stop is STOPS[-1] else "Next")
+        self.onward.setToolTip(tip(keys["tour"]))
         self.show()
         view.annotate.use_layer(stop.layer)
         if uid := _uid(view.session, stop.document):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from html import escape
+from itertools import pairwise
 from typing import ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -212,10 +213,12 @@ def three_panels(left: QWidget, centre: QWidget, right: QWidget) -> QVBoxLayout:
 
 def tab_after(anchor: QWidget, part: QWidget) -> None:
     """Qt puts whatever is made later at the very end of the way that Tab goes."""
-    for each in part.findChildren(QWidget):
-        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is anchor.window():
-            QWidget.setTabOrder(anchor, each)
-            anchor = each
+    stops, each = [anchor], anchor
+    while (each := each.nextInFocusChain() or anchor) is not anchor:
+        if part.isAncestorOf(each) and each.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            stops.append(each)
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
 
 
 def table(name: str, *headings: str) -> QTreeWidget:
