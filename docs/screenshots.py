@@ -43,6 +43,7 @@ def settle(view: ProjectView) -> None:
 
 def save(window: Window, path: Path) -> None:
     """In 256 colours, which is a third of the size."""
+    window.show_hints()
     window.grab().save(str(path))
     with Image.open(path) as picture:
         small = picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3)

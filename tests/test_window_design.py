@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLabel, QPushButton, QVBoxLayout
 
 from annotator.analysis.search.query import Query
+from annotator.gui.hints import hint_line
 from annotator.gui.tour import STOPS
 from annotator.gui.worker import Worker
 from annotator.gui.workspaces import WORKSPACES
@@ -49,6 +50,8 @@ def test_every_workspace_and_dialog(cramped):
     for layer in user.session.layers:
         user.workspace.use_layer(layer)
         user.press("Ctrl+Right")
+        if user.window.commands["summary"].isEnabled():
+            user.window.commands["summary"].trigger()
         check(user, layer)
     view.show_workspace("search").search(Query(layer="own"))
     for number, name in enumerate(WORKSPACES, 1):
@@ -85,7 +88,7 @@ def test_the_arrows_go_through_the_workspaces_and_f6_leaves_the_text(user):
     user.press("Right", "Left", "Right")
     assert view.page is view.pages["simplify"] and view.tabs.hasFocus()
     user.press("Ctrl+2")
-    assert view.page.text.columns.hasFocus() and ("edit_wording", "edit") in view.hints()
+    assert view.page.text.columns.hasFocus() and "W  edit" in hint_line(user.window.commands, view.hints())
     user.press("F6")
     assert isinstance(QApplication.focusWidget(), QPushButton)
 
@@ -104,7 +107,7 @@ def test_the_tour_leads_to_every_layer_and_workspace(user):
     assert all(stop.advice.format_map(user.window.commands) for stop in STOPS)
     user.push(view.tour.end)
     assert not view.tour.isVisible() and user.canvas.hasFocus()
-    user.run("tour of the sample")
-    assert view.tour.isVisible()
+    user.press("Shift+F1", "Shift+F1")
+    assert view.tour.isVisible() and view.page is view.pages["simplify"]
     user.run("work blind")
     assert not view.tour.isVisible() and not user.window.commands["tour"].isEnabled()

@@ -73,7 +73,7 @@ class Window(QMainWindow):
         self.statusBar().addWidget(self.message, 1)
         self.statusBar().addPermanentWidget(self.activity)
         self._quiet = QTimer(self, singleShot=True, interval=8000)
-        self._quiet.timeout.connect(self._show_hints)
+        self._quiet.timeout.connect(self.show_hints)
         self.banner.cleared.connect(lambda: self.view and self.view.feed.resume())
         self.commands.edit_menu.aboutToShow.connect(self._name_undo)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
@@ -163,13 +163,13 @@ class Window(QMainWindow):
             handlers | ({"close": self._show_welcome, **self.view.handlers()} if self.view else {})
         )
         if not self._quiet.isActive():
-            self._show_hints()
+            self.show_hints()
 
     def say(self, message: str) -> None:
         self.message.setText(message)
         self._quiet.start()
 
-    def _show_hints(self) -> None:
+    def show_hints(self) -> None:
         self.message.setText(hint_line(self.commands, self.view.hints() if self.view else _HINTS))
 
     def _find_command(self) -> None:
@@ -181,7 +181,7 @@ class Window(QMainWindow):
         from annotator.gui.keys import KeysDialog
 
         dialog = KeysDialog(self, self.commands)
-        dialog.finished.connect(self._show_hints)
+        dialog.finished.connect(self.show_hints)
         dialog.open()
 
     def _name_undo(self) -> None:

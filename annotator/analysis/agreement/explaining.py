@@ -184,7 +184,8 @@ def _on_kappa(estimates: dict[str, Estimate], counts: Counts, given: Counter[str
         yield f"The interval reaches from {band(kappa.low)} to {band(kappa.high)}."
     label, count = given.most_common(1)[0]
     if (share := count / given.total()) > 0.75 and counts.agreed < counts.cases:
-        yield f"{label} makes up {percent(share)} of the labels, which drags kappa down. {raw}"
+        named = f"“{label}”" if label[:1].islower() else label  # Or it would not read as a name.
+        yield f"{named} makes up {percent(share)} of the labels, which drags kappa down. {raw}"
     elif counts.marked_by_one > max(2 * counts.labelled_differently, counts.cases / 10):
         yield f"They differ mostly on what to mark. Kappa is strict about that: {_NO_CREDIT}."
 

@@ -76,6 +76,7 @@ class Inspector(QWidget):
         self.guide.setAlignment(Qt.AlignmentFlag.AlignTop)
         guide = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         guide.setWidget(self.guide)
+        self.guide.setContentsMargins(0, 0, 6, 0)
         self.guide.setAutoFillBackground(False)
         guide.viewport().setAutoFillBackground(False)
         self._card = card = frame(column(guide, margins=(10, 8, 2, 8)), "card")

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
     QSplitter,
-    QStackedWidget,
 )
 
 from annotator.core.items import Place
@@ -22,7 +21,6 @@ from annotator.gui.annotate.entity_choices import EntityChooser
 from annotator.gui.annotate.find import FindBar
 from annotator.gui.annotate.header import Header
 from annotator.gui.annotate.inspector import Inspector
-from annotator.gui.annotate.invitation import invitation
 from annotator.gui.annotate.opinion_choices import OpinionChooser
 from annotator.gui.annotate.own_choices import OwnChooser
 from annotator.gui.annotate.relating import Relating
@@ -80,10 +78,7 @@ class AnnotateWorkspace(Workspace):
         self._text.addWidget(self.sentence_panel)
         self._text.setStretchFactor(0, 1)
         self._text.setSizes([500, 190])
-        self.centre = QStackedWidget()
-        self.centre.addWidget(self._text)
-        self.centre.addWidget(invitation(actions))
-        self.setLayout(three_panels(self.side, self.centre, self.inspector))
+        self.setLayout(three_panels(self.side, self._text, self.inspector))
         self.setFocusProxy(canvas)
 
         canvas.addActions(actions.in_the_text)
@@ -121,8 +116,6 @@ class AnnotateWorkspace(Workspace):
 
     def _show_sheet(self) -> None:
         sheet = self.session.sheet
-        self.centre.setCurrentIndex(0 if sheet else 1)
-        self.inspector.setVisible(bool(sheet))
         self.canvas.set_text(*((sheet.text, sheet.passages) if sheet else ("", [])), self.bookmarks.top())
         self._apply_look()
         self._show_layers()
@@ -233,8 +226,6 @@ class AnnotateWorkspace(Workspace):
         return {name: partial(self._zoom, step) for name, step in steps.items()}
 
     def hints(self) -> Hints:
-        if not self.session.sheet:
-            return ("import", "add files"), ("paste", "paste a text")
         return (
             *(("next", "next"), ("accept", "accept"), ("reject", "reject")),
             *(("relate", "relate"), ("merge", "merge chains"), ("next_term", "next noun")),

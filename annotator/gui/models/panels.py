@@ -79,7 +79,7 @@ class History(QWidget):
         self.table = _figures(
             "Retrainings", "When", "Sentences", "Held back", "Starter", "Before", "After", ""
         )
-        self.table.setMinimumHeight(104)
+        self.table.setMinimumHeight(84)
         self.use = button("Use the selected model", lambda: self.wanted.emit(self.selected), "quiet")
         self._legend = legend = Elided("muted")
         self.setLayout(column(self.table, row(legend, self.use, grow=legend), spacing=2))

@@ -63,7 +63,7 @@ class _Legend(QWidget):
 def _dropdown(name: str, choices: dict[str, str], chosen: str) -> Dropdown:
     made = configured(choice_field(name, choices), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setCurrentIndex(made.findData(chosen))
-    made.setMinimumWidth(90)
+    made.setMinimumWidth(122)
     return made
 
 
