@@ -141,7 +141,7 @@ def test_undo_and_the_chart_lead_to_the_category_that_they_mean(user):
     assert (user.focus.item.label, user.focus.item.status) == ("Food-Quality", "suggested")
     user.run("Chart by")
     summary = user.workspace.side.summary
-    user.wait(lambda: summary.chart.rows)
+    user.wait(lambda: summary.chart.rows and not summary.census.is_counting)
     for category in ("Food-Prices", "Food-Quality"):
         user.click_row(summary.chart, [name for name, _ in summary.chart.rows].index(category))
         user.click_row(summary.cases, 0)
