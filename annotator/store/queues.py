@@ -1,4 +1,4 @@
-"""The entries of the review queue and of the doubts, as they go from a worker to the window."""
+"""What is left to look at: documents, the review queue and the doubts."""
 
 from msgspec import Struct
 
@@ -30,6 +30,13 @@ class Doubt(Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.document} {self.place} {self.wanted}"
+
+
+def has_reviewed(project: Project, uid: str, layer: str, annotator: str) -> bool:
+    """Any of a document. One look in the index, since a key may ask it of a thousand."""
+    query = """SELECT 1 FROM records INDEXED BY records_by_person WHERE document = ?
+    AND kind = 'review' AND layer = ? AND annotator = ? AND body IS NOT NULL LIMIT 1"""
+    return bool(project.db.value(query, uid, layer, annotator))
 
 
 def settled_doubts(project: Project, layer: str, annotator: str) -> set[str]:

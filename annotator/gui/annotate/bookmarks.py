@@ -62,8 +62,9 @@ class Bookmarks(QObject):
                 self._kept = bookmark
 
     def _last_here(self) -> Bookmark | None:
-        sheet = self._editor.session.sheet
-        return sheet and sheet.project.recall(f"place/{sheet.entry.uid}/{sheet.annotator}", Bookmark)
+        if not (sheet := self._editor.session.sheet):
+            return None
+        return sheet.project.recall(f"place/{sheet.entry.uid}/{sheet.annotator}", Bookmark)
 
     def top(self) -> int:
         """Where the page of the document that is shown was left."""

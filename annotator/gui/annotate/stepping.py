@@ -6,6 +6,7 @@ from itertools import chain
 from annotator.core.items import Item, Place, places, proposed_label, with_status
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, covers
+from annotator.store.queues import has_reviewed
 from annotator.store.sheet import Sheet
 
 Order = tuple[Span, str, Span]
@@ -21,8 +22,6 @@ def following_document(
     sheet: Sheet, layer: Layer, uids: list[str], direction: int, open_only: bool, wraps: bool
 ) -> str | None:
     """The next one or, with `open_only`, the next that the person has not reviewed."""
-    query = """SELECT document FROM records INDEXED BY records_by_person WHERE document = ?
-    AND kind = 'review' AND layer = ? AND annotator = ? AND body IS NOT NULL LIMIT 1"""
     uids = uids[::direction]
     here = uids.index(sheet.entry.uid)
     others = uids[here + 1 :] + (uids[:here] if wraps else [])
@@ -30,7 +29,7 @@ def following_document(
         (
             uid
             for uid in others
-            if not (open_only and sheet.project.db.value(query, uid, layer.name, sheet.annotator))
+            if not (open_only and has_reviewed(sheet.project, uid, layer.name, sheet.annotator))
         ),
         None,
     )

@@ -66,7 +66,7 @@ class Page(Workspace):
             self.experiments = ExperimentsPage(self.session)
             self._stack.addWidget(self.experiments)
         self._stack.setCurrentIndex(number)
-        self.setFocusProxy(self._stack.currentWidget())
+        self.setFocusProxy(self.experiments if number else self.page)
         if not self.tabs.hasFocus():
             self.setFocus()
 
