@@ -262,7 +262,7 @@ def test_any_document_survives(tmp_path_factory, module, document):
     path = tmp_path_factory.getbasetemp() / "any.conllu"
     assert module.write([document], path) == []
     assert all(line.count("\t") in (0, 9, 12) for line in path.read_text("utf-8").splitlines())
-    [back] = module.read(path)
+    [back] = conllu.read(path)
     for field in ("id", "text", "lang", "meta"):
         assert getattr(back, field) == getattr(document, field)
     for theirs, ours in zip(back.sentences, document.sentences, strict=True):
