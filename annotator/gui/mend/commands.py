@@ -127,7 +127,7 @@ def next_flag(view: ProjectView) -> None:
                 others = True
             elif count or (flag.place[1], flag.layer, flag.place[0]) > here:
                 lead = lead_to(flag)
-                session.go_to(uid, lead.layer, lead.place)
+                session.go_to(uid, lead.layer, lead.place, lead.labels)
                 session.said.emit(f"{lead.caption}. Accept it to clear the flag.")
                 return
     if others:
