@@ -78,7 +78,8 @@ def test_what_an_office_program_does_not_show_stays_out(text_of):
     assert text_of("a.odt", zipped({"content.xml": content})) == "Ann sold it."
 
 
-def test_paragraphs_of_a_pdf_run_on_over_pages(text_of, tmp_path, qapp):
+def test_paragraphs_of_a_pdf_run_on_over_pages(text_of, tmp_path, shared_window):
+    """In the window's font, Qt draws lines beyond the page and numbers close under the text."""
     paragraphs = [" ".join([PARAGRAPHS[1].replace("<b> &", "Bo and")] * (2 + n % 5)) for n in range(24)]
     save_pdf(tmp_path / "a.pdf", "".join(f"<p>{each}</p>" for each in paragraphs))
     assert len(pypdfium2.PdfDocument(tmp_path / "a.pdf")) > 2

@@ -59,7 +59,7 @@ def read(path: Path, name: str) -> Iterator[Document]:
             pages, scans = [], []
             for number, page in enumerate(pdf, 1):
                 with closing(page):
-                    pages.append(list(_lines(page.get_textpage())))
+                    pages.append(_shown(page))
                     if not pages[-1] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
                         scans.append(number)
     except pypdfium2.PdfiumError as error:
@@ -73,6 +73,13 @@ def read(path: Path, name: str) -> Iterator[Document]:
         warn(InputError.at(path, None, f"{problem} If that is a scan: {_OCR.replace('Have', 'have')}"))
     text = "\n".join(_paragraphs(_without_margins(pages)))
     yield document_of(path, name, _mended(text).split("\n"))
+
+
+def _shown(page: pypdfium2.PdfPage) -> list[_Line]:
+    """Some programs also draw the last line of the page before, beyond the edge."""
+    _, bottom, _, top = page.get_bbox()
+    lines = _lines(page.get_textpage())
+    return [line for line in lines if bottom - line.height <= line.bottom <= top or not line.height]
 
 
 def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
@@ -106,7 +113,11 @@ def _without_margins(pages: list[list[_Line]]) -> list[list[_Line]]:
         """The highest and the lowest line, where they stand apart from the rest."""
         ordered = sorted(page, key=lambda line: line.bottom)
         ends = (ordered[:2], ordered[:-3:-1]) if len(page) > 1 else ()
-        return {outer for outer, inner in ends if abs(outer.bottom - inner.bottom) > 1.7 * inner.height}
+        return {
+            outer
+            for outer, inner in ends
+            if abs(outer.bottom - inner.bottom) > (1.4 if outer.text.isdecimal() else 1.7) * inner.height
+        }
 
     def pattern(line: _Line) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), round(line.bottom)
