@@ -50,6 +50,18 @@ def give(user, *pairs):
         user.press(key)
 
 
+def test_enter_after_a_new_label_begins_the_next(user):
+    user.open(TEXT)
+    user.run("New layer")
+    user.type("Places")
+    user.push(user.dialog().labels.add)
+    for name in ("town", "sea"):
+        user.type(name)
+        user.press("Return")
+    user.press("Ctrl+Return")
+    assert list(user.session.definitions["places"].labels) == ["town", "sea"]
+
+
 def test_a_layer_is_defined_used_and_undone_without_a_mouse(user):
     user.open(TEXT)
     user.run("New layer")

@@ -145,7 +145,7 @@ class ProjectView(QWidget):
         self._stack.setCurrentWidget(self._invitation if is_idle else self.page)
 
     def _take_keys(self) -> None:
-        self._stack.currentWidget().setFocus()
+        (self._stack.currentWidget() or self).setFocus()
 
     def hints(self) -> Hints:
         return _WITHOUT_TEXTS if self._stack.currentWidget() is self._invitation else self.page.hints()

@@ -44,8 +44,8 @@ LEGS = {
         ),
         Stop(
             *("Discourse", "annotate", "salt-orchard", "discourse"),
-            "Each sentence is a tree of segments. A digit changes the relation, and {swap_nuclearity} swaps "
-            "nucleus and satellite.",
+            "Each sentence is a tree of segments. A digit changes the relation, and the key "
+            "{swap_nuclearity} swaps nucleus and satellite.",
         ),
     ),
     "Analyse": (
@@ -72,8 +72,8 @@ LEGS = {
     "Build a corpus": (
         Stop(
             *("Your own layers", "annotate", "bells", "names"),
-            "Names is this project's own layer. {relate} draws a relation, {change_layer} changes the "
-            "labels, and the Corpus menu makes new layers.",
+            "Names is this project's own layer. The key {relate} draws a relation, {change_layer} changes "
+            "the labels, and the Corpus menu makes new layers.",
         ),
         Stop(
             *("Mending the text", "annotate", "zwaan", "signs"),

@@ -96,6 +96,7 @@ class LabelTable(QWidget):
         )
         table.viewport().setLayout(column(self._hint))
         self.setLayout(column(table, self.buttons, self.guideline, self.example, grow=table))
+        table.itemDelegate().closeEditor.connect(self._go_on)
         table.itemChanged.connect(self._take_cell)
         table.currentCellChanged.connect(self._show_details)
         self.guideline.textChanged.connect(self._take_guideline)
@@ -190,14 +191,25 @@ class LabelTable(QWidget):
 
     def _add(self) -> None:
         self.table.setCurrentCell(-1, -1)
+        self._drop_blanks()
         self._append(Label(""))
         self._show(len(self._entries))
         self.table.setFocus()
         self.table.edit(self.table.currentIndex())
 
+    def _go_on(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        """Enter after a new label's name begins the next, or what is typed next would replace that name."""
+        is_entered = hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
+        is_last = (self.table.currentRow(), self.table.currentColumn()) == (len(self._entries) - 1, NAME)
+        if is_entered and is_last and (entry := self._current()) and entry.label.name and not entry.olds:
+            self._add()
+
+    def _drop_blanks(self) -> None:
+        self._entries = [entry for entry in self._entries if entry.olds or entry.label != Label("")]
+
     def _paste(self) -> None:
         """A label a line, as from a spreadsheet, where a second column says what it means."""
-        self._entries = [entry for entry in self._entries if entry.olds or entry.label != Label("")]
+        self._drop_blanks()
         names = {entry.label.name for entry in self._entries}
         for line in QApplication.clipboard().text().splitlines()[:MOST_LABELS]:
             name, _, gloss = (" ".join(part.split()) for part in line.partition("\t"))

@@ -1,6 +1,7 @@
 """The dialog that shows clashes and settles them, one after another."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -25,7 +26,8 @@ class ClashDialog(QDialog):
         self._sides = column()
         self.skip = button("Skip", self._skip)
         self.latest = button("Keep the latest of all", self._keep_latest, "quiet")
-        buttons = row(self.latest, None, self.skip, button("Later", self.reject))
+        self._later = button("Later", self.reject)
+        buttons = row(self.latest, None, self.skip, self._later)
         heading = column(self.count, self.title, self.problem, spacing=2)
         self.setLayout(column(heading, self.context, self._sides, None, buttons, margins=18, spacing=12))
         for each in self.findChildren(QPushButton):
@@ -60,6 +62,9 @@ class ClashDialog(QDialog):
             said = label(text, wrap=True)
             parts = row(label(str(rank), "strong"), said, keep, margins=10, spacing=12, grow=said)
             self._sides.addWidget(frame(parts, "card"))
+            keep.setAccessibleName(f"Keep {text}")
+        for first, second in pairwise((*self.keeps, self.latest, self.skip, self._later)):
+            QWidget.setTabOrder(first, second)
 
     def _press(self, rank: int) -> None:
         if rank < len(self.keeps):
