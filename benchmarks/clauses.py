@@ -48,7 +48,7 @@ def speed(starter: Predictor, texts: Sequence[str]) -> None:
             start = time.process_time()
             predictor.suggest(examples)
             spent[name] += time.process_time() - start
-        words += sum(len(sentence.tokens) for sentence, _ in examples)
+        words += sum(len(each.sentence.tokens) for each in examples)
     print("Microseconds a token:", {name: round(1e6 * own / words) for name, own in spent.items()})
 
 

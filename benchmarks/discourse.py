@@ -38,14 +38,14 @@ def timed(title: str, tokens: int, work: Callable[[], object]) -> None:
 
 def speed(predictor: Predictor, texts: Sequence[Text], times: int) -> None:
     examples = [example for text in texts for example in text.examples(text.parses)] * times
-    size = sum(len(sentence.tokens) for sentence, _ in examples)
+    size = sum(len(each.sentence.tokens) for each in examples)
     timed("predicting", size, lambda: predictor.suggest(examples))
     documents = [
         Document(
             id=text.name,
             text=text.text,
             lang="en",
-            layers={"discourse": [item for _, items in text.examples(text.parses) for item in items]},
+            layers={"discourse": [item for each in text.examples(text.parses) for item in each.items]},
             sentences=text.parses,
         )
         for text in texts

@@ -65,7 +65,7 @@ def from_nothing(course: Course, units: Sequence[Unit], test: Sequence[Unit]) ->
         return Context().run(lambda: blank.suggest(test, blank.adapt(units)))  # With no reading reused.
 
     def features(some: Sequence[Unit]) -> Any:
-        found = [(unit, [sign for sign, _ in marked(Example(*unit.work))]) for unit in some]
+        found = [(unit, [sign for sign, _ in marked(unit.work)]) for unit in some]
         return as_hashed(encode([(unit.sentences[0].tokens, own) for unit, own in found if own], "en").signs)
 
     labels, targets = np.unique([item.label for unit in units for item in unit.items], return_inverse=True)

@@ -122,11 +122,11 @@ def by_linear_model(training: Sequence[Vector], test: Sequence[Vector]) -> list[
 def by_retraining(training: Sequence[Example], test: Sequence[Example]) -> list[Example]:
     """It is given the predicates, as the instances are."""
     model = load_predictor("roles", "en").adapt(training, "", silent)
-    marks = [Example(sentence, [each for each in items if not each.parent]) for sentence, items in test]
+    marks = [Example(each.sentence, [item for item in each.items if not item.parent]) for each in test]
     suggested = load_predictor("roles", "en", model).suggest(marks)
     return [
-        Example(sentence, [replace(each, status="accepted") for each in items])
-        for (sentence, _), items in zip(test, suggested, strict=True)
+        Example(example.sentence, [replace(each, status="accepted") for each in items])
+        for example, items in zip(test, suggested, strict=True)
     ]
 
 

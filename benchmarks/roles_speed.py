@@ -40,12 +40,12 @@ def main(corpora: Path) -> None:
             for document, sentences in zip(documents, parses, strict=True)
             for example in by_sentence(sentences, document.layers.get("roles", []))
         ]
-        bare, predictor = [Example(sentence, []) for sentence, _ in examples], load_predictor("roles", lang)
+        bare, predictor = [Example(each.sentence, []) for each in examples], load_predictor("roles", lang)
         predictor.suggest(bare[:50])
         start = time.process_time()
         found = predictor.suggest(bare)
-        each = 1e6 * (time.process_time() - start) / sum(len(sentence.tokens) for sentence, _ in bare)
-        print(f"{lang}: {each:.0f} µs a word")
+        spent = 1e6 * (time.process_time() - start) / sum(len(each.sentence.tokens) for each in bare)
+        print(f"{lang}: {spent:.0f} µs a word")
         if lang == "en":
             calibration(examples, found)
 

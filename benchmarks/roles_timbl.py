@@ -51,7 +51,7 @@ def item(sentence: Sentence, words: Sequence[int], label: str, parent: str = "")
 
 def ask_timbl(predictor: Predictor, training: Path, examples: Sequence[Example]) -> list[list[Item]]:
     """TiMBL's roles for the examples' predicates, with modals and antecedents added by rule."""
-    verbs = [Example(sentence, [each for each in items if not each.parent]) for sentence, items in examples]
+    verbs = [Example(each.sentence, [item for item in each.items if not item.parent]) for each in examples]
     vectors = [list(predictor.vectors([example])) for example in verbs]
     test, answers = training.with_name("test"), training.with_name("answers")
     nowhere = Document(id="", text="")

@@ -49,7 +49,7 @@ def main(corpora: Path) -> None:
     )
     start = time.process_time()
     starter.suggest(training)
-    words = sum(len(sentence.tokens) for sentence, _ in training)
+    words = sum(len(each.sentence.tokens) for each in training)
     print(f"Suggesting: {(time.process_time() - start) / words * 1e6:.0f} microseconds a token")
     start = time.process_time()
     model = starter.adapt(training[:1000], "retrained", silent)
@@ -62,8 +62,11 @@ def main(corpora: Path) -> None:
 
     convention = {"CLN": "CMN1", "CMV1": "VP"}
     renamed = [
-        Example(sentence, [replace(item, label=convention.get(item.label, item.label)) for item in items])
-        for sentence, items in held
+        Example(
+            each.sentence,
+            [replace(item, label=convention.get(item.label, item.label)) for item in each.items],
+        )
+        for each in held
     ]
     retrained = load_predictor("signs", "en", starter.adapt(renamed[:40], "retrained", silent))
     for name, predictor in (("starter", starter), ("after 40 sentences", retrained)):

@@ -75,10 +75,8 @@ def analysed(texts: list[str], lang: str, *layers: str) -> list[tuple[str, Resul
 
 def results(text: str, found: Result, lang: str, options: Options):
     clauses = by_sentence(found.sentences, found.suggestions.get("clauses", ()))
-    for (sentence, signs), (_, spans) in zip(
-        by_sentence(found.sentences, found.suggestions["signs"]), clauses, strict=True
-    ):
-        yield sentence, simplify(text, sentence, signs, spans, lang, options)
+    for signs, spans in zip(by_sentence(found.sentences, found.suggestions["signs"]), clauses, strict=True):
+        yield signs.sentence, simplify(text, signs.sentence, signs.items, spans.items, lang, options)
 
 
 def score(path: Path) -> None:

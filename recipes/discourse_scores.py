@@ -56,7 +56,7 @@ def given_segments(predictor: Predictor) -> System:
 def baseline(examples: Sequence[Example]) -> list[list[Item]]:
     """A segment starts with each clause of the parse and after it; the rest elaborates on each segment."""
     found = []
-    for sentence, _ in examples:
+    for sentence in (example.sentence for example in examples):
         tokens, tree, cuts = sentence.tokens, Tree(sentence.tokens), set()
         for at, token in enumerate(tokens):
             if token.rel.partition(":")[0] in _CLAUSES and (

@@ -39,7 +39,7 @@ class Course:
 
     def __init__(self, examples: Sequence[Example], is_lexical: bool) -> None:
         self.caution = _CAUTION[is_lexical]
-        self.reading = reading = Reading([sentence for sentence, _ in examples], "en")
+        self.reading = reading = Reading([each.sentence for each in examples], "en")
         self.lessons = lessons = lessons_of(reading, examples)
         self.pairs = sorted(set(lessons.pairs))
         self.labels = np.full(len(lessons.right), -1)

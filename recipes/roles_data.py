@@ -69,12 +69,12 @@ def annotated(documents: Sequence[Document]) -> list[Annotated]:
     return [
         Annotated(
             document.id,
-            document.text[sentence.start : sentence.end],
-            sentence,
-            from_items(sentence, items, set()),
+            document.text[each.sentence.start : each.sentence.end],
+            each.sentence,
+            from_items(each.sentence, each.items, set()),
         )
         for document in documents
-        for sentence, items in by_sentence(document.sentences, document.layers.get("roles", []))
+        for each in by_sentence(document.sentences, document.layers.get("roles", []))
     ]
 
 

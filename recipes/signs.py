@@ -156,9 +156,9 @@ def _lessons(examples: Sequence[Example], lang: str) -> list[Lesson]:
 
 def _by_rule(examples: Sequence[Example], lang: str) -> Scores:
     columns = [
-        LABELS.index(classify(Outline(sentence.tokens), sign, lang))
-        for sentence, _ in examples
-        for sign in find_signs(sentence.tokens, lang)
+        LABELS.index(classify(Outline(each.sentence.tokens), sign, lang))
+        for each in examples
+        for sign in find_signs(each.sentence.tokens, lang)
     ]
     return np.eye(len(LABELS), dtype=np.float32)[columns]
 

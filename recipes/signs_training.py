@@ -206,5 +206,5 @@ def joined(members: Sequence[Arrays]) -> Arrays:
 def scores(arrays: Arrays, examples: Sequence[Example], lang: str) -> Scores:
     """A row for each sign, from the model as it ships."""
     return Ensemble(arrays).scores(
-        encode(((each.tokens, find_signs(each.tokens, lang)) for each, _ in examples), lang)
+        encode(((each.sentence.tokens, find_signs(each.sentence.tokens, lang)) for each in examples), lang)
     )

@@ -36,13 +36,14 @@ def requoted(sentences: Sequence[Labelled]) -> list[Labelled]:
 def grafted(examples: Sequence[Example], copies: int) -> list[Labelled]:
     """Copies in which a few phrases gave way to like ones, from sentences nearby and so on like subjects."""
     draw = random.Random(0)
-    phrases = [list(_phrases(sentence.tokens)) for sentence, _ in examples]
+    sentences = [example.sentence for example in examples]
+    phrases = [list(_phrases(sentence.tokens)) for sentence in sentences]
     donors: dict[_Kind, list[tuple[int, str]]] = defaultdict(list)
-    for place, (sentence, _) in enumerate(examples):
+    for place, sentence in enumerate(sentences):
         for kind, first, last in phrases[place]:
             donors[kind].append((place, spelt(sentence.tokens[first : last + 1])))
     texts = []
-    for place, (sentence, _) in list(enumerate(examples)) * copies:
+    for place, sentence in list(enumerate(sentences)) * copies:
         tokens, own = sentence.tokens, phrases[place]
         if not own or len(tokens) > _LONGEST:
             continue

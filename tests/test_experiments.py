@@ -93,7 +93,13 @@ def test_every_learner_on_every_shape_and_the_examples_that_decide(experiment, t
         assert found.place[1] == item.fragments
         assert (entry.uid, found.place) not in [(each.document, each.place) for each in found.neighbours]
         assert set(features_of(layer).switches(found.features, False)) == set(features_of(layer).groups)
-        if layer != "aspects":
+        if layer == "aspects":
+            near = found.neighbours[-1]
+            for at, (name, shown) in enumerate(zip(found.features, near.features, strict=True)):
+                is_set = "1" in (found.values[at], near.values[at])
+                assert shown.startswith("“") == is_set if name.startswith("bow_") else shown == name
+            assert any(f"“{item.quote(project.text(entry)[0]).lower()}”" in name for name in near.features)
+        else:
             first = min((each for each in items.values() if each.fragments), key=lambda each: each.start)
             unfit = items[first.parent] if layer == "roles" else first
             with pytest.raises(AnnotatorError, match="Choose"):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.core.definitions import infer_layer
 from annotator.core.items import Item, with_status
@@ -14,8 +15,6 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span, bridged, covers
 
 _CONTEXT = 4
-Given = Mapping[str, Sequence[Item]]
-"""By layer, a document's gold items, which an experiment gives a model in place of predicted ones."""
 
 
 class Document(Struct, kw_only=True):
@@ -51,41 +50,21 @@ class Document(Struct, kw_only=True):
         return infer_layer(layer, self.layers[layer])
 
 
-class Example(NamedTuple):
+class Example(Struct, frozen=True):
     """A parsed sentence with its items on one layer."""
 
     sentence: Sentence
     items: list[Item]
-
-
-class _Surrounded(Example):
-    """Still a pair, for the many layers that need no context."""
-
     before: Sequence[Sentence] = ()
     after: Sequence[Sentence] = ()
-    given: Given | None = None
-
-
-def surrounded(
-    example: Example, before: Sequence[Sentence], after: Sequence[Sentence], given: Given | None = None
-) -> Example:
-    found = _Surrounded(*example)
-    found.before, found.after, found.given = before, after, given
-    return found
-
-
-def given_layers(example: Example) -> Given:
-    return (example.given if isinstance(example, _Surrounded) else None) or {}
-
-
-def neighbours(example: Example) -> tuple[Sequence[Sentence], Sequence[Sentence]]:
-    """The few sentences before and after it, among those that `by_sentence` was given."""
-    return (example.before, example.after) if isinstance(example, _Surrounded) else ((), ())
+    """The few sentences on either side, among those that `by_sentence` was given."""
+    given: Mapping[str, Sequence[Item]] = {}
+    """By layer, its document's gold items, which an experiment gives a model in place of predicted ones."""
 
 
 def unmarked(example: Example) -> Example:
     """The sentence in its context, as a model is to see it."""
-    return surrounded(Example(example.sentence, []), *neighbours(example), given_layers(example))
+    return replace(example, items=[])
 
 
 class Excerpt(NamedTuple):
@@ -117,8 +96,8 @@ def by_sentence(sentences: Sequence[Sentence], items: Iterable[Item]) -> list[Ex
     """Deal items out to the sentence in which they start; an argument goes with its predicate."""
     dealt = deal([sentence.start for sentence in sentences], list(items))
     return [
-        surrounded(example, sentences[max(0, at - _CONTEXT) : at], sentences[at + 1 : at + 1 + _CONTEXT])
-        for at, example in enumerate(map(Example, sentences, dealt))
+        Example(sentence, own, sentences[max(0, at - _CONTEXT) : at], sentences[at + 1 : at + 1 + _CONTEXT])
+        for at, (sentence, own) in enumerate(zip(sentences, dealt, strict=True))
     ]
 
 

@@ -164,8 +164,13 @@ class NeighboursDialog(QDialog):
             return
         differing = _differing(found, neighbour := found.neighbours[number])
         same = sorted(set(range(len(found.values))) - set(differing), key=lambda at: -found.weights[at])
-        for at in (*differing, *same):
-            texts = [found.features[at], f"{found.weights[at]:.3f}", found.values[at], neighbour.values[at]]
+        for at in filter(neighbour.features.__getitem__, (*differing, *same)):
+            texts = [
+                neighbour.features[at],
+                f"{found.weights[at]:.3f}",
+                found.values[at],
+                neighbour.values[at],
+            ]
             entry = QTreeWidgetItem(self.features, texts)
             for place, text in enumerate(texts):
                 entry.setToolTip(place, tip(text))

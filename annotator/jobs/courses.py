@@ -14,11 +14,8 @@ from annotator.core.documents import (
     Example,
     Excerpt,
     excerpt_of,
-    given_layers,
-    neighbours,
     reviewed_examples,
     reviewed_excerpt,
-    surrounded,
     unmarked,
 )
 from annotator.core.errors import AnnotatorError
@@ -106,7 +103,7 @@ class Course:
             if old in known.labels and new not in known.labels
         }
         items = [renamed(item, names) if self.layer.is_labelled(item) else item for item in work.items]
-        return surrounded(Example(work.sentence, items), *neighbours(work), given_layers(work))
+        return replace(work, items=items)
 
     def suggest(self, units: Sequence[Unit], adaptation: Model | None = None) -> list[list[Item]]:
         """For each unit, without a look at its items."""

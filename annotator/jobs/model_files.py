@@ -1,7 +1,6 @@
 """A retrained model as a file of its own, to pass on to another project."""
 
 import hashlib
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
@@ -19,7 +18,7 @@ from annotator.core.version import VERSION
 from annotator.formats.files import Location, destination, read_bytes, writing
 from annotator.jobs.courses import Course, Unit
 from annotator.jobs.holding import twin_of
-from annotator.learning.model import Model
+from annotator.learning.model import Model, starter_file
 from annotator.store.models import (
     Details,
     Training,
@@ -50,7 +49,7 @@ class _Origin(Struct):
 
 
 def _starter(layer: str, lang: str) -> str:
-    file = files("annotator") / "resources" / "models" / f"{layer}-{lang}.npz"
+    file = starter_file(layer, lang)
     is_there = has_starter(layer) and lang in LANGUAGES and file.is_file()
     return hashlib.sha256(file.read_bytes() if is_there else b"").hexdigest()
 

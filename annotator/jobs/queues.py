@@ -62,10 +62,10 @@ def _unreviewed(sheet: Sheet, layer: Layer, progress: Progress) -> Iterator[Queu
         if covers(reviewed, passage):
             continue
         items = with_status(sheet.items(layer.name, index), "suggested", "accepted")
-        for sentence, own in by_sentence(sheet.sentences(index) or [], items):
-            if not covers(reviewed, sentence.span):
+        for each in by_sentence(sheet.sentences(index) or [], items):
+            if not covers(reviewed, (sentence := each.sentence).span):
                 words = " ".join(sheet.text[sentence.start : sentence.end].split())[:_QUOTED]
-                yield Queued(sheet.entry.uid, sentence.span, words, expected_errors(own))
+                yield Queued(sheet.entry.uid, sentence.span, words, expected_errors(each.items))
         sheet.forget(index)
 
 

@@ -13,7 +13,7 @@ from annotator.learning.model import Model
 
 class Predictor(Protocol):
     feature_names: Sequence[str]
-    """Of the values in `vectors`."""
+    """Of the values in `vectors`. If some are hashed, add `hashed_words`, as the aspects layer does."""
 
     def __init__(self, lang: str, adaptation: Model | None = None) -> None:
         """The language's starter model, adapted by a result of `adapt`."""
@@ -23,7 +23,7 @@ class Predictor(Protocol):
 
         An example's items are predicates that people marked. Each gets a ranking and parts,
         as a `prompted` suggestion if the model would not have found it. A model may read an example's
-        `neighbours`, but never the other examples, so that batching changes nothing.
+        `before` and `after`, but never the other examples, so that batching changes nothing.
         """
 
     def adapt(self, examples: Sequence[Example], name: str, progress: Progress) -> Model:

@@ -28,7 +28,7 @@ class Deriver:
             by_sentence(sentences, layers[name] if name in self.sources else []) for name in INPUTS
         )
         results = (
-            simplify(document.text, sentence, own, spans, document.lang, self._options)
-            for (sentence, own), (_, spans) in zip(signs, clauses, strict=True)
+            simplify(document.text, own.sentence, own.items, spans.items, document.lang, self._options)
+            for own, spans in zip(signs, clauses, strict=True)
         )
         return [result.as_item() for result in results if result.step]

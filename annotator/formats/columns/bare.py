@@ -82,8 +82,8 @@ def with_propositions(
             losses.add("Notes and marks of doubt were left out.")
         if items and not all(covers(reviewed, sentence.span) for sentence in document.sentences):
             losses.add("The format cannot say which sentences are unreviewed: all will read as reviewed.")
-    for sentence, own in by_sentence(document.sentences, document.layers.get(ROLES, [])):
-        yield sentence, from_items(sentence, own, losses)
+    for each in by_sentence(document.sentences, document.layers.get(ROLES, [])):
+        yield each.sentence, from_items(each.sentence, each.items, losses)
 
 
 def note_foreign(sentence: Sentence, own: str, losses: set[str]) -> None:

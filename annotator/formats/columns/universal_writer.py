@@ -156,9 +156,9 @@ def _write_header(document: Document, table: Table) -> None:
 def _notes(document: Document) -> list[Notes]:
     found = [Notes(reviewed={}) for _ in document.sentences]
     for name, items in document.layers.items():
-        for notes, (_, own) in zip(found, by_sentence(document.sentences, items), strict=True):
-            if own and name != COREFERENCE:
-                notes.layers[name] = own
+        for notes, own in zip(found, by_sentence(document.sentences, items), strict=True):
+            if own.items and name != COREFERENCE:
+                notes.layers[name] = own.items
     shares = territories(document)
     for name, stretches in document.reviewed.items():
         index = 0

@@ -14,6 +14,8 @@ class Neighbour(Struct, frozen=True):
     distance: float
     voted: bool
     values: list[str]
+    features: list[str]
+    """As they are to be shown. A hashed one goes by its words here and there, and is "" if it has none."""
 
 
 class Explanation(Struct, frozen=True, kw_only=True):

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
-from annotator.core.documents import Example, Excerpt, given_layers, neighbours, surrounded
+from annotator.core.documents import Example, Excerpt
 from annotator.core.items import Item, with_status
 from annotator.core.progress import Progress
 from annotator.core.sentences import Sentence, Token
@@ -31,7 +32,7 @@ def with_gold_trees(units: Sequence[Unit]) -> Indices:
 def with_items(work: Work, items: list[Item]) -> Work:
     if isinstance(work, Excerpt):
         return Excerpt(work.sentences, items)
-    return surrounded(Example(work.sentence, items), *neighbours(work), given_layers(work))
+    return replace(work, items=items)
 
 
 def gold_layers(project: Project, units: Sequence[Unit], layers: Sequence[str]) -> GoldLayers:
@@ -56,7 +57,7 @@ def with_layers(units: Sequence[Unit], layers: GoldLayers) -> list[Unit]:
     for at, unit in enumerate(units):
         given = {layer: own[at] for layer, own in layers.items() if at in own}
         if given and isinstance(unit.work, Example):
-            found[at] = Unit(unit.document, surrounded(unit.work, *neighbours(unit.work), given))
+            found[at] = Unit(unit.document, replace(unit.work, given=given))
     return found
 
 
@@ -79,7 +80,7 @@ def reparsed(units: Sequence[Unit], lang: str, progress: Progress) -> list[Unit]
     def again(work: Work) -> Work:
         if isinstance(work, Excerpt):
             return Excerpt(swapped(work.sentences), work.items)
-        (sentence,), (before, after) = swapped([work.sentence]), neighbours(work)
-        return surrounded(Example(sentence, work.items), swapped(before), swapped(after))
+        (sentence,) = swapped([work.sentence])
+        return Example(sentence, work.items, swapped(work.before), swapped(work.after))
 
     return [Unit(unit.document, again(unit.work)) for unit in units]

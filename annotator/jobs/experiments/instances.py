@@ -10,6 +10,7 @@ from annotator.core.documents import Example, Excerpt
 from annotator.core.items import Place
 from annotator.core.progress import Progress, silent
 from annotator.core.schema import Layer
+from annotator.core.sentences import Sentence
 from annotator.core.vectors import Vector
 from annotator.layers import load_learner
 from annotator.learning.symbols import Alphabet
@@ -42,6 +43,13 @@ class Describer:
             if examples:
                 for vector in self._learner.vectors([work for _, work in examples.values()]):
                     yield examples[id(vector.sentence)][0], vector
+
+    def names_between(self, sentences: Sequence[Sentence]) -> list[str]:
+        """With each hashed feature named by the words of these sentences that set it, or else by nothing."""
+        find = getattr(self._learner, "hashed_words", None)
+        hashed: dict[str, list[str]] = find(sentences) if find else {}
+        shown = {name: ", ".join(f"“{word}”" for word in words) for name, words in hashed.items()}
+        return [shown.get(name, name) for name in self.names]
 
 
 class Instances:

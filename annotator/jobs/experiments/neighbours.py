@@ -144,6 +144,7 @@ def nearest_examples(
                 float(found.distance[at]),
                 bool(voted[at]),
                 names[at * width : (at + 1) * width],
+                describer.names_between([case.sentence, *units[stored.owners[row]].sentences[:1]]),
             )
             for at, row in enumerate(shown.tolist())
         ],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.core.documents import Example, given_layers, neighbours
+from annotator.core.documents import Example
 from annotator.core.items import Item
 from annotator.core.sentences import Sentence, Token, Tree
 from annotator.core.spans import covers
@@ -43,7 +43,7 @@ def contexts(examples: Sequence[Example], batch: Batch, targets: Targets, asked:
         elif pronoun := _anaphor(examples[homes[row]].sentence, batch.lang):
             anchors[row] = pronoun
             found[row] = Context(antecedent=_antecedent(examples[homes[row]], pronoun, batch.lang))
-    roles = {homes[row]: given_layers(examples[homes[row]]).get("roles") for row in anchors}
+    roles = {homes[row]: examples[homes[row]].given.get("roles") for row in anchors}
     if needed := sorted(at for at, given in roles.items() if given is None):
         sentences = [Example(examples[at].sentence, []) for at in needed]
         roles.update(zip(needed, _labeller("roles", batch.lang).suggest(sentences), strict=True))
@@ -69,8 +69,8 @@ def _anaphor(sentence: Sentence, lang: str) -> Token | None:
 
 def _antecedent(example: Example, pronoun: Token, lang: str) -> Token | None:
     """The head of the nearest noun phrase in the pronoun's chain."""
-    sentences = [*neighbours(example)[0][-_REACH:], example.sentence]
-    if (chains := given_layers(example).get("coreference")) is None:
+    sentences = [*example.before[-_REACH:], example.sentence]
+    if (chains := example.given.get("coreference")) is None:
         chains = _resolver("coreference", lang).resolve(sentences)
     mentions = [item for item in chains if item.parent]
     chain = next((item.parent for item in mentions if item.span == (pronoun.start, pronoun.end)), None)

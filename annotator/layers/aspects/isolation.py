@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from annotator.core.documents import Example, neighbours, surrounded
+from annotator.core.documents import Example
 from annotator.core.sentences import ROOT, Sentence, Tree
 
 
@@ -26,4 +26,4 @@ def isolated(
         above = (heir if each == first else each for each in tree.ancestors(standing))
         head = next((places[each] for each in above if each in places), ROOT)
         remaining.append(replace(tokens[word], head=head, rel=tokens[standing].rel))
-    return surrounded(Example(Sentence(remaining), []), *neighbours(example)), kept
+    return Example(Sentence(remaining), [], example.before, example.after), kept

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.core.documents import Example, neighbours
+from annotator.core.documents import Example
 from annotator.core.opinions import MERGED, POLARITIES, is_implicit, merged, polarity
 from annotator.layers.aspects.features import Batch, Flags, Run, Targets, Terms, Views
 from annotator.layers.aspects.network import CONTINUES, OPENS, OUTSIDE, RESUMES
@@ -36,12 +36,12 @@ def _column(name: str, among: Sequence[str]) -> int:
 
 def _left_open(examples: Sequence[Example]) -> Flags:
     """By sentence, whether it may have unmarked terms, and whether an unmarked implicit target."""
-    kept = [[item for item in items if item.status != "rejected"] for _, items in examples]
+    kept = [[item for item in each.items if item.status != "rejected"] for each in examples]
     # The parser may have split a sentence of the file, whose categories then stand with the first part.
     rows = {id(example.sentence): row for row, example in enumerate(examples)}
     found = []
     for example, own in zip(examples, kept, strict=True):
-        before = [rows[id(each)] for each in neighbours(example)[0] if id(each) in rows]
+        before = [rows[id(each)] for each in example.before if id(each) in rows]
         unsaid = Unsaid([*(item for row in before for item in kept[row]), *own])
         found.append([unsaid.is_open(example.sentence.start, implicit) for implicit in (False, True)])
     return np.array(found)
@@ -53,10 +53,11 @@ class Marks:
         self.places: dict[Run, int] = {}
         self.aspects: list[Aspect] = []
         self._open = _left_open(examples)
-        for (sentence, items), first in zip(examples, batch.firsts.tolist(), strict=True):
+        for example, first in zip(examples, batch.firsts.tolist(), strict=True):
+            sentence = example.sentence
             placed = [
                 (item, [first + word for word in words])
-                for item in items
+                for item in example.items
                 if item.status != "rejected" and (words := sentence.indices(item.fragments))
             ]
             for item, words in placed:

@@ -21,7 +21,7 @@ from annotator.layers.aspects.isolation import isolated
 from annotator.layers.aspects.network import AttentiveSteps
 from annotator.layers.aspects.reading import Reading
 from annotator.layers.aspects.spotting import Candidates
-from annotator.layers.aspects.vectors import NAMES, category_vectors
+from annotator.layers.aspects.vectors import NAMES, category_vectors, words_in_bag
 from annotator.layers.aspects.vocabulary import Vocabulary, installed_polarities
 from annotator.layers.roles.marks import batches
 from annotator.learning.linear import rankings
@@ -36,6 +36,7 @@ _OVERLOOKED = 0.01
 
 class Predictor:
     feature_names: Sequence[str] = NAMES
+    hashed_words = staticmethod(words_in_bag)
 
     def __init__(self, lang: str, adaptation: Model | None = None, starter: Model | None = None) -> None:
         """A recipe may pass a `starter` of its own, to try it out."""

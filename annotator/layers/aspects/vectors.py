@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from annotator.core.documents import Example
+from annotator.core.sentences import Sentence
 from annotator.core.vectors import Vector
 from annotator.layers.aspects.context import PREDICATE, contexts
 from annotator.layers.aspects.features import Batch
 from annotator.layers.aspects.marks import Marks
 from annotator.layers.aspects.vocabulary import Vocabulary
+from annotator.learning.codes import code
 from annotator.learning.linear import Scores
 
 _MAIN = {
@@ -47,18 +49,27 @@ _CLASSES = {
 _MODIFIERS = ("ADV", "CAU", "DIR", "DIS", "EXT", "LOC", "MNR", "MOD", "NEG", "PNC", "PRD", "REC", "TMP")
 _ROLES = (PREDICATE, *(f"Arg{number}" for number in range(5)), *(f"ArgM-{name}" for name in _MODIFIERS))
 _BINS, _MEMBERSHIP = 256, 0.5
+_BAG = [f"bow_{number}" for number in range(_BINS)]
 NAMES = (
     "head",
     *(f"Cor_{name}" for name in _MAIN),
     *_CLASSES,
     *_ROLES,
     "predicate",
-    *(f"bow_{number}" for number in range(_BINS)),
+    *_BAG,
 )
 
 
 def _unit(vectors: Scores) -> Scores:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6))
+
+
+def words_in_bag(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+    """For every feature of the bag of words, the words that set it."""
+    found: dict[str, list[str]] = {name: [] for name in _BAG}
+    for word in dict.fromkeys(token.form.lower() for sentence in sentences for token in sentence.tokens):
+        found[_BAG[code(word) % _BINS]].append(word)
+    return found
 
 
 def category_vectors(examples: Sequence[Example], lang: str, words: Vocabulary) -> Iterator[Vector]:

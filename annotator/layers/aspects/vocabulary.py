@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.core.documents import Example, neighbours
+from annotator.core.documents import Example
 from annotator.core.lexicons import installed_files, installed_lexicons
 from annotator.core.words import spelling
 from annotator.learning.codes import Codes, code
@@ -97,8 +97,7 @@ class Vocabulary:
         sums: dict[int, float] = {}
         found = []
         for example in examples:
-            before, after = neighbours(example)
-            window = [*before, example.sentence, *after]
+            window = [*example.before, example.sentence, *example.after]
             for sentence in window:
                 if id(sentence) not in sums:
                     sums[id(sentence)] = sum(self._form_evidence(token.form) for token in sentence.tokens)

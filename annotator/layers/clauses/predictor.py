@@ -97,9 +97,9 @@ class Predictor:
     ) -> Iterator[tuple[dict[Context, int], Opinion]]:
         """A chunk at a time, with each sentence's place among the examples."""
         found = [
-            (row, (sentence.tokens, signs))
-            for row, (sentence, _) in enumerate(examples)
-            if (signs := candidates(sentence.tokens, self.lang, openers))
+            (row, (each.sentence.tokens, signs))
+            for row, each in enumerate(examples)
+            if (signs := candidates(each.sentence.tokens, self.lang, openers))
         ]
         for chunk in map(dict, in_batches(Opinion, found, lambda each: each[1][0], lambda _: 1, CHUNK)):
             asked = Opinion, least, *(tuple(signs) for _, signs in chunk.values())
@@ -155,7 +155,7 @@ def _parts(triggers: Sequence[Trigger]) -> Iterator[list[Trigger]]:
 
 
 def _kinds_of(examples: Sequence[Example]) -> list[str]:
-    return [*KINDS, *sorted({item.label for _, items in examples for item in items} - set(KINDS))]
+    return [*KINDS, *sorted({item.label for each in examples for item in each.items} - set(KINDS))]
 
 
 def _marked(

@@ -59,10 +59,11 @@ def may_belong(trigger: Trigger, first: int, last: int) -> bool:
 def learn_openers(examples: Sequence[Example], lang: str) -> list[str]:
     """Words that open spans without a sign, at least twice and in a fair share of their uses."""
     opening, seen = Counter[str](), Counter[str]()
-    for sentence, items in examples:
+    for example in examples:
+        sentence = example.sentence
         words = [token.form.lower() for token in sentence.tokens]
         seen.update(words)
-        for inside in (sentence.indices(item.fragments) for item in items):
+        for inside in (sentence.indices(item.fragments) for item in example.items):
             if inside and (WORDS[lang] | MARKS).isdisjoint(words[inside[0] : inside[-1]]):
                 opening[words[inside[0]]] += (
                     words[inside[0] - 1] not in MARKS or sentence.tokens[inside[0]].upos == "SCONJ"

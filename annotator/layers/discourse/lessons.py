@@ -39,9 +39,9 @@ def pair_name(left: str, right: str) -> str:
 
 
 def lessons_of(reading: Reading, examples: Sequence[Example]) -> Lessons:
-    trees = [tree_of(*example) for example in examples]
+    trees = [tree_of(each.sentence, each.items) for each in examples]
     opens = np.zeros(reading.size, bool)
-    for first, tree, (sentence, _) in zip(reading.firsts, trees, examples, strict=True):
+    for first, tree, sentence in zip(reading.firsts, trees, reading.sentences, strict=True):
         # The tokens of a contraction can share their offsets, so each segment takes the first.
         places = {token.start: at for at, token in reversed(list(enumerate(sentence.tokens)))}
         opens[[first + places[segment.start] for segment in tree.segments()]] = True

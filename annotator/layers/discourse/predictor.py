@@ -42,7 +42,7 @@ class Predictor:
 
     def scorers(self, examples: Sequence[Example]) -> Iterator[tuple[list[Example], Scorer]]:
         for chunk in _chunks(examples):
-            sentences = [sentence for sentence, _ in chunk]
+            sentences = [each.sentence for each in chunk]
             read = partial(Scorer, self._members, sentences, self.lang)
             yield chunk, reused(Scorer, [each.tokens for each in sentences], read)
 
@@ -69,7 +69,7 @@ class Predictor:
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
         """One for each node, whose class is its label. A lone segment has no sister to describe."""
         for chunk in _chunks(examples):
-            reading = Reading([sentence for sentence, _ in chunk], self.lang)
+            reading = Reading([each.sentence for each in chunk], self.lang)
             lessons = lessons_of(reading, chunk)
             cuts = lessons.right_cuts
             found: list[dict[tuple[int, int], Vector]] = [{} for _ in chunk]
@@ -77,7 +77,7 @@ class Predictor:
             for owner, nodes, rows in zip(owners, lessons.parts, describe(reading, cuts), strict=True):
                 for node, values in zip(nodes, rows, strict=True):
                     found[owner][node.span] = Vector(values, node.label, chunk[owner].sentence, (node.span,))
-            for own, (sentence, _) in zip(found, chunk, strict=True):
+            for own, sentence in zip(found, reading.sentences, strict=True):
                 alone = ["whole", *[""] * (len(NAMES) - 1)]
                 yield from own.values() or [Vector(alone, SINGLE, sentence, (sentence.span,))]
 

@@ -101,7 +101,8 @@ def _features(pairs: Sequence[_Pair]) -> tuple[Codes, Scores]:
 
 
 def _labelled(examples: Sequence[Example]) -> Iterator[tuple[Sentence, _Pair, str | None]]:
-    for sentence, items in examples:
+    for example in examples:
+        sentence, items = example.sentence, example.items
         labels = {
             (item.parent, item.target): item.label
             for item in items

@@ -104,9 +104,11 @@ def marked_runs(words: Words, examples: Sequence[Example]) -> dict[Run, Item]:
     """A span with a gap counts as the stretch from its first word to its last."""
     return {
         (first + indices[0], first + indices[-1]): item
-        for first, (sentence, items) in zip(words.firsts, examples, strict=False)
-        for item in items
-        if not item.parent and item.status != "rejected" and (indices := sentence.indices(item.fragments))
+        for first, each in zip(words.firsts, examples, strict=False)
+        for item in each.items
+        if not item.parent
+        and item.status != "rejected"
+        and (indices := each.sentence.indices(item.fragments))
     }
 
 
@@ -187,7 +189,8 @@ class Predictor:
 
     def vectors(self, examples: Sequence[Example]) -> Iterator[Vector]:
         """A row for each token, with B- or I- and the label of the outermost span that it is in."""
-        for sentence, items in examples:
+        for example in examples:
+            sentence, items = example.sentence, example.items
             tokens, classes = sentence.tokens, [NONE] * len(sentence.tokens)
             spans = (item for item in items if not item.parent and item.status != "rejected")
             for item in sorted(spans, key=lambda item: item.end - item.start):

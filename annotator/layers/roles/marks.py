@@ -32,8 +32,8 @@ def batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
 def read_marks(examples: Sequence[Example]) -> list[Mark]:
     marks = []
     first = 0
-    for sentence, items in examples:
-        kept = [item for item in items if item.status != "rejected"]
+    for example in examples:
+        sentence, kept = example.sentence, [item for item in example.items if item.status != "rejected"]
         for item in kept:
             if not item.parent and (words := sentence.indices(item.fragments)):
                 verbs = [word for word in words if sentence.tokens[word].upos in _VERBAL]

@@ -61,9 +61,9 @@ class Habits(Struct, frozen=True):
                     if rivals:
                         displacing.add(_words(tokens, sign))
         seen = Counter(
-            _words(sentence.tokens, sign)
-            for sentence, _ in (examples if marks else ())
-            for sign in _occurrences(sentence.tokens, frozenset(marks))
+            _words(each.sentence.tokens, sign)
+            for each in (examples if marks else ())
+            for sign in _occurrences(each.sentence.tokens, frozenset(marks))
         )
         # A phrase that takes the place of a usual sign must be the rule; any other need only recur.
         phrases = (

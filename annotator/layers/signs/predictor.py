@@ -99,7 +99,8 @@ class Predictor:
                 yield Vector(description.values(position), item.label, example.sentence, item.fragments)
 
     def _candidates(self, examples: Sequence[Example], habits: Habits) -> _Found:
-        return [(sentence.tokens, habits.candidates(sentence.tokens, self.lang)) for sentence, _ in examples]
+        sentences = (example.sentence.tokens for example in examples)
+        return [(tokens, habits.candidates(tokens, self.lang)) for tokens in sentences]
 
     def _read(self, found: _Found) -> Iterator[_Evidence]:
         """A chunk of candidates at a time."""
