@@ -40,7 +40,7 @@ def examples(marked_sentences, lang="en"):
 
 
 def check(predictor, marked):
-    [(sentence, _)] = examples([marked], predictor.lang)
+    [sentence] = [each.sentence for each in examples([marked], predictor.lang)]
     [items] = predictor.suggest([Example(sentence, [])])
     assert bracketed(unmark(marked)[0], sentence, items) == marked
     assert [(item.span, item.label) for item in items] == [
@@ -85,7 +85,7 @@ def test_the_scheme_has_every_label_that_a_starter_gives(starters):
 
 
 def test_a_sentence_of_hundreds_of_clauses_gets_a_tree_that_reads_back(starters):
-    [(sentence, _)] = examples(["He left" + ", because she sang" * 150])
+    [sentence] = [each.sentence for each in examples(["He left" + ", because she sang" * 150])]
     [items] = starters["en"].suggest([Example(sentence, [])])
     assert len(tree_of(sentence, items).stored()) == len(items) > 100
 

@@ -236,7 +236,7 @@ def test_adapting_to_next_to_nothing_changes_nothing(lessons):
 
 def test_there_is_a_vector_for_each_item(english):
     lessons = examples(["Nadia[, who|SSEV] hums[,|ESEV] left [because|MINE] it snowed, sadly."])
-    vectors = list(english.vectors([each._replace(items=each.items[::-1]) for each in lessons]))
+    vectors = list(english.vectors([Example(each.sentence, each.items[::-1]) for each in lessons]))
     assert [vector.label for vector in vectors] == ["SSEV", "ESEV", "MINE"]
     rows = [dict(zip(english.feature_names, vector.values, strict=True)) for vector in vectors]
     assert [(row["sign"], row["word+1"]) for row in rows] == [

@@ -7,11 +7,11 @@ from statistics import fmean
 from threadpoolctl import threadpool_limits
 
 from annotator.core.documents import by_sentence
-from annotator.core.errors import AnnotatorError
 from annotator.core.items import with_status
 from annotator.core.progress import Progress, silent, stage
 from annotator.core.schema import Layer
 from annotator.core.spans import covers
+from annotator.jobs.blindness import refuse_if_blind
 from annotator.jobs.courses import Course, Unit, reviewed_units
 from annotator.jobs.holding import folds
 from annotator.jobs.reports import verdicts_on
@@ -26,14 +26,9 @@ _LEAST_MARGIN = 0.2
 _QUOTED = 160
 
 
-def _refuse_if_blind(project: Project, annotator: str) -> None:
-    if project.is_blind(annotator):
-        raise AnnotatorError(f"{annotator} works blind, so what the models think stays hidden.")
-
-
 def review_queue(project: Project, layer: str, annotator: str, progress: Progress = silent) -> list[Queued]:
     """The person's unreviewed sentences with most errors to expect, going by the stored suggestions."""
-    _refuse_if_blind(project, annotator)
+    refuse_if_blind(project, annotator)
     schema, entries = project.layer(layer), project.entries()
     best: dict[object, Queued] = {}
     for number, entry in enumerate(entries):
@@ -73,7 +68,7 @@ def doubted_decisions(
     project: Project, layer: str, annotator: str, progress: Progress = silent
 ) -> list[Doubt]:
     """Of the person's reviewed work, the most doubtful first, without those settled since."""
-    _refuse_if_blind(project, annotator)
+    refuse_if_blind(project, annotator)
     schema = project.layer(layer)
     material = reviewed_units(project, schema, None, stage(progress, 0, 0.1), annotator)
     settled, found, share = settled_doubts(project, layer, annotator), list[Doubt](), 0.9 / len(material)

@@ -11,13 +11,13 @@ from spacy.attrs import IS_SPACE, LOWER, NORM, PREFIX, SHAPE, SUFFIX
 from spacy.language import Language
 from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler, TrainablePipe
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 _READ = (LOWER, NORM, PREFIX, SUFFIX, SHAPE, IS_SPACE)
 """All that the models and the rules know of a word. spaCy would also test each for being a URL, and so on."""
-_KEY = ["LOWER", "TAG", "DEP", "IS_SPACE"]
+_KEY: list[int | str] = ["LOWER", "TAG", "DEP", "IS_SPACE"]
 
 
 def load_quickened(path: Path) -> Language:
@@ -34,8 +34,8 @@ def load_quickened(path: Path) -> Language:
         # Each candidate lemma is otherwise sought in a list of thousands.
         index = lookups.get_table("lemma_index")
         index.update({tag: frozenset(lemmas) for tag, lemmas in index.items()})
-    getters = nlp.vocab.lex_attr_getters
-    nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in _READ}
+    vocab: Any = nlp.vocab  # Its stubs lack the getters.
+    vocab.lex_attr_getters = {attribute: vocab.lex_attr_getters[attribute] for attribute in _READ}
     return nlp
 
 

@@ -66,7 +66,7 @@ class _File:
         self._relations = {(name, "rst") for name in RELATIONS if name not in ("joint", "same-unit")}
         self._relations |= {(self._plain(f"N-{name}"), "multinuc") for name in _MULTINUCLEAR}
         examples = by_sentence(document.sentences, document.layers.get(LAYER, []))
-        self._trees = [tree_of(*example) for example in examples]
+        self._trees = [tree_of(each.sentence, each.items) for each in examples]
         self._starts = [segment.start for tree in self._trees for segment in tree.segments()]
         self._sentences = {tree.start for tree in self._trees}
         self._group_ids = count(len(self._starts) + 1)
