@@ -246,7 +246,9 @@ class Actions:
         return self._actions[name]
 
     def bind_only(self, handlers: Mapping[str, Callable[[], object]]) -> None:
-        self._handlers = dict(handlers)
+        were, self._handlers = self._handlers, dict(handlers)
+        if were and were.keys() == handlers.keys():  # As at every switch of documents.
+            return
         for name, action in self._actions.items():
             action.setEnabled(name in handlers)
         for menu in self._occasional:

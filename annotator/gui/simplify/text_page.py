@@ -74,9 +74,9 @@ class TextPage(QWidget):
             grow=self.steps,
         )
         self._panel = configured(frame(panel), fixedWidth=PANEL)
-        sides = row(label("Original", "caption")), row(label("Simplified", "caption"), None, Legend())
+        sides = row(label("Original", "caption")), row(label("Simplified", "caption"), None, Legend(), 12)
         halves = [frame(side) for side in sides]
-        titles = row(*halves, margins=(MARGIN, 3, 12, 3), spacing=10)
+        titles = row(*halves, margins=(MARGIN, 3, 0, 3), spacing=10)
         for half in halves:
             titles.setStretchFactor(half, 1)
         text = column(frame(titles, "paperbar"), self.columns, self.wording, spacing=0, grow=self.columns)
