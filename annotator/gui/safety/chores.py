@@ -1,8 +1,10 @@
 """Work on files in a thread. It is SQLite's and the disk's, so the window's own thread hardly notices."""
 
+import gc
 import sqlite3
 from collections.abc import Callable
 from threading import Thread
+from threading import enumerate as threads
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QTimer
@@ -14,6 +16,7 @@ from annotator.gui.widgets import Meter, column, guarded
 
 T = TypeVar("T")
 FAILURES = (AnnotatorError, OSError, sqlite3.Error)
+_LOOKS_EVERY = 30
 _UNNOTICED = 0.4
 """Seconds that the window may stand still, rather than flash a dialog."""
 
@@ -23,6 +26,10 @@ class Chore(Thread, Generic[T]):
         super().__init__()
         self._work = work
         self._outcome: T | Exception
+        # Garbage is collected by whichever thread is running, and Qt's objects must die in the window's.
+        if gc.isenabled():
+            gc.disable()
+            QTimer.singleShot(_LOOKS_EVERY, _collect_again)
         self.start()
 
     def run(self) -> None:
@@ -36,6 +43,13 @@ class Chore(Thread, Generic[T]):
         if isinstance(self._outcome, Exception):
             raise self._outcome
         return self._outcome
+
+
+def _collect_again() -> None:
+    if any(isinstance(thread, Chore) for thread in threads()):
+        QTimer.singleShot(_LOOKS_EVERY, _collect_again)
+    else:
+        gc.enable()
 
 
 def reason(error: Exception) -> str:
@@ -62,7 +76,7 @@ def wait_for(parent: QWidget, title: str, chore: Chore[T], then: Callable[[], ob
     dialog.setWindowTitle("Annotator")
     dialog.setLayout(column(meter, margins=16))
     dialog.setMinimumWidth(460)
-    timer = QTimer(dialog, interval=30)
+    timer = QTimer(dialog, interval=_LOOKS_EVERY)
 
     def look() -> None:
         if not chore.is_alive():
