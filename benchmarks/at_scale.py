@@ -22,6 +22,7 @@ from annotator.gui.settings import Settings
 from annotator.gui.trainer import Trainer
 from annotator.gui.window import Window
 from annotator.gui.worker import Worker
+from annotator.store.backups import backups_folder
 
 MILLION = 1_000_000
 SMALL, CORPUS, NOVEL = "10,000 tokens", "1,000 documents", "one document"
@@ -37,6 +38,7 @@ _KEYS = {
 @cache
 def _copy(corpora: Path, name: str) -> Path:
     os.environ["ANNOTATOR_SETTINGS"] = str(Path("settings.json").absolute())
+    backups_folder().touch()  # In the way of backups, which are timed apart.
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     settings = Settings.load()

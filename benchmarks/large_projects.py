@@ -205,7 +205,8 @@ def large_project(corpora: Path, tokens: int, *, in_one: bool = False) -> Path:
     folder, pieces = kept_folder(), tokens // PIECE
     sample = folder / "sample.annotator"
     path, unfinished = folder / f"{tokens}{'-in-one' * in_one}.annotator", folder / "unfinished.annotator"
-    unfinished.unlink(missing_ok=True)
+    for left in folder.glob("unfinished.*"):
+        left.unlink()
     if not sample.exists():
         _predict_sample(corpora, unfinished)
         unfinished.rename(sample)

@@ -1,5 +1,6 @@
 """Adjudication's work on many documents at once."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from annotator.analysis.adjudication.docket import Hearing
@@ -13,10 +14,12 @@ from annotator.store.project import Entry, Project
 def shared_documents(project: Project) -> dict[str, list[Entry]]:
     """By layer, those on which two or more people have worked."""
     found: dict[str, list[Entry]] = {}
-    for entry in project.entries():
-        layers = [layer for layer, name in project.contributions(entry.uid) if name != GOLD]
-        for layer in set(layers):
-            if layers.count(layer) > 1:
+    entries, people = project.entries(), dict[str, Counter[str]]()
+    for uid, layer, name in project.all_workers([entry.uid for entry in entries]):
+        people.setdefault(uid, Counter())[layer] += name != GOLD
+    for entry in entries:
+        for layer, count in people.get(entry.uid, Counter()).items():
+            if count > 1:
                 found.setdefault(layer, []).append(entry)
     return found
 

@@ -71,11 +71,14 @@ class Entities:
                 self.clusters.setdefault(self.proposed[place].parent, []).append(self.proposed[place])
             yield
         for item in own:
-            yield self._enter(item)
+            self._enter(item)
+            yield
         for cluster in self.clusters:
-            yield self._follow(cluster)
+            self._follow(cluster)
+            yield
         for entity in self.members:
-            yield self._rank(entity)
+            self._rank(entity)
+            yield
         self._resized.clear()
         for entity in self._by_size:  # Handed out by size, so that the main entities never share one.
             self._colour_of[entity] = next(self._colours)

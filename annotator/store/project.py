@@ -1,8 +1,7 @@
 """A project file and what can be asked of it."""
 
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -19,7 +18,7 @@ from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
 from annotator.store.history import Change, Command, History
-from annotator.store.revisions import ORIGINAL, as_json
+from annotator.store.revisions import ORIGINAL, as_json, decoded
 from annotator.store.revisions import tree_id as tree_id
 
 T = TypeVar("T")
@@ -82,12 +81,7 @@ class Project:
         self.close()
 
     def decode(self, stored: str | bytes, kind: type[T]) -> T:
-        try:
-            return msgspec.json.decode(
-                zlib.decompress(stored) if isinstance(stored, bytes) else stored, type=kind
-            )
-        except (msgspec.DecodeError, zlib.error) as error:
-            raise self.db.damaged() from error
+        return decoded(self.db, stored, kind)
 
     def _bodies(self, kind: type[list[T]], where: str, *parameters: object) -> list[T]:
         rows = self.db.query(f"SELECT body FROM records WHERE body IS NOT NULL AND {where}", *parameters)
@@ -186,36 +180,36 @@ class Project:
         where = "id >= ? AND id < ? ORDER BY id"
         return self._bodies(list[Sentence], where, tree_id(uid, within[0]), tree_id(uid, within[1]))
 
-    def _workers(self, uid: str, kind: str) -> Iterator[tuple[str, str]]:
-        # From one pair to the next in the index, where DISTINCT would read every annotation.
-        pair = ("", "")
-        while rows := self.db.query(
-            """SELECT layer, annotator FROM records INDEXED BY records_by_person WHERE document = ?1
-            AND kind = ?2 AND body IS NOT NULL AND layer = ?3 AND annotator > ?4
-            UNION ALL SELECT layer, annotator FROM records INDEXED BY records_by_person WHERE document = ?1
-            AND kind = ?2 AND body IS NOT NULL AND layer > ?3 LIMIT 1""",
-            *(uid, kind, *pair),
-        ):
-            pair = rows[0]
-            if self.only in (None, pair[1]):
-                yield pair
+    def workers(self, kind: str, uids: Iterable[str], layer: str | None = None) -> list[tuple[str, str, str]]:
+        """Each document, layer and person with an "item" or a "review" there."""
+        # From one to the next in the index, where DISTINCT would read every annotation.
+        following = """(SELECT {0} FROM records INDEXED BY records_by_person WHERE document = uid AND kind = ?1
+        AND body IS NOT NULL AND {1} ORDER BY {0} LIMIT 1)"""
+        return self.db.query(
+            f"""WITH RECURSIVE layers (uid, name) AS (
+                SELECT value, coalesce(?3, '') FROM json_each(?2) UNION ALL
+                SELECT uid, {following.format("layer", "layer > name")} FROM layers
+                WHERE name IS NOT NULL AND ?3 IS NULL
+            ), people (uid, name, person) AS (
+                SELECT uid, name, {following.format("annotator", "layer = name")} FROM layers WHERE name > ''
+                UNION ALL SELECT uid, name, {following.format("annotator", "layer = name AND annotator > person")}
+                FROM people WHERE person IS NOT NULL
+            ) SELECT * FROM people WHERE person = coalesce(?4, person)""",
+            *(kind, as_json(list(uids)), layer, self.only),
+        )
+
+    def all_workers(self, uids: Sequence[str]) -> set[tuple[str, str, str]]:
+        return {*self.workers("item", uids), *self.workers("review", uids)}
 
     def contributions(self, uid: str) -> list[tuple[str, str]]:
         """Each layer and person with work on a document."""
-        return sorted({*self._workers(uid, "item"), *self._workers(uid, "review")})
+        return sorted((layer, person) for _, layer, person in self.all_workers([uid]))
 
     def annotators(self, layer: str | None = None, lang: str | None = None) -> list[str]:
         """Those who have reviewed something on a layer or, without one, decided anything."""
-        names = {
-            name
-            for entry in self.entries()
-            if lang in (None, entry.lang)
-            for worked_on, name in (
-                self._workers(entry.uid, "review") if layer else self.contributions(entry.uid)
-            )
-            if layer in (None, worked_on)
-        }
-        return sorted(names, key=str.casefold)
+        uids = [entry.uid for entry in self.entries() if lang in (None, entry.lang)]
+        found = self.workers("review", uids, layer) if layer else self.all_workers(uids)
+        return sorted({person for _, _, person in found}, key=str.casefold)
 
     def spelling_of(self, name: str) -> str:
         """As the project already has it, so that a change of case makes no second person."""

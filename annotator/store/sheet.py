@@ -86,8 +86,10 @@ class Sheet:
         self._forget_views(layer)
 
     def _forget_views(self, layer: str) -> None:
-        for views in (*self._views.values(), *self._decided.values()):
+        for views in self._views.values():
             views.pop(layer, None)
+        for decided in self._decided.values():
+            decided.pop(layer, None)
 
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
         if self.project.holds_review(records):
@@ -170,9 +172,11 @@ class Sheet:
     def _reading(self, layer: str) -> Iterator[None]:
         own, suggested = list[Item](), list[Item]()
         for part in self.project.items_in_parts(self.entry.uid, layer, self.annotator):
-            yield own.extend(map(self._seen, part) if self.is_blind else part)
+            own += map(self._seen, part) if self.is_blind else part
+            yield
         for part in cache.load_chains(self.project, self.entry.uid, layer) if self._sees_suggestions else ():
-            yield suggested.extend(part)
+            suggested += part
+            yield
         entities = Entities((), (), self.reviewed(layer), self.passage_at)
         yield from entities.taking_in(own, self._offered(layer, suggested))
         self._entities[layer] = entities

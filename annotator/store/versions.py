@@ -40,9 +40,9 @@ class Parallel(NamedTuple):
 
 def reviewers_by_layer(project: Project) -> dict[str, list[str]]:
     """Also of layers that have no definition."""
-    people: dict[str, list[str]] = {}
-    for layer, name in project.db.query(f"SELECT DISTINCT layer, annotator {_REVIEWS}"):
-        people.setdefault(layer, []).append(name)
+    people: dict[str, set[str]] = {}
+    for _, layer, name in project.workers("review", (entry.uid for entry in project.entries())):
+        people.setdefault(layer, set()).add(name)
     return {layer: sorted(names, key=str.casefold) for layer, names in sorted(people.items())}
 
 
