@@ -23,6 +23,8 @@ _BATCH = 2_500
 _LOOK = 32
 _SLICE = 0.002
 _DEATHS = 3
+_PAUSE, _AFTER_PAINTING = 5, 30
+"""Milliseconds."""
 Work = tuple[Sheet, int, Task]
 
 
@@ -47,7 +49,7 @@ class Feed(QObject):
         self._spared: set[int] = set()
         self._is_catching_up = False
         """With a change that was made while the text was hidden, and that the user expects to find there."""
-        self._timer = QTimer(self, singleShot=True, interval=5)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._pump)
         session.sheet_changed.connect(self._begin_here)
         for signal in (session.reloaded, session.outdated, session.unlocked):
@@ -80,7 +82,7 @@ class Feed(QObject):
 
     def _look_again(self) -> None:
         if self._spared and not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(_PAUSE)
 
     def _stop_catching_up(self) -> None:
         self._is_catching_up = False
@@ -105,7 +107,7 @@ class Feed(QObject):
         self._round += 1
         self._is_catching_up = not self.is_watched()
         self._work = self._everything()
-        self._timer.start()
+        self._timer.start(_AFTER_PAINTING)
 
     def _everything(self) -> Iterator[Work | Sheet | None]:
         session, self._started_from = self._session, self._first_visible
@@ -178,14 +180,14 @@ class Feed(QObject):
             self._stop_catching_up()
             self.progressed.emit("")
         else:
-            self._timer.start()
+            self._timer.start(_PAUSE)
 
     def _resolved(self, round: int, sheet: Sheet, is_renewal: bool, _: None) -> None:
         """The worker has stored these itself: a novel's chains are too many to pass through the window."""
         self._is_waiting, self._deaths = False, 0
         if self._is_held or self._session.is_locked:
             return
-        self._timer.start()
+        self._timer.start(_PAUSE)
         if self._corrections > round:  # A tree may have changed under it.
             cache.outdate(sheet.project, sheet.entry.uid, cache.WHOLE)
         if (shown := self._session.sheet) and shown.entry.uid == sheet.entry.uid:
@@ -202,7 +204,7 @@ class Feed(QObject):
         self._is_waiting, self._deaths = False, 0
         if self._is_held:
             return
-        self._timer.start()
+        self._timer.start(_PAUSE)
         if round != self._round or self._session.is_locked:
             return
         try:

@@ -23,7 +23,14 @@ class Hearing:
         names = (name for worked_on, name in project.contributions(entry.uid) if worked_on == layer)
         is_mended = project.editions.of(entry.uid) is not None
         reviewed = {
-            name: bridged((project.reviews(entry.uid, layer, name).values() if is_mended else project.reviewed(entry.uid, layer, name)), self.sheet.text)
+            name: bridged(
+                (
+                    project.reviews(entry.uid, layer, name).values()
+                    if is_mended
+                    else project.reviewed(entry.uid, layer, name)
+                ),
+                self.sheet.text,
+            )
             for name in sorted(names, key=str.casefold)
             if name != GOLD
         }

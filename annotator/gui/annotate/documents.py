@@ -5,12 +5,12 @@ from PySide6.QtCore import (
     QRectF,
     Qt,
 )
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from annotator.core.languages import LANGUAGES
 from annotator.core.wording import counted
 from annotator.gui.annotate.tally import Tally
-from annotator.gui.rows import RowList, write
+from annotator.gui.rows import RowList, shaped, write
 from annotator.gui.session import Session
 from annotator.gui.theme import colour, font
 from annotator.gui.widgets import ask_for_text, ask_to_confirm, guarded
@@ -25,7 +25,7 @@ class DocumentList(RowList[Entry]):
         self._session, self.tally = session, Tally(session)
         self._layer = session.layers[0]
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.tally.changed.connect(self.viewport().update)
+        self.tally.changed.connect(self._repaint)
         session.documents_changed.connect(self._fill)
         session.sheet_changed.connect(self._follow)
         self.selectionModel().currentChanged.connect(self._chosen)
@@ -49,7 +49,7 @@ class DocumentList(RowList[Entry]):
             font(12),
             "muted",
         )
-        shares, x = self.tally.shares(row.uid), line.left()
+        shares, x = self.tally.at_hand(row.uid), line.left()
         widths = self._bars(shares, line.width())
         titles = {name: self._short_title(name) for name in widths}
         scale = (line.width() - _GAP * (len(titles) - 1)) / sum(widths.values())
@@ -66,15 +66,21 @@ class DocumentList(RowList[Entry]):
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width(), 3), colour("muted", 50))
             painter.fillRect(QRectF(cell.left(), cell.bottom(), cell.width() * share, 3), colour("green"))
 
+    def _repaint(self, uid: str) -> None:
+        if uid in self._numbers:
+            self.update(self.model().index(self._numbers[uid], 0))
+        else:
+            self.viewport().update()
+
     def _short_title(self, layer: str) -> str:
         title = self._session.definitions[layer].title
         return title if len(title) < 8 else f"{title[:5].rstrip('aeiou ')}."
 
     def _bars(self, shares: dict[str, float], room: float) -> dict[str, float]:
         """The layers that there is room for, with their widths: first the one in use, then those begun."""
-        names, widths, metrics = self._session.layers, dict[str, float](), QFontMetricsF(font(11))
+        names, widths = self._session.layers, dict[str, float]()
         for name in sorted(names, key=lambda name: (name != self._layer, not shares.get(name))):
-            width = metrics.horizontalAdvance(self._short_title(name)) + 1
+            width = shaped(self._short_title(name), font(11), room)[1] + 1
             if widths and sum(widths.values()) + width + (_GAP - 2) * len(widths) > room:
                 break
             widths[name] = width
@@ -85,16 +91,14 @@ class DocumentList(RowList[Entry]):
         self.viewport().update()
 
     def _fill(self) -> None:
+        self._numbers = {uid: number for number, uid in enumerate(self._session.entries)}
         self.set_rows(list(self._session.entries.values()))
         self._follow()
 
     def _follow(self) -> None:
         sheet = self._session.sheet
-        if (
-            sheet
-            and sheet.entry in self.rows
-            and (number := self.rows.index(sheet.entry)) != self.currentIndex().row()
-        ):
+        number = self._numbers.get(sheet.entry.uid) if sheet else None
+        if number is not None and number != self.currentIndex().row():
             self.choose(number)
 
     def _chosen(self, index: QModelIndex) -> None:

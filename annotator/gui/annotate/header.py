@@ -40,7 +40,6 @@ class Header(QFrame):
         self.setFixedHeight(44)
         self.layers.chosen.connect(self.layer_chosen)
         self.language.activated.connect(self._change_language)
-        editor.session.sheet_changed.connect(self.refresh)
         editor.session.reloaded.connect(self.refresh)
 
     def minimumSizeHint(self) -> QSize:
