@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -74,6 +73,8 @@ def differences(old: str, new: str, offset: int = 0) -> list[Mend]:
     these, those = [word[0] for word in before], [word[0] for word in after]
     head = _shared(these, those)
     tail = _shared(these[head:][::-1], those[head:][::-1])
+    from difflib import SequenceMatcher  # Not at the window's start.
+
     matcher = SequenceMatcher(None, these[head : len(these) - tail], those[head : len(those) - tail])
     pairs = [(at, at) for at in range(head)]
     for kind, first, last, start, end in matcher.get_opcodes():

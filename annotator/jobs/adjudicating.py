@@ -9,18 +9,19 @@ from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
 from annotator.store.history import Change, Command
 from annotator.store.project import Entry, Project
+from annotator.store.versions import reviewers_by_layer
 
 
 def shared_documents(project: Project) -> dict[str, list[Entry]]:
-    """By layer, those on which two or more people have worked."""
+    """By layer that several people review, those on which two or more have worked."""
     found: dict[str, list[Entry]] = {}
-    entries, people = project.entries(), dict[str, Counter[str]]()
-    for uid, layer, name in project.all_workers([entry.uid for entry in entries]):
-        people.setdefault(uid, Counter())[layer] += name != GOLD
-    for entry in entries:
-        for layer, count in people.get(entry.uid, Counter()).items():
-            if count > 1:
-                found.setdefault(layer, []).append(entry)
+    entries = project.entries()
+    for layer, reviewers in reviewers_by_layer(project).items():
+        if len({*reviewers} - {GOLD}) > 1:
+            workers = project.all_workers([entry.uid for entry in entries], layer)
+            people = Counter(uid for uid, _, name in workers if name != GOLD)
+            if shared := [entry for entry in entries if people[entry.uid] > 1]:
+                found[layer] = shared
     return found
 
 

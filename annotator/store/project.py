@@ -183,23 +183,22 @@ class Project:
     def workers(self, kind: str, uids: Iterable[str], layer: str | None = None) -> list[tuple[str, str, str]]:
         """Each document, layer and person with an "item" or a "review" there."""
         # From one to the next in the index, where DISTINCT would read every annotation.
-        following = """(SELECT {0} FROM records INDEXED BY records_by_person WHERE document = uid AND kind = ?1
-        AND body IS NOT NULL AND {1} ORDER BY {0} LIMIT 1)"""
+        first = """(SELECT {0} FROM records INDEXED BY records_by_person WHERE document = uid
+        AND kind = ?1 AND body IS NOT NULL AND {1} ORDER BY {0} LIMIT 1)""".format
         return self.db.query(
             f"""WITH RECURSIVE layers (uid, name) AS (
                 SELECT value, coalesce(?3, '') FROM json_each(?2) UNION ALL
-                SELECT uid, {following.format("layer", "layer > name")} FROM layers
-                WHERE name IS NOT NULL AND ?3 IS NULL
+                SELECT uid, {first("layer", "layer > name")} FROM layers WHERE name IS NOT NULL AND ?3 IS NULL
             ), people (uid, name, person) AS (
-                SELECT uid, name, {following.format("annotator", "layer = name")} FROM layers WHERE name > ''
-                UNION ALL SELECT uid, name, {following.format("annotator", "layer = name AND annotator > person")}
+                SELECT uid, name, {first("annotator", "layer = name")} FROM layers WHERE name > '' UNION ALL
+                SELECT uid, name, {first("annotator", "layer = name AND annotator > person")}
                 FROM people WHERE person IS NOT NULL
             ) SELECT * FROM people WHERE person = coalesce(?4, person)""",
             *(kind, as_json(list(uids)), layer, self.only),
         )
 
-    def all_workers(self, uids: Sequence[str]) -> set[tuple[str, str, str]]:
-        return {*self.workers("item", uids), *self.workers("review", uids)}
+    def all_workers(self, uids: Sequence[str], layer: str | None = None) -> set[tuple[str, str, str]]:
+        return {*self.workers("item", uids, layer), *self.workers("review", uids, layer)}
 
     def contributions(self, uid: str) -> list[tuple[str, str]]:
         """Each layer and person with work on a document."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from math import isfinite
-from statistics import fmean
+from math import fsum
 
 from annotator.core.items import Item
 from annotator.core.people import GOLD
@@ -60,6 +60,6 @@ def pooled_verdicts(project: Project, layer: str) -> dict[str, Item]:
         (label, votes), *others = Counter(schema.canonical(item.label) for item in given).most_common()
         scores = [score for item in given if (score := score_of(item)) is not None]
         if not others or others[0][1] < votes:
-            values = {"score": fmean(scores)} if scores else {}
+            values = {"score": fsum(scores) / len(scores)} if scores else {}
             pooled[uid] = Item(id=uid, fragments=given[0].fragments, label=label, values=values)
     return pooled

@@ -11,7 +11,8 @@ from annotator.core.spans import Span, bridged
 from annotator.store.project import Entry, Project
 from annotator.store.revisions import ORIGINAL
 
-_REVIEWS = """FROM records WHERE kind = 'review' AND body IS NOT NULL
+_IS_REVIEW = "kind = 'review' AND body IS NOT NULL"
+_REVIEWS = f"""FROM records WHERE {_IS_REVIEW}
 AND document IN (SELECT id FROM records WHERE kind = 'document' AND body IS NOT NULL)"""
 _ITEMS = """FROM records INDEXED BY records_by_person WHERE kind = 'item' AND body IS NOT NULL
 AND layer = ? AND document IN (SELECT value FROM json_each(?))"""
@@ -40,9 +41,16 @@ class Parallel(NamedTuple):
 
 def reviewers_by_layer(project: Project) -> dict[str, list[str]]:
     """Also of layers that have no definition."""
-    people: dict[str, set[str]] = {}
-    for _, layer, name in project.workers("review", (entry.uid for entry in project.entries())):
-        people.setdefault(layer, set()).add(name)
+    people: dict[str, list[str]] = {}
+    # From one pair to the next in the index, where DISTINCT would read every review.
+    after = f"SELECT * FROM (SELECT layer, annotator FROM records WHERE {_IS_REVIEW} AND {{}} LIMIT 1)".format
+    query = f"""{after("layer = ?1 AND annotator > ?2 ORDER BY annotator")}
+    UNION ALL {after("layer > ?1 ORDER BY layer, annotator")} LIMIT 1"""
+    layer = name = ""
+    while rows := project.db.query(query, layer, name):
+        layer, name = rows[0]
+        if project.db.value(f"SELECT 1 {_REVIEWS} AND layer = ? AND annotator = ? LIMIT 1", layer, name):
+            people.setdefault(layer, []).append(name)
     return {layer: sorted(names, key=str.casefold) for layer, names in sorted(people.items())}
 
 

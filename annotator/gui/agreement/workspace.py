@@ -51,7 +51,6 @@ class Page(Workspace):
         self._asked_for: object = None
         self._offered: list[str] = []
         self._reviewers: list[str] = []
-        self._everyone: tuple[object, dict[str, list[str]]] = None, {}
         self._choices: dict[str, bool] = {}
         """Who has been ticked or unticked. Anyone else takes part if they are a person."""
         self.layer = configured(QComboBox(), accessibleName="Layer", minimumWidth=140)
@@ -115,9 +114,7 @@ class Page(Workspace):
     def _offer_choices(self) -> list[str]:
         """Returns the retrained models in use."""
         project = self.session.project
-        if self._everyone[0] != (edition := project.history.edition()):
-            self._everyone = edition, reviewers_by_layer(project)
-        reviewers = self._everyone[1]
+        reviewers = reviewers_by_layer(project)
         titles = {name: layer.title for name, layer in project.layers().items()}
         titles |= {name: name.capitalize() for name in reviewers if name not in titles}
         layer = self.layer.currentData()

@@ -93,5 +93,5 @@ SELECT 'layer:' || layer, 'scheme', '', layer, annotator, 1, 0, json_object(
 ), '000000000000' FROM shapes;
 
 -- A novel has a review for each sentence, and all of a layer's are read when it is shown.
-CREATE INDEX records_reviewed ON records (document, kind, layer, annotator, position, body)
+CREATE INDEX records_reviewed ON records (kind, layer, annotator, document, position, body)
 WHERE kind = 'review' AND body IS NOT NULL;
