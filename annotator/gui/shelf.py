@@ -44,6 +44,8 @@ class Shelf(QObject):
         if len(sheet.text) > LONG:
             sheet.pace = partial(self._begin, entry.uid)
             self._kept = dict([*self._kept.items(), (entry.uid, sheet)][-_KEPT:])
+        if self._shown:
+            sheet.take_verbs_from(self._shown)
         self._shown = sheet
         self._timer.start()
         return sheet

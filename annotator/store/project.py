@@ -169,9 +169,9 @@ class Project:
             return self.decode(f"[{joined or ''}]", list[Span])
         return [part for parts in self._reviews(uid, layer, annotator).values() for part in parts]
 
-    def holds_review(self, records: Sequence[str]) -> bool:
-        query = "SELECT 1 FROM records WHERE id IN (SELECT value FROM json_each(?)) AND +kind = 'review'"
-        return bool(self.db.value(query, as_json(records)))
+    def kinds_and_lemmas(self, records: Sequence[str]) -> list[tuple[str, str | None]]:
+        query = "SELECT DISTINCT kind, lemma FROM records WHERE id IN (SELECT value FROM json_each(?))"
+        return self.db.query(query, as_json(records))
 
     def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:
         """Sentences that were imported or corrected."""
@@ -239,14 +239,15 @@ class Project:
     ) -> dict[str, Counter[str]]:
         """The shared verb list: how often everyone has given each lemma each roleset."""
         rows = self.db.query(
-            f"""SELECT verb.lemma, json_extract(verb.body, '$.label'), count(*)
-            FROM records AS verb INDEXED BY records_by_lemma JOIN records AS entry ON entry.id = verb.document
-            WHERE verb.layer = ? AND verb.lemma {"IS NOT NULL" if lemma is None else "= ?"}
-            AND json_extract(entry.body, '$.lang') = ? AND verb.body IS NOT NULL
-            AND json_extract(verb.body, '$.status') IS NULL
-            AND verb.annotator = coalesce(?, verb.annotator) GROUP BY 1, 2""",
-            *([layer, lang] if lemma is None else [layer, lemma, lang]),
-            only or self.only,
+            f"""SELECT verb, roleset, sum(uses) FROM (
+                SELECT lemma AS verb, json_extract(body, '$.label') AS roleset, document AS uid,
+                count(*) AS uses FROM records
+                WHERE layer = ? AND lemma {"IS NOT NULL" if lemma is None else "= ?"}
+                AND body IS NOT NULL AND json_extract(body, '$.status') IS NULL
+                AND annotator = coalesce(?, annotator) GROUP BY 1, 2, 3
+            ) CROSS JOIN records ON id = uid WHERE json_extract(body, '$.lang') = ? GROUP BY 1, 2""",
+            *([layer] if lemma is None else [layer, lemma]),
+            *(only or self.only, lang),
         )
         uses: dict[str, Counter[str]] = {}
         for verb, roleset, count in rows:

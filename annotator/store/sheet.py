@@ -21,6 +21,8 @@ from annotator.store.project import EVERYWHERE, Entry, Project
 from annotator.store.relations import as_shown, as_stored
 from annotator.store.targets import within_scheme
 
+_COMMON = 100
+
 
 class View(NamedTuple):
     items: list[Item]
@@ -92,16 +94,15 @@ class Sheet:
             decided.pop(layer, None)
 
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
-        if self.project.holds_review(records):
+        touched = self.project.kinds_and_lemmas(records)
+        if any(kind == "review" for kind, _ in touched):
             self._reviewed.pop(layer, None)
         self.readings.pop(layer, None)
         if layer in self._entities:
             changed = {record: (item := self.project.item(record)) and self._seen(item) for record in records}
             self.note_chain_decision(layer, changed, self.reviewed(layer))
         else:
-            self.note_decision(
-                layer, index, self.reviewed(layer), {lemma for known, lemma in self._verbs if known == layer}
-            )
+            self.note_decision(layer, index, self.reviewed(layer), {lemma for _, lemma in touched if lemma})
 
     def note_chain_decision(
         self, layer: str, changed: Mapping[str, Item | None], reviewed: list[Span]
@@ -263,6 +264,15 @@ class Sheet:
             uses = self.project.verb_uses(layer, self.entry.lang, lemma, only)
             self._verbs[layer, lemma] = uses.get(lemma, Counter())
         return self._verbs[layer, lemma]
+
+    def take_verbs_from(self, other: "Sheet") -> None:
+        """The uses of common verbs take long to count, and are the same in the next document."""
+        if (other.entry.lang, other.annotator, other.is_blind) == (
+            self.entry.lang,
+            self.annotator,
+            self.is_blind,
+        ):
+            self._verbs = {key: uses for key, uses in other._verbs.items() if uses.total() > _COMMON}
 
     def _by_verb_list(self, layer: str, item: Item) -> Item:
         """Dutch has no frames of its own: what the team has chosen for a verb goes before the model."""

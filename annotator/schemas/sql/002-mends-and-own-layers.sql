@@ -95,3 +95,7 @@ SELECT 'layer:' || layer, 'scheme', '', layer, annotator, 1, 0, json_object(
 -- A novel has a review for each sentence, and all of a layer's are read when it is shown.
 CREATE INDEX records_reviewed ON records (kind, layer, annotator, document, position, body)
 WHERE kind = 'review' AND body IS NOT NULL;
+
+-- The verb list is counted from this alone, without reading each of a common verb's many records.
+CREATE INDEX records_by_roleset ON records (layer, lemma, json_extract(body, '$.label'), document, annotator)
+WHERE lemma IS NOT NULL AND body IS NOT NULL AND json_extract(body, '$.status') IS NULL;
