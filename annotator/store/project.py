@@ -238,17 +238,23 @@ class Project:
         self, layer: str, lang: str, lemma: str | None = None, only: str | None = None
     ) -> dict[str, Counter[str]]:
         """The shared verb list: how often everyone has given each lemma each roleset."""
-        rows = self.db.query(
-            f"""SELECT verb, roleset, sum(uses) FROM (
-                SELECT lemma AS verb, json_extract(body, '$.label') AS roleset, document AS uid,
-                count(*) AS uses FROM records
-                WHERE layer = ? AND lemma {"IS NOT NULL" if lemma is None else "= ?"}
-                AND body IS NOT NULL AND json_extract(body, '$.status') IS NULL
-                AND annotator = coalesce(?, annotator) GROUP BY 1, 2, 3
-            ) CROSS JOIN records ON id = uid WHERE json_extract(body, '$.lang') = ? GROUP BY 1, 2""",
-            *([layer] if lemma is None else [layer, lemma]),
-            *(only or self.only, lang),
-        )
+        counts = """SELECT lemma AS verb, json_extract(body, '$.label') AS roleset, count(*) AS uses, document
+        FROM records WHERE layer = ?1 AND body IS NOT NULL AND json_extract(body, '$.status') IS NULL
+        AND annotator = coalesce(?2, annotator)"""
+        if lemma is None:
+            rows = self.db.query(
+                f"""SELECT verb, roleset, uses FROM ({counts} AND lemma IS NOT NULL AND +document IN (
+                    SELECT id FROM records WHERE kind = 'document' AND json_extract(body, '$.lang') = ?3
+                ) GROUP BY 1, 2)""",
+                *(layer, only or self.only, lang),
+            )
+        else:  # For one verb, listing all documents would take longer than the rest.
+            rows = self.db.query(
+                f"""SELECT verb, roleset, sum(uses) FROM ({counts} AND lemma = ?4 GROUP BY 2, 4) AS part
+                WHERE (SELECT json_extract(body, '$.lang') FROM records WHERE id = part.document) = ?3
+                GROUP BY 2""",
+                *(layer, only or self.only, lang, lemma),
+            )
         uses: dict[str, Counter[str]] = {}
         for verb, roleset, count in rows:
             uses.setdefault(verb, Counter())[roleset or ""] = count

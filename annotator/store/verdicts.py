@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from math import isfinite
-from math import fsum
+from math import fsum, isfinite
 
 from annotator.core.items import Item
 from annotator.core.people import GOLD
