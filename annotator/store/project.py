@@ -250,7 +250,7 @@ class Project:
             )
         else:  # For one verb, listing all documents would take longer than the rest.
             rows = self.db.query(
-                f"""SELECT verb, roleset, sum(uses) FROM ({counts} AND lemma = ?4 GROUP BY 2, 4) AS part
+                f"""SELECT verb, roleset, sum(uses) FROM ({counts} AND lemma = ?4 GROUP BY 1, 2, 4) AS part
                 WHERE (SELECT json_extract(body, '$.lang') FROM records WHERE id = part.document) = ?3
                 GROUP BY 2""",
                 *(layer, only or self.only, lang, lemma),
