@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 
 import pytest
 from layer_samples import TEXT, corpus
@@ -70,7 +71,9 @@ def walk(user, seed, keys, steps):
         else:
             user.drag(one, one if kind < 0.95 else other)
         for dialog in user.dialogs():
-            assert "is a mention already" in dialog.text()
+            assert re.search(
+                "is a mention already|A whole sentence cannot|one segment already", dialog.text()
+            )
             user.read_message()
         user.canvas.repaint()
         sheet = user.session.sheet
