@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -31,7 +32,7 @@ _QUIET, _PATIENCE = 0.25, 4
 """Seconds: without work, after which a workspace is ready; and for which it is watched at most."""
 _KEYS = {
     "link": ["Ctrl+Right", "2", "Ctrl+Right", "Ctrl+Right", ">", "1"],
-    "tree": ["Return", "Return", "Ctrl+Z", "Return", "Space"],
+    "tree": ["Return", "Return", "Space"],
 }
 
 
@@ -97,6 +98,11 @@ def _watched(view: ProjectView, name: str, act: Callable[[], object]) -> float:
     return longest * 1000
 
 
+def _worst(what: str, figures: dict[str, float], target: str) -> Figure:
+    name = max(figures, key=figures.__getitem__)
+    return f"{what} (worst: {name})", figures[name], target
+
+
 def start(corpora: Path) -> Iterator[Figure]:
     projects = {name: [_copy(corpora, name)] for name in (CORPUS, NOVEL)}
     Project(empty := Path("empty.annotator"), create=True).close()
@@ -106,25 +112,33 @@ def start(corpora: Path) -> Iterator[Figure]:
         yield f"start: {name} / a bare window", seconds[name] / seconds[BARE], "at most 2.5"
 
 
+def _is_ready(view: ProjectView) -> bool:
+    return view.feed.is_idle and not view.annotate.chaining.is_reading
+
+
 def keys(corpora: Path) -> Iterator[Figure]:
     for name in (CORPUS, NOVEL):
         with _opened(_copy(corpora, name)) as view:
-            session, annotate = view.session, view.annotate
+            session, annotate, times = view.session, view.annotate, defaultdict[str, dict[str, float]](dict)
             for layer, definition in session.definitions.items():
                 what = f"{name}, {layer}"
                 session.show(next(iter(session.entries)))
                 annotate.canvas.scroll_to(0)
-                stall = _watched(view, f"{what}: take up", partial(annotate.use_layer, layer))
-                yield f"{what}: take up, longest ms", stall, _STALL
-                wait(lambda: view.feed.is_idle)
+                times["change layer"][layer] = _watched(
+                    view, f"{what}: change to it", partial(annotate.use_layer, layer)
+                )
+                wait(partial(_is_ready, view))
                 annotate.editor.focus_sentence(session.sheet.sentence_span(0))
                 annotate.canvas.setFocus()
                 for action, pressed, count in (
                     ("decide", _KEYS.get(definition.shape, DECIDING), 60),
+                    ("undo", ["Ctrl+Z"], 20),
                     ("scroll", PAGING if name == NOVEL else PAGING * 3 + ["PgUp"] * 3, 40),
                     ("switch", SWITCHING if name == NOVEL else SWITCHING[:1], 30),
                 ):
-                    yield f"{what}: {action}, 95% ms", time_keys(f"{what}: {action}", pressed, count), _FRAME
+                    times[action][layer] = time_keys(f"{what}: {action}", pressed, count)
+        yield _worst(f"{name}: change layer, longest ms", times.pop("change layer"), _STALL)
+        yield from (_worst(f"{name}: {action}, 95% ms", each, _FRAME) for action, each in times.items())
 
 
 def _show(view: ProjectView, workspace: str) -> None:
@@ -136,9 +150,10 @@ def _show(view: ProjectView, workspace: str) -> None:
 def workspaces(corpora: Path) -> Iterator[Figure]:
     for name in (SMALL, CORPUS, NOVEL):
         with _opened(_copy(corpora, name)) as view:
+            stalls = {}
             for workspace in list(WORKSPACES)[1:]:
-                what = f"{name}, {workspace}"
-                yield f"{what}: longest ms", _watched(view, what, partial(_show, view, workspace)), _STALL
+                stalls[workspace] = _watched(view, f"{name}, {workspace}", partial(_show, view, workspace))
                 view.show_workspace("annotate")
                 for worker in view.findChildren(Worker):
                     worker.stop()
+        yield _worst(f"{name}: open a workspace, longest ms", stalls, _STALL)

@@ -1,4 +1,4 @@
-"""Prints each ratio that Annotator is held to beside its target, from one run of about ten minutes.
+"""Prints each ratio that Annotator is held to beside its target, from one run of about a quarter of an hour.
 
 python benchmarks/ratios.py CORPORA [--only predict memory start keys workspaces]
 """
@@ -43,8 +43,9 @@ def main() -> None:
     corpora = arguments.corpora.resolve()
     with scratch_folder():
         figures = [figure for name in arguments.only for figure in PARTS[name](corpora)]
+    print("\n| | Measured | Target |\n|---|---|---|")  # As in docs/benchmarks.md.
     for what, result, target in figures:
-        print(f"{what:56} {result:7.2f}   {target}")
+        print(f"| {what:68} | {result:7.{2 if result < 10 else 0}f} | {target:12} |")
 
 
 if __name__ == "__main__":
