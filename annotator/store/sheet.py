@@ -185,7 +185,8 @@ class Sheet:
     def entities(self, layer: str) -> Entities:
         """Chains run through the whole document, so these are read whole."""
         if layer not in self._entities:
-            deque(self.readings.pop(layer, None) or self._reading(layer), 0)
+            begun = self.readings.pop(layer, None)
+            deque(begun or self._reading(layer), 0)
         return self._entities[layer]
 
     def awaits_chains(self, layer: str) -> bool:
@@ -198,9 +199,10 @@ class Sheet:
         return True
 
     def decided(self, layer: str, index: int) -> list[Item]:
-        """The person's own items alone, which take a fraction of the time of a view."""
+        """The person's own items without their parts, which take a fraction of the time of a view."""
         if layer not in (known := self._decided.setdefault(index, {})):
-            known[layer] = in_reading_order(self._own(layer, self.reach(index)))
+            own = self._own(layer, self.reach(index))
+            known[layer] = in_reading_order(item for item in own if not item.parent)
         return known[layer]
 
     def view(self, layer: str, index: int) -> View:
