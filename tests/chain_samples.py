@@ -5,6 +5,7 @@ import re
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+import annotator
 from annotator.core.chains import clusters, is_link, is_mention
 from annotator.core.documents import Document
 from annotator.core.items import Item, Suggestion
@@ -96,7 +97,7 @@ def save(documents, name, folder):
 
 def again(document, name, folder):
     path, _ = save([document], name, folder)
-    [read] = FORMATS[name].read(path)
+    [read] = annotator.read(path, lang=document.lang or "en")
     return read
 
 

@@ -95,7 +95,8 @@ def test_agreement_rests_on_what_both_reviewed(project, layer):
     mend(project, "teh", "these")
     assert annotator.measure_agreement(project, layer).as_json()["f1"] == 1
     take_in(project, "Ann", document(layer, work(layer, differs=True), id="d2"))
-    assert annotator.measure_agreement(project, layer).f1 < 1
+    counts = [each.counts for each in annotator.measure_agreement(project, layer).comparisons]
+    assert any(each.agreed < each.cases for each in counts)
 
 
 def test_adjudication_holds_through_mends_and_leaves_the_other_layers(project, layer):

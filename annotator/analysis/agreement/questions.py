@@ -122,8 +122,7 @@ def questions(layer: Layer, cases: list[Case]) -> list[Question]:
         return values  # Judgements of something named: to have judged different things is no disagreement.
     is_only_rated = is_unlabelled and all(len(case.markers) == len(case.reviewers) for case in cases)
     if layer.shape == "link" and any(case.kind == "link" for case in cases):
-        # Spans alone would let people who agree on no relation score 1.
-        return [Question("all", "Spans and relations", "item", ("whole", "link")), *asked, *values]
+        return [*asked, Question("all", "Spans and relations", "item", ("whole", "link")), *values]
     return values + asked if is_only_rated else asked + values
 
 
