@@ -14,7 +14,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from running import Figure
-from window import BARE, DECIDING, PAGING, SWITCHING, time_keys, time_starts, wait
+from starting import BARE, time_starts
+from window import DECIDING, PAGING, time_keys, wait
 
 from annotator import Project, Query
 from annotator.gui.application import create_application
@@ -134,7 +135,7 @@ def keys(corpora: Path) -> Iterator[Figure]:
                     ("decide", _KEYS.get(definition.shape, DECIDING), 60),
                     ("undo", ["Ctrl+Z"], 20),
                     ("scroll", PAGING if name == NOVEL else PAGING * 3 + ["PgUp"] * 3, 40),
-                    ("switch", SWITCHING if name == NOVEL else SWITCHING[:1], 30),
+                    ("switch", ["Ctrl+PgDown", "Ctrl+PgUp"] if name == NOVEL else ["Ctrl+PgDown"], 30),
                 ):
                     times[action][layer] = time_keys(f"{what}: {action}", pressed, count)
         yield _worst(f"{name}: change layer, longest ms", times.pop("change layer"), _STALL)
