@@ -6,6 +6,7 @@ from test_window_chains import TEXT, chains, suggested
 from annotator.core.items import Item
 from annotator.gui import shelf
 from annotator.store import cache, packing
+from annotator.store.sheet import Sheet
 
 CHAINS = [["Joost", "him", "Joost"], ["Mara", "She", "her"]]
 
@@ -60,3 +61,14 @@ def test_suggestions_read_in_parts_are_the_same(monkeypatch):
     parts = list(packing.unpacked_in_parts(None, None, packing.packed(None, items)))
     assert len(parts) > 5
     assert [item for part in parts for item in part] == items
+
+
+def test_what_is_reviewed_follows_undo_and_redo(reader):
+    sheet = reader.session.sheet
+    seen = set()
+    for key in ("Space", "Space", *["Ctrl+Z"] * 2, *["Ctrl+Shift+Z"] * 2, "Ctrl+Z", "Space"):
+        reader.press(key)
+        stored = Sheet(sheet.project, sheet.entry, sheet.annotator).reviewed("signs")
+        assert sheet.reviewed("signs") == stored
+        seen.add(tuple(stored))
+    assert len(seen) > 2

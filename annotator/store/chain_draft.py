@@ -168,4 +168,5 @@ class ChainDraft:
         ]
         command = Command(title, entry.uid, layer, ((), place))
         self.sheet.project.history.commit(self.sheet.annotator, command, changes + self.reviews.changes)
+        self.reviews.note_committed()
         self.sheet.note_chain_decision(layer, self._changed, self.reviews.stretches)

@@ -127,5 +127,6 @@ class Draft:
     def commit(self, title: str, place: Place, besides: Sequence[Change] = ()) -> None:
         command = Command(title, self.sheet.entry.uid, self.layer.name, place)
         self.sheet.project.history.commit(self.sheet.annotator, command, [*besides, *self.changes()])
+        self.reviews.note_committed()
         lemmas = {lemma for item in self._changed.values() if (lemma := item.values.get("lemma"))}
         self.sheet.note_decision(self.layer.name, self.index, self.reviews.stretches, lemmas)

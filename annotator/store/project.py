@@ -169,8 +169,8 @@ class Project:
             return self.decode(f"[{joined or ''}]", list[Span])
         return [part for parts in self._reviews(uid, layer, annotator).values() for part in parts]
 
-    def kinds_and_lemmas(self, records: Sequence[str]) -> list[tuple[str, str | None]]:
-        query = "SELECT DISTINCT kind, lemma FROM records WHERE id IN (SELECT value FROM json_each(?))"
+    def kinds_and_lemmas(self, records: Sequence[str]) -> list[tuple[str, str, str | None]]:
+        query = "SELECT id, kind, lemma FROM records WHERE id IN (SELECT value FROM json_each(?))"
         return self.db.query(query, as_json(records))
 
     def trees(self, uid: str, within: Span = EVERYWHERE) -> list[Sentence]:

@@ -36,6 +36,9 @@ class Reviews:
                     self._record(new_id(), rest, rest[0])
         self.stretches = [rest for stretch in self.stretches for rest in self._without(stretch, span)]
 
+    def note_committed(self) -> None:
+        self._sheet.note_reviews(self._layer, frozenset(change.id for change in self.changes), self.stretches)
+
     def _without(self, stretch: Span, span: Span) -> list[Span]:
         if not overlaps(stretch, span):
             return [stretch]

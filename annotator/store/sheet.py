@@ -21,7 +21,7 @@ from annotator.store.project import EVERYWHERE, Entry, Project
 from annotator.store.relations import as_shown, as_stored
 from annotator.store.targets import within_scheme
 
-_COMMON = 100
+_COMMON, _STEPS_KEPT = 100, 50
 
 
 class View(NamedTuple):
@@ -48,6 +48,7 @@ class Sheet:
         self._views: dict[int, dict[str, View]] = {}
         self._sentences: dict[int, list[Sentence] | None] = {}
         self._reviewed: dict[str, list[Span]] = {}
+        self._review_steps: dict[frozenset[str], tuple[list[Span], ...]] = {}
         self._verbs: dict[tuple[str, str], Counter[str]] = {}
         self._entities: dict[str, Entities] = {}
         self._layers: dict[str, Layer] = {}
@@ -93,16 +94,26 @@ class Sheet:
         for decided in self._decided.values():
             decided.pop(layer, None)
 
+    def note_reviews(self, layer: str, records: frozenset[str], reviewed: list[Span]) -> None:
+        """Keep the stretches before and after a step, so that its undo need not read a novel's reviews."""
+        if records:
+            latest = list(self._review_steps.items())[-_STEPS_KEPT:]
+            self._review_steps = dict([*latest, (records, (self.reviewed(layer), reviewed))])
+
     def note_undo(self, layer: str, index: int, records: Sequence[str]) -> None:
         touched = self.project.kinds_and_lemmas(records)
-        if any(kind == "review" for kind, _ in touched):
-            self._reviewed.pop(layer, None)
+        if reviews := frozenset(record for record, kind, _ in touched if kind == "review"):
+            present, states = self._reviewed.pop(layer, None), self._review_steps.get(reviews, ())
+            if any(present is state for state in states):
+                self._reviewed[layer] = next(state for state in states if state is not present)
         self.readings.pop(layer, None)
         if layer in self._entities:
             changed = {record: (item := self.project.item(record)) and self._seen(item) for record in records}
             self.note_chain_decision(layer, changed, self.reviewed(layer))
         else:
-            self.note_decision(layer, index, self.reviewed(layer), {lemma for _, lemma in touched if lemma})
+            self.note_decision(
+                layer, index, self.reviewed(layer), {lemma for _, _, lemma in touched if lemma}
+            )
 
     def note_chain_decision(
         self, layer: str, changed: Mapping[str, Item | None], reviewed: list[Span]
