@@ -204,6 +204,31 @@ def test_retraining_rollback_and_model_files(command, tmp_path):
     assert r("--project", "p.annotator") == retrained
 
 
+def test_dutch_is_retrained_apart_from_english(command, tmp_path):
+    """These readers are at home in official prose, and find the rest hard."""
+    plain, official = PLAIN_DUTCH.split(". ")[:3], OFFICIAL_DUTCH
+    documents = []
+    for number in range(30):
+        body = official if number % 2 else f"{plain[number % 3]}. {PLAIN_DUTCH}"
+        layers = {"readability": [{"score": 20 if number % 2 else 70}]}
+        text = f"{body} Het had {number + 2} delen."
+        documents.append({"id": f"t{number}", "lang": "nl", "text": text, "layers": layers})
+    write_jsonl(tmp_path / "train.jsonl", *documents)
+    texts = [(PLAIN_DUTCH, "nl"), (OFFICIAL_DUTCH, "nl"), (EASY, "en")]
+    write_jsonl(tmp_path / "new.jsonl", *({"text": text, "lang": lang} for text, lang in texts))
+
+    def scores(*options):
+        found = json.loads(command("readability", "score", "new.jsonl", "--json", *options))
+        return [each["score"] for each in found["texts"]]
+
+    command("import", "p.annotator", "train.jsonl")
+    summary = command("train", "p.annotator", "--layer", "readability")
+    assert "Dutch readability on 30 texts" in summary and "is in use" in summary
+    before, after = scores(), scores("--project", "p.annotator")
+    assert before[0] < before[1] and after[0] > after[1] + 20
+    assert after[2] == before[2]
+
+
 @pytest.mark.parametrize(
     ("documents", "cure"),
     [

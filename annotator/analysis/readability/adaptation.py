@@ -1,6 +1,6 @@
 """What retraining adds to the starter: kernel ridge regression on the starter's errors.
 
-A Gaussian kernel reads the measures and rates; meanings, patterns and letters count linearly.
+A Gaussian kernel reads the measures, meanings and rates; patterns and letters count linearly.
 """
 
 from collections.abc import Sequence
@@ -21,9 +21,11 @@ from annotator.learning.model import Arrays
 Matrix = NDArray[np.float32]
 _MOST_LANDMARKS = 4000
 """All texts are learnt from, but the kernel compares with no more than these, so cost grows linearly."""
-_KERNEL, _WIDTH, _MEANINGS = 3.5, 0.4, 0.4
+_PARTS = {"features": 0.03, "cues": 0.06, "measures": 0.14, "opening": 0.06, "meanings": 0.13, "rates": 0.03}
+"""How much the kernel falls, in logarithms, between two texts that are unrelated in a part."""
+_KERNEL = 6.0
 _BAGS = {"patterns": 0.7, "letters": 0.35}
-"""The variances of the parts, against noise of 1."""
+"""The variances of the kernel and the bags, against noise of 1."""
 _FARTHEST, _FEWEST_TEXTS = 4, 0.03
 _TRUST = 500
 """In squared points: how much evidence it takes to move the starter's slope halfway."""
@@ -54,20 +56,19 @@ class Adaptation:
         """The score of a text that the starter finds typical, before all else that was learnt."""
         return float(self.arrays["line"][0])
 
-    def _dense(self, texts: Sequence[Description]) -> Matrix:
+    def _dense(self, texts: Sequence[Description]) -> list[Matrix]:
         rates = restrict(_stacked([text.rates for text in texts]), self.arrays["rates"]).toarray()
-        vectors = [text.meanings for text in texts], [text.sense for text in texts]
-        return np.hstack([[text.measures for text in texts], rates, *vectors])
+        return [
+            rates if name == "rates" else np.array([getattr(text, name) for text in texts]) for name in _PARTS
+        ]
 
-    def standardised(self, texts: Sequence[Description]) -> tuple[Matrix, Matrix]:
-        """What the kernel reads, and the meanings."""
-        dense = np.clip(
-            (self._dense(texts) - self.arrays["mean"]) / self.arrays["spread"], -_FARTHEST, _FARTHEST
-        )
-        sizes = len(texts[0].meanings), len(texts[0].sense)
-        scales = np.repeat(np.sqrt(_MEANINGS / 2 / np.array(sizes)), sizes).astype(np.float32)
-        dense, size = dense.astype(np.float32, copy=False), sum(sizes)
-        return np.asarray(dense[:, :-size]), np.asarray(dense[:, -size:] * scales)
+    def standardised(self, texts: Sequence[Description]) -> Matrix:
+        """What the kernel reads, the 87 features first."""
+        parts = self._dense(texts)
+        sizes = np.array([part.shape[1] for part in parts])
+        scales = np.repeat(np.sqrt(np.array([*_PARTS.values()]) / 2 / sizes), sizes).astype(np.float32)
+        rows = (np.hstack(parts) - self.arrays["mean"]) / self.arrays["spread"]
+        return np.asarray(np.clip(rows, -_FARTHEST, _FARTHEST) * scales, np.float32)
 
     def _sparse(self, texts: Sequence[Description]) -> csr_matrix:
         parts = []
@@ -81,15 +82,14 @@ class Adaptation:
     def _kernel(self, rows: Matrix) -> Matrix:
         marks = self._landmarks
         apart = (rows**2).sum(axis=1)[:, None] - 2 * rows @ marks.T + (marks**2).sum(axis=1)
-        return np.asarray(np.exp(np.maximum(apart, 0) * np.float32(-_WIDTH / 2 / rows.shape[1])))
+        return np.asarray(np.exp(-np.maximum(apart, 0)))
 
     def by_kernel(self, rows: Matrix) -> Floats:
         return np.asarray(self._kernel(rows) @ self.arrays["landmark weights"])
 
     def corrections(self, texts: Sequence[Description]) -> Floats:
-        rows, meanings = self.standardised(texts)
-        linear = meanings @ self.arrays["meaning weights"] + self._sparse(texts) @ self.arrays["bag weights"]
-        return np.asarray(self.by_kernel(rows) + linear)
+        linear = self._sparse(texts) @ self.arrays["bag weights"]
+        return np.asarray(self.by_kernel(self.standardised(texts)) + linear)
 
     @classmethod
     def fit(cls, texts: Sequence[Description], points: Floats, scores: Floats) -> "Adaptation":
@@ -99,7 +99,7 @@ class Adaptation:
         centre = scores.mean() - slope * points.mean()
         rates = frequent(_stacked([text.rates for text in texts]), max(2, round(_FEWEST_TEXTS * len(texts))))
         made = cls({"line": np.array([centre, slope]), "rates": rates})
-        arrays, dense = made.arrays, made._dense(texts)
+        arrays, dense = made.arrays, np.hstack(made._dense(texts))
         spread = dense.std(axis=0)
         # What never varied says nothing, however a later text differs in it.
         arrays |= {"mean": dense.mean(axis=0), "spread": np.where(spread > 1e-5, spread, np.float32(1e9))}
@@ -108,7 +108,7 @@ class Adaptation:
             arrays[name] = frequent(bags, 2)
             holders = restrict(bags, arrays[name]).getnnz(axis=0)
             arrays[f"{name} idf"] = (1 + np.log((1 + len(texts)) / (1 + holders))).astype(np.float16)
-        rows, meanings = made.standardised(texts)
+        rows = made.standardised(texts)
         arrays["landmarks"] = rows[np.random.default_rng(0).permutation(len(rows))[:_MOST_LANDMARKS]].astype(
             np.float16
         )
@@ -119,9 +119,7 @@ class Adaptation:
         )
         root /= np.float32(np.sqrt(_KERNEL))
         mapped = solve_triangular(root, made._kernel(rows).T, lower=True, overwrite_b=True).T
-        first, arrays["meaning weights"], arrays["bag weights"] = _ridge(
-            [mapped, meanings, made._sparse(texts)], scores - centre - slope * points
-        )
+        first, arrays["bag weights"] = _ridge([mapped, made._sparse(texts)], scores - centre - slope * points)
         arrays["landmark weights"] = solve_triangular(root, first, lower=True, trans="T")
         return made
 

@@ -1,6 +1,6 @@
 """The starter model: a weighted sum of a few cues, each of which a reader can check against the text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -118,10 +118,10 @@ class Starter:
         self._weights, self._senses = model.arrays["weights"], model.arrays["senses"]
         self._rows = {each: row for row, each in enumerate(model.arrays["hashes"].tolist())}
 
-    def sense(self, words: Collection[str]) -> NDArray[np.float32]:
-        """Their mean in a second space of word vectors, which only retraining reads."""
-        rows = [row for word in words if (row := self._rows.get(code(word))) is not None]
-        return np.asarray(self._senses[rows].sum(axis=0, dtype=np.float32) / len(words))
+    def senses(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Their vectors in a second space, which only retraining reads. Zeros for a word that it lacks."""
+        rows = np.array([self._rows.get(code(word), -1) for word in words])
+        return unit_rows(self._senses[rows].astype(np.float32) * (rows >= 0)[:, None])
 
     def points(self, counts: Floats) -> Floats:
         """What each cue adds to the score of a typical text, for counts of one stretch or of several."""

@@ -17,30 +17,39 @@ from annotator.analysis.readability.tallies import COMMON, CONTENT, Word
 from annotator.learning.codes import code, cross
 from annotator.learning.features import unit_rows
 
+Vector = NDArray[np.float32]
 _QUANTILES = np.array((0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95))
 _ZIPF_STEP, _EDGE, _SAMPLED = 0.6, 30, 10_000
 _ZIPF_MARKS = np.arange(1.5, 7, _ZIPF_STEP)
+_COMMONEST = 6.5
+"""A word of this Zipf value says nothing of what a text is about."""
+_OPENING = 0.06
+"""The share of a text after which a word counts half as much as the first."""
 
 
 class Bag(NamedTuple):
     """Values by sorted hashes, so that a model holds no words."""
 
     codes: NDArray[np.int32]
-    values: NDArray[np.float32]
+    values: Vector
 
 
 class Description(NamedTuple):
     counts: Floats
     """Of the cues, over the whole text."""
-    measures: NDArray[np.float32]
-    """The 87 features first."""
+    features: Vector
+    """The 87."""
+    cues: Vector
+    measures: Vector
+    """Of wording and cohesion."""
+    opening: Vector
+    """How hard the words are, the earliest counting most."""
+    meanings: Vector
+    """Mean word vectors: one in which early and rare words count most, and one in which all count alike."""
     rates: Bag
     """Of tags, relations, marks and all else that is tallied."""
-    meanings: NDArray[np.float32]
-    """The mean vectors of its words, its nouns and its verbs."""
-    sense: NDArray[np.float32]
     patterns: Bag
-    """Runs of up to three common words and tags."""
+    """Runs of up to three common words and tags, the earliest counting most."""
     letters: Bag
     """Runs of four."""
 
@@ -54,25 +63,21 @@ def describe(profile: Profile) -> tuple[Description, Floats]:
     by_class = {upos: [word for word in types if word.upos == upos] for upos in sorted(CONTENT)}
     values = cue_values(counts)
     measures = [
-        *np.log1p(profile.features(packaged_reference(profile.lang))),
-        *oriented(np.where(np.isnan(values), starter(profile.lang).typical, values)),
         *_wording(profile, types, by_class, vocabulary),
         *_build(profile, words, vocabulary),
         *_course(words, vocabulary),
-    ]
-    meanings = [
-        vocabulary.vectors[vocabulary.rows_of(own)].sum(axis=0) / max(1, len(own))
-        for own in (types, by_class["NOUN"], by_class["VERB"])
     ]
     tags = Counter(f"tag {token.xpos}" for sentence in profile.sentences for token in sentence.tokens)
     letters = np.concatenate([_letter_codes(word) for word in profile.spellings])
     description = Description(
         counts,
+        np.log1p(profile.features(packaged_reference(profile.lang)), dtype=np.float32),
+        oriented(np.where(np.isnan(values), starter(profile.lang).typical, values)).astype(np.float32),
         np.array(measures, np.float32),
+        _opening(words, vocabulary),
+        _meanings(words, vocabulary, profile.lang),
         _rates({**profile.total, **tags}, profile.size),
-        np.concatenate(meanings),
-        starter(profile.lang).sense(profile.spellings),
-        _counted(_pattern_codes(profile)),
+        _patterns(profile),
         _counted(letters),
     )
     return description, by_sentence
@@ -142,6 +147,29 @@ def _course(words: list[Word], vocabulary: Vocabulary) -> Iterator[float]:
     yield from (sum(uses[-1:]) ** 0.5, sum(uses[-3:]) ** 0.5, _mean([count == 1 for count in uses], 1))
 
 
+def _prominence(count: int) -> Floats:
+    """Of each of so many words in a row. People judge a text mostly by how it begins."""
+    return 1 / (_OPENING + np.arange(count) / count)
+
+
+def _opening(words: list[Word], vocabulary: Vocabulary) -> Vector:
+    rows, zipf = vocabulary.rows_of(words), np.array([word.zipf for word in words])
+    spoken = zipf - vocabulary.bookish[rows]
+    scales = [
+        *(zipf, vocabulary.bookish[rows], vocabulary.abstract[rows], [word.letters for word in words]),
+        *np.maximum(0, COMMON - np.array([zipf, spoken])),
+        *np.maximum(0, 1 - abs(spoken - np.arange(1.5, 7)[:, None])),
+    ]
+    return np.asarray(np.average(scales, axis=1, weights=_prominence(len(words))), np.float32)
+
+
+def _meanings(words: list[Word], vocabulary: Vocabulary, lang: str) -> Vector:
+    rarity = np.maximum(0.01, [_COMMONEST - word.zipf for word in words])
+    weights = np.bincount(vocabulary.rows_of(words), rarity * _prominence(len(words)))
+    shares, senses = (weights / weights.sum()).astype(np.float32), starter(lang).senses(list(vocabulary.rows))
+    return np.concatenate([shares @ vocabulary.vectors, shares @ senses, senses.mean(axis=0)])
+
+
 def _rates(counts: Mapping[str, float], size: int) -> Bag:
     by_code = dict(sorted((code(name), count) for name, count in counts.items() if count))
     return Bag(np.array([*by_code], np.int32), np.sqrt(np.array([*by_code.values()], np.float32) / size))
@@ -164,9 +192,10 @@ def _pattern_code(form: str, tag: str, lang: str) -> int:
     return code(word if word.isalpha() and packaged_reference(lang).zipf(word) > COMMON else tag)
 
 
-def _pattern_codes(profile: Profile) -> NDArray[np.int64]:
+def _patterns(profile: Profile) -> Bag:
     tokens = (token for sentence in profile.sentences for token in sentence.tokens)
     run = np.array([_pattern_code(token.form, token.xpos or token.upos, profile.lang) for token in tokens])
-    return np.concatenate(
-        [run, cross("two", run[:-1], run[1:]), cross("three", run[:-2], run[1:-1], run[2:])]
-    )
+    runs = [run, cross("two", run[:-1], run[1:]), cross("three", run[:-2], run[1:-1], run[2:])]
+    distinct, which = np.unique(np.concatenate(runs), return_inverse=True)
+    weights = np.bincount(which, np.concatenate([_prominence(len(each)) for each in runs]))
+    return Bag(distinct.astype(np.int32), np.sqrt(weights, dtype=np.float32))

@@ -93,7 +93,7 @@ class Learner:
         """A group of features is worth what is lost when it is made average."""
         if not (adaptation := self._adaptation):
             return
-        rows, first = np.repeat(adaptation.standardised([text])[0], len(GROUPS) + 1, axis=0), 0
+        rows, first = np.repeat(adaptation.standardised([text]), len(GROUPS) + 1, axis=0), 0
         for number, group in enumerate(GROUPS.values(), 1):
             rows[number, first : first + len(group)] = 0
             first += len(group)
