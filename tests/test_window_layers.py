@@ -1,5 +1,7 @@
 """A project's own layers, through the window."""
 
+from collections import Counter
+
 from driver import mark, read_jsonl
 from layer_samples import TEXT, corpus
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -265,3 +267,31 @@ def test_layers_that_do_not_fit_are_in_a_menu(user):
     assert user.window.width() == 1280
     assert tabs.more.geometry().right() <= tabs.width()
     assert tabs.bar.width() >= tabs.bar.sizeHint().width()
+
+
+def test_find_shows_its_hits_on_a_layer_of_documents(user):
+    text = "\n\n".join(f"Boat {number} left." for number in range(60)) + "\n\nA ferry met a ferry."
+    begin(user, "document", ["news"], texts=[text])
+
+    def shades():
+        """Behind the two hits."""
+        image = user.canvas.viewport().grab().toImage()
+        places = (user.point(at + 2) for at in (text.index("ferry"), text.rindex("ferry")))
+        return [
+            Counter(
+                image.pixel(at.x() + x, at.y() + y) for x in range(-8, 8) for y in range(-6, 6)
+            ).most_common(1)[0][0]
+            for at in places
+        ]
+
+    user.press("Ctrl+F")
+    user.type("ferry")
+    assert user.canvas.top_position <= text.index("ferry") < user.canvas.bottom_position()
+    present, other = shades()
+    user.press("Return")
+    assert shades() == [other, present]
+    user.press("Esc")
+    plain, same = shades()
+    assert plain == same and len({present, other, plain}) == 3
+    user.press("1")
+    assert [item.span for item in user.session.sheet.all_items("own")] == [(0, len(text))]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QApplication
 
 from annotator.core.items import Item
-from annotator.core.spans import Fragments, overlaps, touch
+from annotator.core.spans import Fragments, Span, overlaps, touch
 from annotator.gui.annotate.chaining import Chaining
 from annotator.gui.annotate.editor import Editor
 from annotator.gui.annotate.entity_choices import short
@@ -41,6 +41,7 @@ class Canvas(Pages):
         self.viewport().setMouseTracking(True)
         self._editor, self._selector, self._settings = editor, selector, settings
         self.search: re.Pattern[str] | None = None
+        self.present_hit: Span | None = None
         self._pressed: tuple[QPointF, int] | None = None
         self._dragged_end: bool | None = None
         self._preview: Fragments = ()
@@ -127,6 +128,7 @@ class Canvas(Pages):
                     hits,
                     self._chaining.entity,
                     focus.relates,
+                    tuple(hit for hit in hits if focus.is_whole and hit == self.present_hit),
                 )
                 painter.save()
                 painter.translate(self.left, y)

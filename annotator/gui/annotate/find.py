@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from annotator.core.spans import Span
 from annotator.core.words import search_pattern
 from annotator.gui.annotate.canvas import Canvas
 from annotator.gui.annotate.editor import Editor
@@ -40,19 +39,18 @@ class FindBar(QFrame):
                 grow=self.field,
             )
         )
-        self._hit: Span | None = None
         self.field.textChanged.connect(lambda: self.step(0))
         editor.session.sheet_changed.connect(self._forget)
 
     def _forget(self) -> None:
-        self._hit = None
+        self._canvas.present_hit = None
         self.count.clear()
 
     def open_bar(self) -> None:
         self.show()
         self.field.setFocus()
         self.field.selectAll()
-        self._hit = None
+        self._canvas.present_hit = None
         self.step(0)
 
     def close_bar(self) -> None:
@@ -71,22 +69,26 @@ class FindBar(QFrame):
         if not pattern or not self._editor.session.sheet:
             return
         self.show()
-        text, origin = self._editor.sheet.text, self._hit[0] if self._hit else self._editor.origin
+        text, found = self._editor.sheet.text, self._canvas.present_hit
+        origin = found[0] if found else self._editor.origin
         if direction < 0:
             hits = [hit.span() for hit in pattern.finditer(text)]
-            self._hit = hits[bisect_left(hits, (origin, 0)) - 1] if hits else None
+            found = hits[bisect_left(hits, (origin, 0)) - 1] if hits else None
         else:
-            hit = pattern.search(text, origin + (direction if self._hit else 0)) or pattern.search(text)
-            self._hit = hit.span() if hit else None
-        if not self._hit:
+            hit = pattern.search(text, origin + (direction if found else 0)) or pattern.search(text)
+            found = hit.span() if hit else None
+        self._canvas.present_hit = found
+        if not found:
             self.count.setText("Not found")
             return
         first = [hit.start() for hit in islice(pattern.finditer(text), _COUNTED + 1)]
-        number = bisect_left(first, self._hit[0]) + 1
+        number = bisect_left(first, found[0]) + 1
         self.count.setText(
             f"{number:,} of {len(first):,}" if len(first) <= _COUNTED else f"Over {_COUNTED:,}"
         )
-        if span := self._editor.sheet.snap(*self._hit):
+        if self._editor.has_verdicts:  # The focus stays on the whole document.
+            self._canvas.reveal(found[0])
+        elif span := self._editor.sheet.snap(*found):
             self._editor.focus_place(((), (span,)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -28,6 +28,8 @@ class Emphasis(NamedTuple):
     entity: str = ""
     is_aiming: bool = False
     """Whether a relation is about to be made, from `predicate` to `item`."""
+    present_hit: Fragments = ()
+    """Where the focus cannot show it, since that is on the whole document."""
 
 
 @lru_cache(maxsize=1024)
@@ -98,6 +100,7 @@ def paint_passage(
             colour("green" if covers(emphasis.reviewed, emphasis.sentence) else "accent", 20),
         )
     _fill(painter, layout, emphasis.hits, colour("found"))
+    _fill(painter, layout, emphasis.present_hit, colour("accent", 70))
     if not emphasis.item:
         _fill(painter, layout, emphasis.fragments, colour("accent", 70))
     reviewed = intersection(emphasis.reviewed, [layout.span])
