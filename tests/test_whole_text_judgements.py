@@ -5,6 +5,8 @@ from every_layer import TEXT, document, take_in
 
 import annotator
 from annotator.gui.mend.dialog import MendsDialog
+from annotator.store.polarities import own_verdict, stars_of
+from annotator.store.sheet import Sheet
 
 
 @pytest.mark.parametrize("place", [{}, {"start": 0, "end": len(TEXT) - 1}])
@@ -33,3 +35,28 @@ def test_the_key_for_flags_passes_verdicts_and_then_lists_them(user):
     assert user.focused_words == "the cafe\u0301"
     user.press("Return", "F9")
     assert user.dialog(MendsDialog)
+
+
+@pytest.mark.parametrize("blind", [[], ["--blind"]])
+def test_sentiment_verdicts_come_back_from_a_handout(project, command, tmp_path, blind):
+    def verdicts(where, person):
+        found = (own_verdict(Sheet(where, entry, person)) for entry in where.entries())
+        return [each and (each.label, stars_of(each)) for each in found]
+
+    take_in(project, "Ann", *({"id": f"d{number}", "text": f"{TEXT} {number}"} for number in range(3)))
+    annotator.rate_sentiment(project, "d0", 5, "Ann")
+    for name in ("d0", "d1"):
+        annotator.rate_sentiment(project, name, "neutral", "Bob")
+    command("handout", project.path, "--to", "Bob", *blind, "-o", "out")
+    (path,) = (tmp_path / "out").glob("*.annotator")
+    with annotator.Project(path) as copy:
+        assert verdicts(copy, "Bob") == [("neutral", None), ("neutral", None), None]
+        if blind:
+            assert verdicts(copy, "Ann") == [None] * 3
+        for name, verdict in (("d0", 1), ("d1", None), ("d2", "positive")):
+            annotator.rate_sentiment(copy, name, verdict, "Bob")
+    annotator.rate_sentiment(project, "d2", 4, "Ann")
+    for _ in range(2):
+        command("merge", project.path, path)
+        assert verdicts(project, "Bob") == [("negative", 1), None, ("positive", None)]
+        assert verdicts(project, "Ann") == [("positive", 5), None, ("positive", 4)]
