@@ -160,7 +160,7 @@ def _opening(words: list[Word], vocabulary: Vocabulary) -> Vector:
         *np.maximum(0, COMMON - np.array([zipf, spoken])),
         *np.maximum(0, 1 - abs(spoken - np.arange(1.5, 7)[:, None])),
     ]
-    return np.asarray(np.average(scales, axis=1, weights=_prominence(len(words))), np.float32)
+    return np.asarray(np.average(np.array(scales), axis=1, weights=_prominence(len(words))), np.float32)
 
 
 def _meanings(words: list[Word], vocabulary: Vocabulary, lang: str) -> Vector:
