@@ -1,7 +1,7 @@
 """The coefficients and their intervals, against textbooks, scikit-learn and a plain bootstrap."""
 
 import json
-import tarfile
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -175,8 +175,7 @@ def test_the_textbook_cases_of_unitising(textbook, coded):
 
 
 def test_measeval_from_brat_has_its_published_f1(corpora, project, tmp_path):
-    with tarfile.open(corpora / "data" / "measeval-iaa" / "dev.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(corpora / "data" / "measeval-iaa" / "dev.tar.xz", tmp_path)
     for person in ("annotator1", "annotator2"):
         annotator.import_documents(project, annotator.read(tmp_path / person, lang="en"), person)
     report = annotator.measure_agreement(project, "spans")

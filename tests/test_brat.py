@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tarfile
 
 import chain_samples
 import pytest
@@ -242,8 +241,7 @@ def test_bad_files_are_refused(line, message, pair):
 
 @pytest.mark.parametrize("archive", ["format-samples/brat.tar.xz", "measeval-iaa/dev.tar.xz"])
 def test_public_corpora_come_back_whole(archive, corpora, tmp_path):
-    with tarfile.open(corpora / "data" / archive) as packed:
-        packed.extractall(tmp_path / "in", filter="data")
+    shutil.unpack_archive(corpora / "data" / archive, tmp_path / "in")
     for folder in (each for each in (tmp_path / "in").iterdir() if each.is_dir()):
         assert annotator.write(annotator.read(folder), tmp_path / folder.name, "brat") == []
         for path in folder.glob("*.ann"):

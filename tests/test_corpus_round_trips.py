@@ -1,6 +1,6 @@
 """Every shape of layer through the formats of other annotation tools, and the public samples of those."""
 
-import tarfile
+import shutil
 import tempfile
 import warnings
 from pathlib import Path
@@ -73,8 +73,7 @@ def test_layers_of_ones_own_come_back_from_brat(before):
 @pytest.fixture
 def samples(corpora, tmp_path):
     def unpack(name):
-        with tarfile.open(corpora / "data/format-samples" / f"{name}.tar.xz") as packed:
-            packed.extractall(tmp_path / name, filter="data")
+        shutil.unpack_archive(corpora / "data/format-samples" / f"{name}.tar.xz", tmp_path / name)
         return tmp_path / name
 
     with warnings.catch_warnings():

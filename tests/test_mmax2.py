@@ -1,4 +1,4 @@
-import tarfile
+import shutil
 
 import pytest
 from chain_samples import LAYER, again, chains, links, mention, outline
@@ -138,8 +138,7 @@ def test_a_part_alone_points_to_the_project_file(corpus):
 
 
 def test_a_public_corpus(corpora, tmp_path):
-    with tarfile.open(corpora / "data/format-samples/mmax2-nc.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(corpora / "data/format-samples/mmax2-nc.tar.xz", tmp_path)
     found = [chain for document in read(tmp_path) for chain in chains(document)]
     # Of its 170 markables, 49 point at none.
     assert (sum(map(len, found)), len(found)) == (170, 49)
