@@ -54,6 +54,7 @@ def time_keys(
 def time_chains(window: Window) -> None:
     assert window.view
     workspace, chance = window.view.annotate, random.Random(0)
+    wait(lambda: not workspace.chaining.is_reading)
     entities = workspace.chaining.entities
     print(f"{len(entities.members):,} entities with {len(entities.shown):,} mentions")
 
