@@ -16,7 +16,8 @@ from annotator.gui.safety import keeper
 from annotator.gui.safety.restoring import RestoreDialog
 from annotator.gui.window import Window
 from annotator.store import backups, restoring
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Assignment
 from annotator.store.sheet import Sheet
 

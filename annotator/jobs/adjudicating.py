@@ -7,7 +7,8 @@ from annotator.analysis.adjudication.docket import Hearing
 from annotator.analysis.adjudication.rulings import agreed_changes
 from annotator.core.people import GOLD
 from annotator.core.progress import Progress, silent
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Entry, Project
 from annotator.store.versions import reviewers_by_layer
 

@@ -9,7 +9,8 @@ from annotator.core.chains import is_mention
 from annotator.core.items import Item, Suggestion, new_id, now
 from annotator.core.schema import Layer
 from annotator.core.spans import Fragments
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet
 

@@ -17,8 +17,9 @@ from annotator.core.spans import Fragments, Span
 from annotator.core.wording import counted
 from annotator.store import cache
 from annotator.store.draft import Draft, open_items
-from annotator.store.history import Change, Command
-from annotator.store.project import tree_id
+from annotator.store.filing import Change
+from annotator.store.history import Command
+from annotator.store.revisions import tree_id
 from annotator.store.sheet import Sheet
 from annotator.store.targets import same_target
 

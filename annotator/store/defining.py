@@ -16,7 +16,8 @@ from annotator.core.relabelling import renamed
 from annotator.core.schema import Group, Layer, builtin_layers, is_reserved
 from annotator.core.wording import counted
 from annotator.store.doubles import without_doubles
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Project, definition_change
 
 Renames = tuple[Mapping[str, str], Mapping[str, str]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from annotator.core.items import Item
-from annotator.store.history import Change
+from annotator.store.filing import Change
 from annotator.store.project import Project
 
 _Key = tuple[str, str, int]

@@ -9,7 +9,8 @@ from annotator.core.documents import anchors
 from annotator.core.items import Item, Place, Suggestion, new_id, now, with_status
 from annotator.core.schema import Layer
 from annotator.core.spans import Span, touch
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.relations import as_stored
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet

@@ -12,7 +12,8 @@ from annotator.core.mends import Mend, words_at
 from annotator.core.spans import Span
 from annotator.core.wording import counted
 from annotator.store.edition import Edition, original_span
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Project
 from annotator.store.revisions import mend_id
 from annotator.store.rows import read_rows

@@ -11,8 +11,7 @@ from annotator.core.errors import AnnotatorError
 from annotator.core.items import Place, now
 from annotator.store.database import Database
 from annotator.store.editions import Editions
-from annotator.store.filing import Change as Change
-from annotator.store.filing import filed, is_in_the_way
+from annotator.store.filing import Change, filed, is_in_the_way
 from annotator.store.revisions import ORIGINAL, as_json, fingerprint
 from annotator.store.rows import COLUMNS, Row, first_stamp, new_stamp, read_rows
 

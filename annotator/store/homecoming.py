@@ -13,7 +13,7 @@ from annotator.core.items import now
 from annotator.core.mends import Revision, compatible
 from annotator.core.spans import Span
 from annotator.store.edition import Edition
-from annotator.store.history import Change
+from annotator.store.filing import Change
 from annotator.store.project import Project
 from annotator.store.revisions import ORIGINAL, mend_id
 

@@ -17,10 +17,12 @@ from annotator.core.schema import Layer
 from annotator.core.wording import counted
 from annotator.store import cache
 from annotator.store.defining import arriving_definitions
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.homecoming import Homes, as_imported, carried, new_mends
 from annotator.store.joining import Joining, Tallies
-from annotator.store.project import Entry, Project, tree_id
+from annotator.store.project import Entry, Project
+from annotator.store.revisions import tree_id
 from annotator.store.verdicts import judged_layers, verdict_among
 
 

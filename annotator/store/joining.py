@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from annotator.core.documents import Document, anchors
 from annotator.core.items import Item, is_id, new_id, now, places
 from annotator.core.spans import bridged, covers
-from annotator.store.history import Change
+from annotator.store.filing import Change
 from annotator.store.project import Entry, Project
 from annotator.store.rows import Kind
 

@@ -12,8 +12,8 @@ from annotator.core.sentences import Sentence, Token
 from annotator.core.spans import Span, overlaps, trimmed
 from annotator.core.wording import counted, quoted
 from annotator.core.words import one_character_a_letter, rough_words
-from annotator.store.filing import LONGEST_SENTENCE
-from annotator.store.history import Change, Command
+from annotator.store.filing import LONGEST_SENTENCE, Change
+from annotator.store.history import Command
 from annotator.store.revisions import mend_id, tree_id
 from annotator.store.sheet import Sheet
 

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from annotator.core.errors import AnnotatorError
 from annotator.core.items import Item, new_id, now
 from annotator.core.wording import counted
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet
 from annotator.store.verdicts import verdict_among

@@ -17,9 +17,9 @@ from annotator.core.schema import Group, Layer, builtin_layers, get_layer, is_re
 from annotator.core.sentences import Sentence
 from annotator.core.spans import Span
 from annotator.store.database import Database
-from annotator.store.history import Change, Command, History
-from annotator.store.revisions import ORIGINAL, as_json, decoded
-from annotator.store.revisions import tree_id as tree_id
+from annotator.store.filing import Change
+from annotator.store.history import Command, History
+from annotator.store.revisions import ORIGINAL, as_json, decoded, tree_id
 
 T = TypeVar("T")
 EVERYWHERE: Span = (0, 2**62)

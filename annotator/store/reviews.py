@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from annotator.core.items import new_id
 from annotator.core.spans import Span, bridged, covers, gaps, overlaps, trimmed
-from annotator.store.history import Change
+from annotator.store.filing import Change
 from annotator.store.sheet import Sheet
 
 

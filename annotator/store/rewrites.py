@@ -10,7 +10,8 @@ from annotator.core.items import Item, Status, Suggestion, new_id, now
 from annotator.core.spans import Span
 from annotator.store import assessments
 from annotator.store.decisions import quoted
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Entry, Project
 from annotator.store.reviews import Reviews
 from annotator.store.sheet import Sheet

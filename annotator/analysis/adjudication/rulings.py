@@ -11,7 +11,8 @@ from annotator.core.items import Item, Place, Status, new_id, now
 from annotator.core.people import GOLD
 from annotator.core.spans import Span, gaps, intersection, touch, union
 from annotator.store.decisions import quoted
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.reviews import Reviews
 
 

@@ -20,7 +20,8 @@ from annotator.core.spans import covers, touch, trimmed, union
 from annotator.core.wording import counted
 from annotator.store import cache
 from annotator.store.draft import Draft
-from annotator.store.history import Change, Command
+from annotator.store.filing import Change
+from annotator.store.history import Command
 from annotator.store.project import Project
 from annotator.store.sheet import Sheet
 
